@@ -1,0 +1,48 @@
+"""A cached answer."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID
+
+from groundedcache.domain.digest import digest
+from groundedcache.domain.query import Query
+
+
+class Reuse(StrEnum):
+    """How far a reply may travel from the request that made it."""
+
+    EXACT = "exact"
+    """Signed thinking, citation blocks, or no recognised evidence."""
+    SAME_EVIDENCE = "same-evidence"
+    """Reasoning text, which may quote any chunk."""
+    GATED = "gated"
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    """`entry_id(scope, query)`."""
+    scope: str
+    query: Query
+    question_key: str
+    """Equal for questions that differ only in case, spacing and courtesy."""
+    answer: str
+    """The text that the gates judge."""
+    reply: bytes
+    """The whole reply as JSON, in the plain form of the protocol that made it."""
+    reuse: Reuse
+    created: float
+    """Seconds since the epoch. The policy's current TTL is counted from here."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    entry: Entry
+    similarity: float
+    """Cosine of the two questions' embeddings."""
+
+
+def entry_id(scope: str, query: Query) -> str:
+    """The key of the exact tier, as a UUID because Qdrant takes no other string for an id."""
+    fields = (part for c in query.evidence for part in (c.digest, c.label, c.source, c.version))
+    return str(UUID(digest(scope, query.question, *fields)))

@@ -1,0 +1,40 @@
+"""A question and the evidence that came with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from groundedcache.domain.digest import digest
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """One passage of evidence."""
+
+    text: str
+    label: str = ""
+    """What a citation would call it, if the prompt names it. Often a position, so not part of its identity."""
+    source: str = ""
+    """The id of the document it came from, for the source-version gate and for `Invalidate`."""
+    version: str = ""
+    """That document's version tag."""
+    heading: str = ""
+    """Whatever else the model is shown about it: title, URL, dates and other attributes."""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.heading, self.text)
+
+
+@dataclass(frozen=True)
+class Query:
+    question: str
+    evidence: tuple[Chunk, ...] = ()
+    """In the prompt's order, since citations are positional."""
+
+    @cached_property
+    def digests(self) -> frozenset[str]:
+        return frozenset(chunk.digest for chunk in self.evidence)
+
+    @property
+    def sources(self) -> frozenset[str]:
+        return frozenset(chunk.source for chunk in self.evidence if chunk.source)

@@ -1,0 +1,75 @@
+"""Why a request hit or missed. Headers, gRPC replies, spans, metrics and status all use these names."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    HIT = "hit"
+    MISS = "miss"
+    BYPASS = "bypass"
+
+
+class Reason(StrEnum):
+    # Hits.
+    EXACT = "exact"
+    GATES_PASSED = "gates-passed"
+    TWIN = "twin"
+    # Misses that name a gate.
+    QUERY_SIMILARITY = "query-similarity"
+    EVIDENCE_OVERLAP = "evidence-overlap"
+    SOURCE_VERSION = "source-version"
+    EVIDENCE_SUPPORT = "evidence-support"
+    EVIDENCE_CHANGE = "evidence-change"
+    SAME_QUESTION = "same-question"
+    # Other misses.
+    NO_ENTRY = "no-entry"
+    NO_EVIDENCE = "no-evidence"
+    EXACT_ONLY = "exact-only"
+    NO_CACHE = "no-cache"
+    SHADOW = "shadow"
+    CREDENTIAL_UNCHECKED = "credential-unchecked"
+    STORE_UNAVAILABLE = "store-unavailable"
+    MODEL_UNAVAILABLE = "model-unavailable"
+    OVERLOADED = "overloaded"
+    # Bypasses.
+    DISABLED = "disabled"
+    NO_POLICY = "no-policy"
+    NO_STORE = "no-store"
+    UNCACHEABLE = "uncacheable"
+    INTERNAL_ERROR = "internal-error"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One gate's finding on one entry. Higher scores are better; a yes-or-no gate scores 1 or 0 against 1."""
+
+    gate: Reason
+    passed: bool
+    score: float
+    threshold: float
+    detail: str = ""
+    """A fixed phrase that names the rule. It reaches spans and headers, so it never quotes a prompt."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The gates' findings on one entry, in the order they ran. They stop at the first failure."""
+
+    checks: tuple[Check, ...]
+    pending: tuple[Reason, ...] = ()
+    """Gates that no rule could settle, and that a model must pass before the entry is served."""
+
+    @property
+    def failure(self) -> Check | None:
+        return next((check for check in self.checks if not check.passed), None)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the cache did with a request."""
+
+    outcome: Outcome
+    reason: Reason
+    entry_id: str = ""
+    checks: tuple[Check, ...] = ()

@@ -1,0 +1,26 @@
+"""`spec.gates` of a GroundedCachePolicy."""
+
+from typing import Literal
+
+from groundedcache.resources.base import Duration, Share, Spec
+
+
+class Gates(Spec):
+    profile: Literal["Safe", "Exact", "Paper"] = "Safe"
+    """Safe runs all six gates. Exact reuses identical requests only. Paper runs the four gates as published."""
+    query_similarity: Share | None = None
+    """Lowest cosine between the two questions' embeddings. Overrides the profile."""
+    evidence_overlap: Share | None = None
+    """Lowest Jaccard overlap between the two sets of chunks. Overrides the profile."""
+    source_version: bool | None = None
+    """Whether a source's version tag must be unchanged. Overrides the profile."""
+    evidence_support: Share | None = None
+    """Lowest share of the answer's content words found in the fresh evidence. Overrides the profile."""
+    embedder: Literal["English", "Multilingual"] = "English"
+    """The model that embeds questions and corpus chunks. Each has vectors of its own, so a change starts afresh."""
+    verifier: Literal["Reader", "Judge", "None"] = "Reader"
+    """What settles questions that the rules cannot: a local extractive reader, the upstream model, or nothing."""
+    support_check: Literal["Words", "Judge"] = "Words"
+    """How evidence support is tested: by counting words, or by asking the upstream model."""
+    verifier_budget: Duration = "1s"
+    """The longest that one request waits for the verifier or the judge. After that it is a miss."""

@@ -1,0 +1,29 @@
+"""`spec.store` and `spec.corpus` of a GroundedCachePolicy."""
+
+from pydantic import Field
+
+from groundedcache.resources.base import Duration, Spec, Url
+from groundedcache.resources.source import Source
+
+
+class Qdrant(Spec):
+    url: Url
+    """The REST address of a Qdrant server or cluster. Its key is `qdrant-api-key` in the policy's Secret."""
+    shards: int | None = Field(default=None, ge=1, le=1024)
+    """Shards of the collection. Read when the collection is created."""
+    replicas: int | None = Field(default=None, ge=1, le=32)
+    """Copies of each shard. Read when the collection is created."""
+    timeout: Duration = "1s"
+    """The longest that a request waits for Qdrant before it goes to the model."""
+
+
+class Store(Spec):
+    qdrant: Qdrant | None = None
+    """A Qdrant server that all replicas share. Without it, the chart's default; without that, embedded Qdrant."""
+
+
+class Corpus(Source):
+    top_k: int = Field(default=5, ge=1, le=64)
+    """How many chunks are retrieved for a question."""
+    compress: bool = False
+    """On a miss, send only the 60% of the retrieved sentences that are nearest to the question."""

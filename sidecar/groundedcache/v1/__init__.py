@@ -1,0 +1,1 @@
+"""Code generated from `proto/groundedcache/v1` by `make generate`."""

@@ -36,8 +36,19 @@ class Rule:
 class Spec(BaseModel):
     """A part of a resource. Attribute docstrings become the descriptions that `kubectl explain` prints."""
 
-    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True, use_attribute_docstrings=True)
+    # Strict, because the API server does not take "3" for 3 either.
+    model_config = ConfigDict(
+        alias_generator=to_camel, extra="forbid", frozen=True, strict=True, use_attribute_docstrings=True
+    )
     rules: ClassVar[tuple[Rule, ...]] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, fields: Any) -> Any:
+        """A YAML key with nothing after it counts as absent, as it does in the API server."""
+        if isinstance(fields, dict):
+            return {name: value for name, value in fields.items() if value is not None}
+        return fields
 
     @model_validator(mode="after")
     def _obey_rules(self) -> Self:

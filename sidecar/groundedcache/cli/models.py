@@ -1,0 +1,24 @@
+"""`groundedcache models`."""
+
+import click
+
+from groundedcache.models.folder import MODELS, ModelError, ensure
+
+
+@click.group(name="models")
+def command() -> None:
+    """Manage the local models.
+
+    They live in the folder that GROUNDEDCACHE_MODELS names, by default ~/.cache/groundedcache/models.
+    """
+
+
+@command.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(MODELS), case_sensitive=False))
+def download(names: tuple[str, ...]) -> None:
+    """Fetch and convert the models named, or all three, so that serving needs no network."""
+    for name in names or MODELS:
+        try:
+            click.echo(f"{name}: {ensure(MODELS[name])}")
+        except ModelError as error:
+            raise click.ClickException(str(error)) from error

@@ -1,0 +1,74 @@
+"""Where the models live on disk, and how they get there. With the folder filled, nothing here uses the network."""
+
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+GRAPH = "model.onnx"
+TOKENIZER = "tokenizer.json"
+
+
+class ModelError(Exception):
+    """A model could not be fetched or opened. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    """Names its folder and its vectors. Other weights, or a graph that gives other results, need another name."""
+    repository: str
+    revision: str
+
+
+ENGLISH = Model("minilm-l6-v1", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+MULTILINGUAL = Model(
+    "multilingual-minilm-l12-v1",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
+READER = Model("tinyroberta-squad2-v1", "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
+MODELS = {"English": ENGLISH, "Multilingual": MULTILINGUAL, "Reader": READER}
+
+
+def models_folder() -> Path:
+    if named := os.environ.get("GROUNDEDCACHE_MODELS"):
+        return Path(named).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "groundedcache" / "models"
+
+
+def ensure(model: Model) -> Path:
+    """The model's folder, downloaded and converted first if it is absent."""
+    folder = models_folder() / model.name
+    if not folder.is_dir():
+        try:
+            _install(model, folder)
+        except Exception as error:  # The hub's client, its HTTP library and the disk each raise their own kinds.
+            raise ModelError(f"cannot download {model.repository} into {folder.parent}: {error}") from error
+    return folder
+
+
+def _install(model: Model, folder: Path) -> None:
+    """Builds beside the folder and renames, so that an interrupted or concurrent run leaves no half model."""
+    from huggingface_hub import hf_hub_download
+    from safetensors.numpy import load_file
+
+    from groundedcache.models.graph import encoder_graph
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".download-") as scratch:
+        config, tokenizer, weights = (
+            Path(hf_hub_download(model.repository, name, revision=model.revision, cache_dir=scratch))
+            for name in ("config.json", TOKENIZER, "model.safetensors")
+        )
+        built = Path(scratch) / "built"
+        built.mkdir()
+        shutil.copyfile(tokenizer, built / TOKENIZER)
+        (built / GRAPH).write_bytes(encoder_graph(json.loads(config.read_bytes()), load_file(weights)))
+        try:
+            built.rename(folder)
+        except OSError:
+            if not folder.is_dir():
+                raise

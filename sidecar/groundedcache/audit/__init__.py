@@ -1,0 +1,1 @@
+"""How often hits are wrong, measured on live traffic."""

@@ -1,0 +1,51 @@
+"""Rates with confidence intervals, from counts. Counts add up, so one replica and a whole policy use the same code."""
+
+import math
+from dataclasses import dataclass
+
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A rate and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Samples:
+    compared: int = 0
+    disagreed: int = 0
+
+    def __add__(self, other: "Samples") -> "Samples":
+        return Samples(self.compared + other.compared, self.disagreed + other.disagreed)
+
+    def rate(self) -> Estimate | None:
+        """The share that disagreed, with Wilson's interval. With no samples it is unknown, not 0."""
+        n = self.compared
+        if not n:
+            return None
+        share = self.disagreed / n
+        middle = share + _Z**2 / (2 * n)
+        spread = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2))
+        scale = 1 + _Z**2 / n
+        low = (middle - spread) / scale if self.disagreed else 0.0
+        return Estimate(share, low, min(1.0, (middle + spread) / scale))
+
+
+def unsafe_served_rate(requests: int, hits: int, samples: Samples) -> Estimate | None:
+    """Wrong hits as a share of all requests. `samples` are those of exact and gated hits together."""
+    wrong = samples.rate()
+    if wrong is None or not requests:
+        return None
+    hit_rate = hits / requests
+    return Estimate(wrong.value * hit_rate, wrong.low * hit_rate, wrong.high * hit_rate)
+
+
+def breached(gated: Samples, limit: float | None) -> bool:
+    """Whether the whole interval of the gated hits' false-hit rate lies above the limit."""
+    wrong = gated.rate()
+    return limit is not None and wrong is not None and wrong.low > limit

@@ -1,0 +1,48 @@
+"""What a bundle asks of a sidecar.
+
+A sidecar stays frozen while the operator is upgraded, so it meets specs with fields that it has never heard of. It may
+ignore those left at their defaults. One that a user has set could be a safety setting, so the bundle lists it as a
+feature, and a sidecar that lacks it refuses the bundle and says so.
+"""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from groundedcache.bundle.model import Bundle
+from groundedcache.resources.policy import PolicySpec
+
+_FOR_THE_OPERATOR = {"target_ref", "sidecar"}
+
+
+def needed(bundle: Bundle) -> list[str]:
+    written = bundle.spec.model_dump(by_alias=True, exclude_defaults=True, exclude=_FOR_THE_OPERATOR)
+    return sorted(set(_written(written, "spec", PolicySpec)))
+
+
+def known() -> frozenset[str]:
+    return frozenset(_declared(PolicySpec, "spec"))
+
+
+def _written(value: Any, path: str, model: type[BaseModel]) -> Iterator[str]:
+    for item in value if isinstance(value, list) else [value]:
+        for alias, part in _fields(model):
+            if item and alias in item:
+                yield f"{path}.{alias}"
+                if part:
+                    yield from _written(item[alias], f"{path}.{alias}", part)
+
+
+def _declared(model: type[BaseModel], path: str) -> Iterator[str]:
+    for alias, part in _fields(model):
+        yield f"{path}.{alias}"
+        if part:
+            yield from _declared(part, f"{path}.{alias}")
+
+
+def _fields(model: type[BaseModel]) -> Iterator[tuple[str, type[BaseModel] | None]]:
+    """Each field's name in a manifest, and its model if it is one, optional or in a list."""
+    for name, field in model.model_fields.items():
+        types = (field.annotation, *get_args(field.annotation))
+        yield field.alias or name, next((t for t in types if isinstance(t, type) and issubclass(t, BaseModel)), None)

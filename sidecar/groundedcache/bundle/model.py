@@ -1,0 +1,27 @@
+"""Everything that a sidecar needs to know, as one value."""
+
+from pydantic import BaseModel, ConfigDict
+
+from groundedcache.capc.history import PrefixHistory
+from groundedcache.resources.policy import PolicySpec
+
+
+class Bundle(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    namespace: str
+    name: str
+    generation: int = 0
+    spec: PolicySpec
+    """With the upstream's URL and the store filled in where the user left them to a default."""
+    exact_only: bool = False
+    """Set while a breach of `audit.maxFalseHitRate` stands, so that it reaches every replica and outlives restarts."""
+    otel: dict[str, str] = {}
+    """`OTEL_*` variables."""
+    corpus: dict[str, str] = {}
+    """The documents of `spec.corpus`, by "configmap/key"."""
+    prefixes: dict[str, PrefixHistory] = {}
+
+    @property
+    def owner(self) -> str:
+        return f"{self.namespace}/{self.name}"

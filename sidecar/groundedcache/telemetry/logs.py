@@ -1,0 +1,32 @@
+"""Logs on standard error: plain lines on a terminal, else JSON with the current trace's ids."""
+
+import logging
+import sys
+
+from opentelemetry import trace
+from pythonjsonlogger.json import JsonFormatter
+
+_CHATTY = ("httpx", "httpx2", "httpcore", "httpcore2", "anthropic", "urllib3")
+
+
+def configure(level: str = "INFO") -> None:
+    handler = logging.StreamHandler()
+    handler.addFilter(_add_trace_ids)
+    handler.setFormatter(
+        logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S")
+        if sys.stderr.isatty()
+        else JsonFormatter(
+            ["levelname", "name", "message"], rename_fields={"levelname": "level", "name": "logger"}, timestamp=True
+        )
+    )
+    logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
+    for name in _CHATTY:  # These log every call, and at DEBUG its prompt.
+        logging.getLogger(name).setLevel(logging.WARNING)
+
+
+def _add_trace_ids(record: logging.LogRecord) -> bool:
+    context = trace.get_current_span().get_span_context()
+    if context.is_valid:
+        record.trace_id = trace.format_trace_id(context.trace_id)
+        record.span_id = trace.format_span_id(context.span_id)
+    return True

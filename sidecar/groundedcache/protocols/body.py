@@ -1,0 +1,89 @@
+"""JSON bodies in and out.
+
+orjson does the usual case. What it would refuse or round although a model server takes it (huge integers, lone
+surrogates, NaN, a byte order mark) goes through the standard library, which is what vLLM reads with.
+"""
+
+import json
+import math
+from typing import Any
+
+import orjson
+
+Body = dict[str, Any]
+Path = tuple[str | int, ...]
+
+MAX_DEPTH = 200
+
+_OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
+_MAYBE_PAST_64_BITS = b"0" * 19
+_TOO_DEEP = f"the body is nested more than {MAX_DEPTH} levels deep"
+
+
+class BadRequest(Exception):
+    """A request that no upstream could accept. The text is the cause, for the caller."""
+
+
+class _NotFinite(float):
+    """orjson writes NaN as null but refuses subclasses, so this sends `encode_body` the slow way."""
+
+
+def parse_body(raw: bytes) -> Body:
+    outline = raw.translate(_OUTLINE)
+    try:
+        body = _parse_slowly(raw) if _MAYBE_PAST_64_BITS in outline else orjson.loads(raw)
+    except orjson.JSONDecodeError:
+        body = _parse_slowly(raw)
+    if not isinstance(body, dict):
+        raise BadRequest("the body must be a JSON object")
+    if outline.count(b"[") > MAX_DEPTH and _too_deep(body):
+        raise BadRequest(_TOO_DEEP)
+    return body
+
+
+def encode_body(body: Any, *, sort_keys: bool = False) -> bytes:
+    try:
+        return orjson.dumps(body, option=orjson.OPT_SORT_KEYS if sort_keys else 0)
+    except TypeError:
+        return json.dumps(body, separators=(",", ":"), sort_keys=sort_keys).encode()
+
+
+def replaced(node: Any, path: Path, value: Any) -> Any:
+    """`node` with `value` at `path`. Only the containers on the way are copied."""
+    if not path:
+        return value
+    copy = node.copy()
+    copy[path[0]] = replaced(node[path[0]], path[1:], value)
+    return copy
+
+
+def count(counts: Any, name: str) -> int:
+    """A token count from an upstream's usage, where any part may be missing or null."""
+    value = counts.get(name) if isinstance(counts, dict) else None
+    return value if isinstance(value, int) and value > 0 else 0
+
+
+def _parse_slowly(raw: bytes) -> Any:
+    try:
+        return json.loads(raw, parse_float=_number, parse_constant=_number)
+    except RecursionError:
+        raise BadRequest(_TOO_DEEP) from None
+    except ValueError as error:
+        raise BadRequest(f"the body is not valid JSON: {error}") from None
+
+
+def _number(text: str) -> float:
+    value = float(text)
+    return value if math.isfinite(value) else _NotFinite(value)
+
+
+def _too_deep(body: Body) -> bool:
+    level: list[Any] = [body]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for node in level
+            for child in (node.values() if type(node) is dict else node)
+            if child and type(child) in (dict, list)
+        ]
+    return bool(level)

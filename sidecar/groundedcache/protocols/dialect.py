@@ -1,0 +1,142 @@
+"""What the request path needs from a protocol, and the part of it that the two protocols share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from groundedcache.domain.entry import Reuse
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.domain.usage import Usage
+from groundedcache.protocols import writing
+from groundedcache.protocols.assembler import MALFORMED, Assembler
+from groundedcache.protocols.body import BadRequest, Body
+from groundedcache.protocols.messages import blocks_of, texts_of
+from groundedcache.protocols.split import Split, split_request
+from groundedcache.resources.evidence import Markers
+from groundedcache.resources.policy import Provider
+
+__all__ = ["Assembler", "Dialect", "Reply", "Split"]
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    usage: Usage = Usage()  # noqa: RUF009 (frozen)
+    finish_reason: str = ""
+    model: str = ""
+    reuse: Reuse | None = None
+    """None if it must not be stored."""
+
+
+class Dialect(ABC):
+    route: ClassVar[str]
+
+    def check(self, body: Body) -> None:
+        """Raises BadRequest only for what no upstream could accept. All else is the upstream's to judge."""
+        messages = body.get("messages")
+        if not isinstance(messages, list) or not messages:
+            raise BadRequest("messages must be a list with at least one message")
+        for index, message in enumerate(messages):
+            if not isinstance(message, dict):
+                raise BadRequest(f"messages[{index}] must be an object")
+
+    def split(self, body: Body, markers: Sequence[Markers], max_chunks: int) -> Split | None:
+        """Question, evidence and the rest of a checked body, or None if it is too odd to cache."""
+        if not isinstance(body.get("stream"), bool | None) or not self._replayable(body):
+            return None
+        return split_request(body, markers, max_chunks)
+
+    def write_evidence(self, body: Body, provider: Provider) -> Body:
+        """Moves evidence that the upstream would drop or refuse into the prompt. With none, gives the same object."""
+        return writing.write_documents(writing.write_blocks(body) if provider == "vLLM" else body)
+
+    def user_turns(self, body: Body) -> list[tuple[int, str]]:
+        """The index and text of each message in which the user says something."""
+        turns = (
+            (index, "\n".join(slot.text for slot in texts_of(message, ())))
+            for index, message in enumerate(body["messages"])
+            if message.get("role") == "user"
+        )
+        return [(index, text) for index, text in turns if text]
+
+    def add_evidence(self, body: Body, index: int, chunks: Sequence[Chunk]) -> Body:
+        return writing.add_evidence(body, index, chunks)
+
+    def has_signed_thinking(self, body: Body) -> bool:
+        return any(is_signed(block) for message in body["messages"] for block in blocks_of(message))
+
+    def build(
+        self, model: str, instructions: str, history: Sequence[tuple[str, str]], query: Query, parameters: Body
+    ) -> Body:
+        """A request with its evidence in `documents`, where no text can pose as a boundary.
+
+        Like any other, it goes through `write_evidence` before it is sent.
+        """
+        for name in ("model", "messages", "system", "documents", "stream", "stream_options"):
+            if name in parameters:
+                raise BadRequest(f"parameters must not set {name}")
+        messages = [{"role": role, "content": text} for role, text in (*history, ("user", query.question))]
+        body = {**parameters, "model": model, "messages": messages}
+        if query.evidence:
+            body["documents"] = [writing.as_document(chunk) for chunk in query.evidence]
+        return self._complete(body, instructions)
+
+    def read(self, reply: Body) -> Reply:
+        try:
+            return self._read(reply)
+        except MALFORMED:
+            return Reply()
+
+    @abstractmethod
+    def streamed(self, body: Body, stream: bool) -> Body:
+        """The same request, plain, or streamed with usage."""
+
+    @abstractmethod
+    def assembler(self, max_bytes: int) -> Assembler: ...
+
+    @abstractmethod
+    def replay(self, reply: bytes, request: Body) -> bytes:
+        """A stored reply under a new id: JSON, or events if the request streams."""
+
+    @abstractmethod
+    def error(self, status: int, message: str) -> bytes: ...
+
+    @abstractmethod
+    def _replayable(self, body: Body) -> bool:
+        """Whether one stored answer is all that the request asks for."""
+
+    @abstractmethod
+    def _complete(self, body: Body, instructions: str) -> Body:
+        """Adds the system prompt, and whatever else the protocol requires."""
+
+    @abstractmethod
+    def _read(self, reply: Body) -> Reply: ...
+
+
+def is_signed(block: Body) -> bool:
+    kind = block.get("type")
+    return kind == "redacted_thinking" or (kind == "thinking" and bool(block.get("signature")))
+
+
+def reuse_of(answer: str, *, bound_to_prompt: bool, reasoned: bool) -> Reuse | None:
+    """How far a finished answer may travel. A model with no reasoning parser leaves its reasoning in the answer."""
+    if not answer.strip():
+        return None
+    if bound_to_prompt:
+        return Reuse.EXACT
+    return Reuse.SAME_EVIDENCE if reasoned or "</think>" in answer else Reuse.GATED
+
+
+def error_type(status: int) -> str:
+    """Anthropic's names, which OpenAI's clients take as well: they go by the status."""
+    names = {
+        401: "authentication_error",
+        403: "permission_error",
+        404: "not_found_error",
+        413: "request_too_large",
+        429: "rate_limit_error",
+        504: "timeout_error",
+        529: "overloaded_error",
+    }
+    return names.get(status, "invalid_request_error" if status < 500 else "api_error")

@@ -1,0 +1,69 @@
+"""Reading a conversation. Both protocols give a message's content as a string or as a list of typed blocks."""
+
+from typing import Any, NamedTuple
+
+from groundedcache.protocols.body import Body, Path
+
+
+class Slot(NamedTuple):
+    """A text, and where it is in the body."""
+
+    path: Path
+    text: str
+
+
+def blocks_of(holder: Body) -> list[Body]:
+    content = holder.get("content")
+    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+
+
+def texts_of(holder: Body, path: Path, key: str = "content") -> list[Slot]:
+    content = holder.get(key)
+    if isinstance(content, str):
+        return [Slot((*path, key), content)]
+    if not isinstance(content, list):
+        return []
+    return [Slot((*path, key, index, "text"), block["text"]) for index, block in enumerate(content) if is_text(block)]
+
+
+def is_text(block: Any) -> bool:
+    return is_block(block, "text") and isinstance(block.get("text"), str)
+
+
+def is_block(block: Any, *kinds: str) -> bool:
+    return isinstance(block, dict) and block.get("type") in kinds
+
+
+def block_holders(body: Body) -> list[tuple[Path, Body]]:
+    """Each message and tool result whose content is a list of blocks, inner ones before their message."""
+    holders: list[tuple[Path, Body]] = []
+    for index, message in enumerate(body["messages"]):
+        if isinstance(message.get("content"), list):
+            holders += [(path, result) for path, result in tool_results(message, index) if blocks_of(result)]
+            holders.append((("messages", index), message))
+    return holders
+
+
+def tool_results(message: Body, index: int) -> list[tuple[Path, Body]]:
+    """The `tool_result` blocks of a message."""
+    content = message.get("content")
+    blocks = enumerate(content) if isinstance(content, list) else ()
+    return [(("messages", index, "content", at), block) for at, block in blocks if is_block(block, "tool_result")]
+
+
+def last_user_turn(body: Body) -> tuple[int, list[Slot]]:
+    """The last message in which the user says something, and its texts. Tool results are not the user's words."""
+    messages = body["messages"]
+    for index in range(len(messages) - 1, -1, -1):
+        message = messages[index]
+        if message.get("role") == "user" and (slots := texts_of(message, ("messages", index))):
+            return index, slots
+    return -1, []
+
+
+def instructions_of(body: Body) -> list[Slot]:
+    slots = texts_of(body, (), "system")
+    for index, message in enumerate(body["messages"]):
+        if message.get("role") in ("system", "developer"):
+            slots += texts_of(message, ("messages", index))
+    return slots

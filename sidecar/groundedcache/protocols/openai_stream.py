@@ -1,0 +1,68 @@
+"""Chat completion streams: from chunks to the plain reply, and back."""
+
+from groundedcache.protocols.assembler import Assembler
+from groundedcache.protocols.body import Body
+from groundedcache.protocols.sse import encode_event
+
+_OF_THE_CHUNK = frozenset({"object", "choices", "obfuscation"})
+
+
+class ChatAssembler(Assembler):
+    def __init__(self, max_bytes: int) -> None:
+        super().__init__(max_bytes)
+        self._reply: Body = {}
+        self._choice: Body = {"index": 0, "logprobs": None}
+        self._texts: dict[str, list[str]] = {}
+        self._message: Body = {"role": "assistant", "content": None}
+
+    def _take(self, event: Body) -> str:
+        self._reply |= {key: value for key, value in event.items() if value and key not in _OF_THE_CHUNK}
+        text = ""
+        for choice in event.get("choices") or ():
+            if choice.get("index"):
+                raise ValueError("more than one choice")
+            self._choice |= {key: value for key, value in choice.items() if value is not None and key != "delta"}
+            delta = choice.get("delta") or {}
+            text += delta.get("content") or ""
+            self._take_delta(delta)
+        return text
+
+    def _take_delta(self, delta: Body) -> None:
+        for key, value in delta.items():
+            if key == "role" or not value or not self._fits(value):
+                continue
+            if isinstance(value, str):
+                self._texts.setdefault(key, []).append(value)
+            elif isinstance(value, list):
+                # Pieces of tool calls are listed, not merged: it is enough to know of them, as they are never stored.
+                self._message.setdefault(key, []).extend(value)
+            else:
+                self._message[key] = value
+
+    def _take_done(self) -> None:
+        self.ended = True
+
+    def _assemble(self) -> Body | None:
+        if not self._choice.get("finish_reason"):
+            return None
+        message = self._message | {key: "".join(pieces) for key, pieces in self._texts.items()}
+        return {**self._reply, "object": "chat.completion", "choices": [{**self._choice, "message": message}]}
+
+
+def chat_events(reply: Body, *, with_usage: bool) -> bytes:
+    """A stored reply as a stream: role and reasoning, then the answer, the finish reason and the usage."""
+    head = {key: value for key, value in reply.items() if value is not None and key != "usage"}
+    head["object"] = "chat.completion.chunk"
+    ending = dict(reply["choices"][0])
+    opening = {key: value for key, value in ending.pop("message").items() if value}
+    answer = {key: opening.pop(key) for key in ("content", "annotations") if key in opening}
+    unfinished = {"index": 0, "logprobs": None, "finish_reason": None}
+    choices = (
+        {**unfinished, "delta": {"role": "assistant", "content": "", **opening}},
+        {**unfinished, "delta": answer},
+        {**ending, "delta": {}},
+    )
+    chunks = [{**head, "choices": [choice]} for choice in choices]
+    if with_usage:
+        chunks.append({**head, "choices": [], "usage": reply["usage"]})
+    return b"".join(map(encode_event, chunks)) + b"data: [DONE]\n\n"

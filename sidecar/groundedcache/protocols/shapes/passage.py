@@ -1,0 +1,74 @@
+"""A passage as the caller wrote it: a chunk, and the frame that the chunk's fields were set in."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from groundedcache.domain.query import Chunk
+
+SOURCE_KEYS = ("source", "source_id", "source-id", "doc_id", "document_id", "resource-id")
+VERSION_KEYS = ("version", "source_version", "source-version", "revision", "etag")
+NAME_KEYS = ("file_path", "file_name", "filename", "url", "name")
+"""These stay in the heading, and name the source when nothing else does."""
+
+BARE = ("", "text", "")
+
+_FIELD = re.compile(r"^([\w.-]{1,64}+): (.++)$", re.MULTILINE)
+
+
+class Passage(NamedTuple):
+    chunk: Chunk
+    frame: Any
+    """JSON. In a text, literal pieces that alternate with the names of the chunk's fields."""
+
+
+class Region(NamedTuple):
+    """The evidence inside one text."""
+
+    shape: str
+    start: int
+    end: int
+    passages: list[Passage]
+    gaps: list[str]
+    """What stands between the passages: one item if it is always the same."""
+    closed: int
+    """Where the text goes on, after any closing marker."""
+    ambiguous: bool = False
+    """A marker also occurs in the question or a passage, so the text can be read in more than one way."""
+
+
+def layout(passages: Sequence[Passage]) -> Any:
+    """The frames, in a form that does not depend on how many passages there are, if that loses nothing.
+
+    It loses nothing when the fields that a chunk has are enough to tell its frame.
+    """
+    frames: dict[int, Any] = {}
+    for chunk, frame in passages:
+        kind = bool(chunk.label) + 2 * bool(chunk.version) + 4 * bool(chunk.heading) + 8 * _own_source(chunk)
+        if frames.setdefault(kind, frame) != frame:
+            return {"each": [passage.frame for passage in passages]}
+    if passages and all(frame == passages[0].frame for frame in frames.values()):
+        return {"all": passages[0].frame}
+    return {"by_fields": sorted(frames.items())}
+
+
+def source_named_by(label: str) -> str:
+    """An id names a document, unless it is a number: those are positions in the prompt."""
+    return "" if label.isdigit() else label
+
+
+def described(text: str, heading: str, label: str = "") -> tuple[Chunk, str]:
+    """A chunk under lines such as `source: terms.md`, and the key of the line that gave its version.
+
+    The version's value is taken out of the heading, so that a new version of the same text is the same chunk.
+    """
+    fields = {match[1].lower(): match for match in _FIELD.finditer(heading, 0, 4096)}
+    source = next((fields[key][2] for key in SOURCE_KEYS + NAME_KEYS if key in fields), "")
+    version = next((fields[key] for key in VERSION_KEYS if key in fields), None)
+    if version is None or heading.count(f"{version[1]}: ") > 1:
+        return Chunk(text, label, source, "", heading), ""
+    return Chunk(text, label, source, version[2], heading[: version.start(2)] + heading[version.end(2) :]), version[1]
+
+
+def _own_source(chunk: Chunk) -> bool:
+    return bool(chunk.source) and chunk.source != chunk.label

@@ -1,0 +1,125 @@
+"""Evidence between the fixed words of a prompt template: the policy's own, then those of known frameworks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from groundedcache.protocols.shapes.paragraphs import cut
+from groundedcache.protocols.shapes.passage import Region
+from groundedcache.protocols.shapes.question import ANSWER_CUE, QUESTION_LABEL
+from groundedcache.resources.evidence import Markers
+
+
+@dataclass(frozen=True)
+class Template:
+    shape: str
+    start: str
+    ends: tuple[str, ...] = ()
+    """The first of these that occurs ends the evidence."""
+    open_ended: bool = False
+    """Whether the evidence may instead run to the end of the text."""
+    separator: str = "\n\n"
+    sign: str = ""
+    """Words that must come before a start that would otherwise be too common."""
+
+
+_RULE_21, _RULE_20, _RULE_16 = (f"\n{'-' * width}\n" for width in (21, 20, 16))
+_RAGFLOW_ENDS = ("\nThe above is the knowledge base", "\n以上是知识库", "\n# Citation requirements")
+
+TEMPLATES = (
+    Template("llamaindex", _RULE_21, (_RULE_21,)),
+    Template("llamaindex-chat", _RULE_20, (_RULE_20.rstrip(),)),
+    Template("llamaindex-refine", "New Context: ", ("\nQuery: ",)),
+    Template("langchain-chat", _RULE_16, open_ended=True, sign="context"),
+    Template("langchain", "don't try to make up an answer.\n\n", ("\n\nQuestion: ",), sign="pieces of context"),
+    Template("dify", "<context>\n", ("\n</context>",), separator="\n", sign="<context></context>"),
+    Template("context", "<context>", ("</context>",)),
+)
+
+_RAGFLOW = re.compile(r"(?:\n-{6}\n|\n)(?=\s{0,8}+ID: [\w-]{1,64}+\n[├└]── )")
+_RAGFLOW_RULE = re.compile(r"\n{1,2}+-{6}\n{1,2}(?=\n?ID: )")
+_CONTEXT_LABEL = re.compile(
+    r"(?:(?:^|\n)[ \t]{0,32}+(?:Context|Documents|Sources|Passages|Information):"
+    r"|(?:context|documents|following information):(?=[ \t]{0,8}+\n)"
+    r"|pieces of (?:retrieved )?context[^\n]{0,400}+(?=\n\n))(\s{0,128}+)"
+)
+_INSTRUCTION = re.compile(
+    r"\n[ \t#*-]{0,32}+(?:(?:Please |Always |Only |Now )?(?:[Aa]nswer|[Rr]eply|[Rr]espond|[Cc]ite|[Ss]peak)\b"
+    r"|You (?:are|must|should)\b|Your (?:answer|reply|response|task)|If you (?:don't|do not) know"
+    r"|(?:Instructions?|Rules|Guidelines|IMPORTANT)\b|(?:Based on|Given|Using|Use) (?:only )?(?:the|this|these) "
+    r"(?:above|context|documents|sources|information))"
+)
+
+
+def find_markers(text: str, markers: Sequence[Markers], limit: int) -> Region | None:
+    for marker in markers:
+        ends = (marker.end,) if marker.end else ()
+        if region := _between(text, Template("markers", marker.start, ends, not ends, marker.separator), limit):
+            return region
+    return None
+
+
+def find_template(text: str, before: int, limit: int) -> Region | None:
+    """The known template that starts first, and before `before`. A later start is inside a passage or the question."""
+    found = _ragflow(text, before, limit)
+    for template in TEMPLATES:
+        before = found.start - 1 if found else before
+        if text.find(template.start, 0, before) >= 0 and (region := _between(text, template, limit)):
+            found = region if region.start <= before else found
+    return found
+
+
+def find_labelled(text: str, limit: int) -> Region | None:
+    """Evidence after a label such as `Context:` or `Documents:`, as LangChain's and Haystack's guides write it."""
+    if not (label := _CONTEXT_LABEL.search(text)):
+        return None
+    start = label.end()
+    ends = (pattern.search(text, start) for pattern in (QUESTION_LABEL, ANSWER_CUE, _INSTRUCTION))
+    evidence = text[start : min((end.start() for end in ends if end), default=len(text))].rstrip()
+    if not evidence:
+        return None
+    # A Jinja loop puts the same white space before each document, the first included.
+    indented = "\n" in label[1] and not label[1].endswith("\n")
+    separator = label[1] if indented else "\n\n"
+    region = cut("labelled", text, start, start + len(evidence), separator, limit)
+    return region._replace(ambiguous=bool(_CONTEXT_LABEL.search(text, start)))
+
+
+def _between(text: str, template: Template, limit: int) -> Region | None:
+    opened = text.find(template.start)
+    # An empty pair is the instructions naming their own markers.
+    if template.ends and text.startswith(template.start + template.ends[0], opened):
+        opened = text.find(template.start, opened + len(template.start) + len(template.ends[0]))
+    if opened < 0 or text.find(template.sign, 0, opened + 1) < 0:
+        return None
+    start = opened + len(template.start)
+    end, closer = _first(text, template.ends, start)
+    if not closer:
+        if not template.open_ended:
+            return None
+        if template.shape != "markers" and (instruction := _INSTRUCTION.search(text, start)):
+            end = start + len(text[start : instruction.start()].rstrip())
+    closed = end + len(closer)
+    ambiguous = text.find(closer or template.start, closed if closer else start) >= 0
+    if template.shape == "context":
+        evidence = text[start:end]
+        start, end = end - len(evidence.lstrip()), start + len(evidence.rstrip())
+    if not text[start:end].strip():
+        return None
+    region = cut(template.shape, text, start, end, template.separator, limit)
+    return region._replace(closed=closed, ambiguous=ambiguous)
+
+
+def _ragflow(text: str, before: int, limit: int) -> Region | None:
+    if text.find("── ", 0, before) < 0 or not (first := _RAGFLOW.search(text, 0, before)):
+        return None
+    start = first.end()
+    end = start + len(text[start : _first(text, _RAGFLOW_ENDS, start)[0]].rstrip())
+    rule = _RAGFLOW_RULE.search(text, start, end)
+    separator = "\n\n------\n\n" if not rule or rule[0].startswith("\n\n") else "\n------\n"
+    return cut("ragflow", text, start, end, separator, limit)
+
+
+def _first(text: str, ends: Sequence[str], start: int) -> tuple[int, str]:
+    places = ((text.find(end, start), end) for end in ends)
+    return min((place for place in places if place[0] >= 0), default=(len(text), ""))

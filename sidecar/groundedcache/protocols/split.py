@@ -1,0 +1,224 @@
+"""Splits a request into question, evidence and the rest.
+
+The split loses nothing: the rest is the request with holes in it, and a list of where the holes are and how the
+chunks were set in them. The list travels beside the request and not inside it, so no text can pose as a hole. Two
+requests with the same three parts differ only in what cannot change an answer: whether they stream, the ids of the
+request and of its tool calls, the order of a message's keys, and cache markers on evidence blocks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.protocols.body import Body, Path, encode_body, replaced
+from groundedcache.protocols.messages import (
+    Slot,
+    block_holders,
+    instructions_of,
+    is_block,
+    last_user_turn,
+    texts_of,
+    tool_results,
+)
+from groundedcache.protocols.shapes.blocks import EVIDENCE_BLOCKS, read_block
+from groundedcache.protocols.shapes.documents import read_document
+from groundedcache.protocols.shapes.paragraphs import cut
+from groundedcache.protocols.shapes.passage import Passage, Region, layout
+from groundedcache.protocols.shapes.question import asks, find_question
+from groundedcache.protocols.shapes.templates import find_labelled, find_markers
+from groundedcache.protocols.shapes.text import find_delimited
+from groundedcache.protocols.tools import settle_calls
+from groundedcache.resources.evidence import Markers
+
+SPLITTER_VERSION = 1
+"""Part of every key. Raise it when a change could give an old key a new meaning."""
+
+MAX_PARTS = 4096
+"""The most messages and content blocks in a request that is cached."""
+
+NO_SHAPE = "none"
+
+_HARMLESS = frozenset({"stream", "stream_options", "request_id"})
+
+
+@dataclass(frozen=True)
+class Split:
+    query: Query
+    rest: bytes
+    shape: str
+    """The form in which the evidence was found, or "none"."""
+    exact_only: bool
+    """The split is in doubt or has too many chunks. A request that merely has no evidence does not set this."""
+
+
+def split_request(body: Body, markers: Sequence[Markers], max_chunks: int) -> Split | None:
+    parts = sum(len(m["content"]) if isinstance(m.get("content"), list) else 1 for m in body["messages"])
+    turn, slots = last_user_turn(body)
+    if not slots or parts > MAX_PARTS:
+        return None
+    split = _Splitter(body, turn, slots, markers, max_chunks).split()
+    try:
+        # Lone surrogates are valid JSON, but neither a tokenizer nor the store takes them.
+        split.query.question.encode()
+        for chunk in split.query.evidence:
+            f"{chunk.text}{chunk.heading}{chunk.label}{chunk.source}{chunk.version}".encode()
+    except UnicodeEncodeError:
+        return None
+    return split
+
+
+class _Splitter:
+    """Takes the evidence out of one request, and then the question."""
+
+    def __init__(self, body: Body, turn: int, slots: list[Slot], markers: Sequence[Markers], limit: int) -> None:
+        self.original = self.body = body
+        self.turn, self.slots, self.markers, self.limit = turn, slots, markers, limit
+        self.holes: list[Any] = []
+        self.chunks: list[Chunk] = []
+        self.question: str | None = None
+        self.shape = NO_SHAPE
+        # After a prefill, the reply is only the end of an answer.
+        self.exact_only = body["messages"][-1].get("role") == "assistant"
+
+    def split(self) -> Split:
+        self._take_documents() or self._take_blocks() or self._take_tool_results() or self._take_from_prompt()
+        question = self._take_question() if self.question is None else self.question
+        if self.shape == "llamaindex-refine" or len(self.chunks) > self.limit or not question.strip():
+            self.exact_only = True
+        messages = self.body["messages"]
+        if len(messages) > 2:
+            messages = settle_calls(messages, question)
+        # Only the top level is sorted: the order of a schema's properties is the order of the answer's.
+        fields = {key: self.body[key] for key in sorted(self.body) if key != "messages" and key not in _HARMLESS}
+        prompt = encode_body([SPLITTER_VERSION, self.shape, self.holes, messages], sort_keys=True)
+        rest = b"[%s,%s]" % (prompt, encode_body(fields))
+        return Split(Query(question, tuple(self.chunks)), rest, self.shape, self.exact_only)
+
+    def _take_documents(self) -> bool:
+        documents = self.body.get("documents")
+        if not documents or not isinstance(documents, list):
+            return False
+        taken = documents[: self.limit + 1]
+        passages = [passage for passage in map(read_document, taken) if passage]
+        if len(passages) < len(taken):
+            self.exact_only = True
+            return False
+        self._take("documents", ("documents",), documents[len(taken) :], passages)
+        return True
+
+    def _take_blocks(self) -> bool:
+        """Each block leaves a hole, but a run of them leaves one in all, so that its length is not in the rest."""
+        position = 0
+        for path, holder in block_holders(self.original):
+            content, run = holder["content"], []
+            if not any(is_block(block, *EVIDENCE_BLOCKS) for block in content):
+                continue
+            left: list[Any] = []
+            for block in [*_at(self.body, path)["content"], None]:
+                if is_block(block, *EVIDENCE_BLOCKS) and len(self.chunks) + len(run) <= self.limit:
+                    position += 1
+                    run += read_block(block, position) or self._unreadable(block, position)
+                    continue
+                if run:
+                    self._note(["blocks", path, len(left)], run)
+                    run = []
+                left.append(block)
+            self.body = replaced(self.body, (*path, "content"), left[:-1])
+            self.shape = "blocks"
+        self.slots = texts_of(self.body["messages"][self.turn], ("messages", self.turn))
+        return bool(position)
+
+    def _unreadable(self, block: Body, position: int) -> list[Passage]:
+        """A PDF, a URL or a file is evidence that the gates cannot read."""
+        self.exact_only = True
+        return [Passage(Chunk("", str(position)), block)]
+
+    def _take_tool_results(self) -> bool:
+        """What tools returned since the question was asked."""
+        slots: list[Slot] = []
+        for index, message in enumerate(self.body["messages"][self.turn :], self.turn):
+            whole = message.get("role") in ("tool", "function")
+            for path, result in [(("messages", index), message)] if whole else tool_results(message, index):
+                slots += texts_of(result, path)
+        for slot in slots:
+            if slot.text.strip() and len(self.chunks) <= self.limit:
+                region = self._find(slot.text) or cut("tool", slot.text, 0, len(slot.text), "\n\n", self.limit)
+                self._take_region(slot, region._replace(shape="tool"))
+        return bool(self.chunks)
+
+    def _take_from_prompt(self) -> bool:
+        """The app writes the instructions, so evidence that is clearly marked there comes first."""
+        instructions = instructions_of(self.body)[::-1]
+        for find, slots in ((self._find, instructions + self.slots), (self._find_labelled, self.slots + instructions)):
+            for slot in slots:
+                if region := find(slot.text):
+                    if slot in self.slots:
+                        self._take_with_question(slot, region)
+                    else:
+                        self._take_region(slot, region)
+                    return True
+        return False
+
+    def _take_with_question(self, slot: Slot, region: Region) -> None:
+        text = slot.text
+        self.slots = [other for other in self.slots if other != slot]
+        self.exact_only |= region.ambiguous
+        found = find_question(text, region)
+        if found is None or any(asks(other.text) for other in self.slots) or (self.slots and found.start == 0):
+            self._take_region(slot, region)
+            return
+        start, end, ambiguous = found
+        self.question = question = text[start:end]
+        self.exact_only |= ambiguous or bool(self._find(question))
+        if end <= region.start:
+            pieces = [text[:start], "question", text[end : region.start], "evidence", text[region.end :]]
+        else:
+            pieces = [text[: region.start], "evidence", text[region.end : start], "question", text[end:]]
+        self._take(region.shape, slot.path, _with_repeat(pieces, question), region.passages, region.gaps)
+
+    def _take_region(self, slot: Slot, region: Region) -> None:
+        pieces = [slot.text[: region.start], "evidence", slot.text[region.end :]]
+        if self.slots and "<user_query>" in pieces[-1]:
+            pieces = _with_repeat(pieces, self._question_slot().text)
+        self._take(region.shape, slot.path, pieces, region.passages, region.gaps)
+
+    def _take_question(self) -> str:
+        if not self.slots:
+            return ""
+        path, question = self._question_slot()
+        # A question that itself looks like evidence may be the real evidence, which the gates would not see as such.
+        self.exact_only |= bool(self.chunks and self._find(question))
+        self.holes.append([["text", path, ()]])
+        self.body = replaced(self.body, path, ["", "question", ""])
+        return question
+
+    def _question_slot(self) -> Slot:
+        return next((slot for slot in reversed(self.slots) if asks(slot.text)), self.slots[-1])
+
+    def _take(self, shape: str, path: Path, left: Any, passages: list[Passage], gaps: Sequence[str] = ()) -> None:
+        self.shape = shape
+        self.body = replaced(self.body, path, left)
+        self._note(["text", path, gaps], passages)
+
+    def _note(self, place: list[Any], passages: list[Passage]) -> None:
+        self.holes.append([place, len(self.chunks), layout(passages)])
+        self.chunks += [passage.chunk for passage in passages]
+
+    def _find(self, text: str) -> Region | None:
+        return find_markers(text, self.markers, self.limit) or find_delimited(text, self.limit)
+
+    def _find_labelled(self, text: str) -> Region | None:
+        return find_labelled(text, self.limit)
+
+
+def _with_repeat(pieces: list[str], question: str) -> list[str]:
+    """Open WebUI's older templates hold the question twice."""
+    before, repeat, after = pieces[-1].rpartition(question) if len(question) > 8 else ("", "", "")
+    return [*pieces[:-1], before, "question", after] if repeat else pieces
+
+
+def _at(node: Any, path: Path) -> Any:
+    for step in path:
+        node = node[step]
+    return node

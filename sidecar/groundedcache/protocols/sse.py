@@ -1,0 +1,54 @@
+"""Server-sent events, from bytes that may be cut anywhere."""
+
+from typing import Any
+
+from groundedcache.protocols.body import encode_body
+
+MAX_EVENT_BYTES = 32 * 2**20
+
+
+class EventParser:
+    """Gives each event's data. Both protocols repeat the event's name inside it, so other fields are skipped."""
+
+    def __init__(self, max_event_bytes: int = MAX_EVENT_BYTES) -> None:
+        self.overflowed = False
+        """An event was too large. Nothing from there on is given."""
+        self._limit = max_event_bytes
+        self._line = bytearray()
+        self._data: list[bytes] = []
+        self._size = 0
+        self._after_cr = False
+
+    def feed(self, data: bytes) -> list[bytes]:
+        if self.overflowed or not data:
+            return []
+        rest_of_crlf = self._after_cr and data.startswith(b"\n")
+        self._after_cr = data.endswith(b"\r")
+        events = []
+        for piece in data[rest_of_crlf:].splitlines(keepends=True):
+            content = piece.rstrip(b"\r\n")
+            self._size += len(content)
+            if self._size > self._limit:
+                self.overflowed = True
+                break
+            self._line += content
+            if len(content) < len(piece) and (event := self._end_line()):
+                events.append(event)
+        return events
+
+    def _end_line(self) -> bytes | None:
+        line = bytes(self._line)
+        self._line.clear()
+        if line:
+            name, _, value = line.partition(b":")
+            if name == b"data":
+                self._data.append(value.removeprefix(b" "))
+            return None
+        event = b"\n".join(self._data)
+        self._data, self._size = [], 0
+        return event
+
+
+def encode_event(data: Any, name: str = "") -> bytes:
+    head = b"event: %s\n" % name.encode() if name else b""
+    return b"%sdata: %s\n\n" % (head, encode_body(data))

@@ -1,0 +1,1 @@
+"""Entries, pins and chunk embeddings in Qdrant, embedded or shared."""

@@ -1,0 +1,53 @@
+"""The narrow boundary between what is stored and where. The Edge worker imports this, so it stays light."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+FORMAT = 1
+"""Of a point's payload. No back end finds, counts, overwrites or deletes a point of a later format."""
+
+VECTOR = "text"
+"""The vector has a name because only then may a point go without one."""
+
+Kind = Literal["entry", "pin", "chunk"]
+Order = Literal["newest", "oldest"]
+
+
+class Point(NamedTuple):
+    id: str
+    payload: dict[str, Any]
+    """`format`, `owner`, `kind`, `keys` and `time` are indexed. See `records` for the rest."""
+    vector: list[float] | None = None
+
+
+class Where(NamedTuple):
+    owner: str
+    kind: Kind
+    ids: Sequence[str] | None = None
+    keys: Sequence[Sequence[int]] = ()
+    """A point must have one key from each group."""
+    since: float | None = None
+    before: float | None = None
+
+
+class Backend(Protocol):
+    """Every failure is a StoreError."""
+
+    shared: bool
+
+    async def upsert(self, points: Sequence[Point]) -> None: ...
+
+    async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]: ...
+
+    async def exists(self, where: Where) -> bool: ...
+
+    async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]: ...
+
+    async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
+        """With their vectors."""
+
+    async def count(self, where: Where) -> int: ...
+
+    async def delete(self, where: Where) -> int: ...
+
+    async def close(self) -> None: ...

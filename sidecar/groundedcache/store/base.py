@@ -1,0 +1,151 @@
+"""What the sidecar asks of a store, written once for every back end."""
+
+import asyncio
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import numpy as np
+
+from groundedcache.domain.entry import Candidate, Entry
+from groundedcache.store.backend import Backend, Point, Where
+from groundedcache.store.errors import StoreError
+from groundedcache.store.records import Record, Shelf, Vector, pack_entry, unpack_entry
+
+__all__ = ["Store", "StoreError"]
+
+MAX_ENTRY_BYTES = 4 << 20
+"""Of an entry with its evidence, once compressed."""
+_INDEXED_CHUNKS = 32
+"""An entry is found by this many of its chunks: a sample by hash, which any large overlap meets."""
+_INLINE_BYTES = 32 << 10
+"""Up to here, packing an entry costs less than handing it to a thread."""
+_EVICTION_BATCH = 512
+
+
+class Store:
+    """One policy's entries, pins and chunk embeddings. `since` is always the oldest `created` that still counts."""
+
+    def __init__(self, backend: Backend, owner: str, dimensions: int) -> None:
+        self.shared = backend.shared
+        self._backend, self._owner, self._dimensions = backend, owner, dimensions
+        self._entries, self._pins, self._chunks = Shelf(owner, "entry"), Shelf(owner, "pin"), Shelf(owner, "chunk")
+
+    async def get(self, entry_id: str) -> Entry | None:
+        records = await self._fetch(self._entries, [entry_id])
+        return await _unpack(records[0]) if records else None
+
+    async def put(self, entry: Entry, vector: Vector | None) -> None:
+        """Without a vector, the entry is never among the `nearest`."""
+        if vector is not None:
+            self._require_fit(vector)
+        size = len(entry.reply) + len(entry.query.question) + sum(len(c.text) for c in entry.query.evidence)
+        data = pack_entry(entry) if size <= _INLINE_BYTES else await asyncio.to_thread(pack_entry, entry)
+        if len(data) > MAX_ENTRY_BYTES:
+            raise StoreError(f"the entry takes {len(data)} bytes compressed, and the limit is {MAX_ENTRY_BYTES}")
+        key = self._entries.key
+        keys = [
+            key("scope", entry.scope),
+            key("question", entry.scope, entry.question_key),
+            *self._chunk_keys(entry.scope, sorted(entry.query.digests)[:_INDEXED_CHUNKS]),
+            *(key("source", source) for source in entry.query.sources),
+        ]
+        await self._backend.upsert([self._entries.seal(Record(entry.id, entry.created, data, vector), keys)])
+
+    async def same_question(
+        self, scope: str, question_key: str, digests: Collection[str], since: float, limit: int
+    ) -> list[Entry]:
+        """Entries with this question key that share a chunk, newest first."""
+        if not digests:
+            return []
+        keys = [[self._entries.key("question", scope, question_key)], self._chunk_keys(scope, digests)]
+        points = await self._backend.first(self._where(keys, since), "newest", limit, True)
+        return [entry for entry, _ in await self._read(points, scope, since) if entry.question_key == question_key]
+
+    async def shares_evidence(self, scope: str, digests: Collection[str], since: float) -> bool:
+        return bool(digests) and await self._backend.exists(self._where([self._chunk_keys(scope, digests)], since))
+
+    async def nearest(
+        self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int
+    ) -> list[Candidate]:
+        """Entries that share a chunk, or any in the scope if `digests` is None, nearest first."""
+        self._require_fit(vector)
+        keys = [self._entries.key("scope", scope)] if digests is None else self._chunk_keys(scope, digests)
+        if not keys:
+            return []
+        points = await self._backend.nearest(self._where([keys], since), vector.tolist(), limit)
+        found = await self._read(points, scope, since)
+        return [Candidate(entry, _cosine(vector, stored)) for entry, stored in found if stored is not None]
+
+    async def delete(self, entry_id: str) -> int:
+        return await self._backend.delete(Where(self._owner, "entry", ids=[self._entries.point_id(entry_id)]))
+
+    async def delete_source(self, source: str) -> int:
+        return await self._backend.delete(self._where([[self._entries.key("source", source)]], None))
+
+    async def sweep(self, since: float, max_entries: int) -> int:
+        """Deletes expired pins and entries, then the oldest entries past `max_entries`. Returns how many are left."""
+        entries = Where(self._owner, "entry")
+        await self._backend.delete(Where(self._owner, "pin", before=time.time()))
+        await self._backend.delete(entries._replace(before=since))
+        left = await self._backend.count(entries)
+        while left > max_entries:
+            # Choosing before counting keeps replicas that sweep at once from each evicting the whole surplus.
+            oldest = await self._backend.first(entries, "oldest", _EVICTION_BATCH, False)
+            left = await self._backend.count(entries)
+            surplus = [point.id for point in oldest[: max(0, left - max_entries)]]
+            if not surplus or not (deleted := await self._backend.delete(entries._replace(ids=surplus))):
+                break
+            left -= deleted
+        return left
+
+    async def get_pin(self, key: str) -> str | None:
+        records = await self._fetch(self._pins, [key])
+        return records[0].data.decode() if records and records[0].time > time.time() else None
+
+    async def put_pin(self, key: str, value: str, expires: float) -> None:
+        await self._backend.upsert([self._pins.seal(Record(key, expires, value.encode()))])
+
+    async def get_embeddings(self, digests: Sequence[str]) -> list[Record]:
+        """Those that are stored, each named by its chunk's digest and dated by its last `put_embeddings`."""
+        return await self._fetch(self._chunks, digests, vectors=True)
+
+    async def put_embeddings(self, vectors: Mapping[str, Vector], now: float) -> None:
+        for vector in vectors.values():
+            self._require_fit(vector)
+        await self._backend.upsert([self._chunks.seal(Record(name, now, vector=v)) for name, v in vectors.items()])
+
+    async def delete_embeddings(self, before: float) -> int:
+        return await self._backend.delete(Where(self._owner, "chunk", before=before))
+
+    async def close(self) -> None:
+        await self._backend.close()
+
+    def _chunk_keys(self, scope: str, digests: Iterable[str]) -> list[int]:
+        return [self._entries.key("chunk", scope, digest) for digest in digests]
+
+    def _where(self, keys: Sequence[Sequence[int]], since: float | None) -> Where:
+        return Where(self._owner, "entry", keys=keys, since=since)
+
+    def _require_fit(self, vector: Vector) -> None:
+        if vector.shape != (self._dimensions,) or not np.isfinite(vector).all():
+            raise StoreError(f"a vector must be {self._dimensions} finite numbers")
+
+    async def _fetch(self, shelf: Shelf, names: Sequence[str], vectors: bool = False) -> list[Record]:
+        points = await self._backend.fetch([shelf.point_id(name) for name in names], vectors)
+        wanted = set(names)
+        return [record for record in map(shelf.unseal, points) if record and record.name in wanted]
+
+    async def _read(self, points: Iterable[Point], scope: str, since: float) -> list[tuple[Entry, Vector | None]]:
+        """An index may be damaged, so what it found is checked against the entry itself."""
+        found = [(await _unpack(record), record.vector) for record in map(self._entries.unseal, points) if record]
+        return [(entry, vector) for entry, vector in found if entry.scope == scope and entry.created >= since]
+
+
+async def _unpack(record: Record) -> Entry:
+    return unpack_entry(record) if len(record.data) <= _INLINE_BYTES else await asyncio.to_thread(unpack_entry, record)
+
+
+def _cosine(asked: Vector, stored: Vector) -> float:
+    """Six places hide the stored vector's rounding, so that equal questions score exactly 1."""
+    lengths = float(np.linalg.norm(asked) * np.linalg.norm(stored))
+    return round(float(asked.astype(np.float64) @ stored) / lengths, 6) if lengths else 0.0

@@ -1,0 +1,197 @@
+"""The embedded back end, as the sidecar sees it: it holds the folder, keeps a worker running and forwards calls."""
+
+import asyncio
+import fcntl
+import logging
+import os
+import signal
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self, cast
+
+from groundedcache.store.backend import Order, Point, Where
+from groundedcache.store.edge.limits import Limits
+from groundedcache.store.edge.presence import Presence, id_key
+from groundedcache.store.edge.process import Worker
+from groundedcache.store.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+LAYOUT = "store-v1"
+"""A release that changes the files' format takes another folder, which this one never touches."""
+_CALL_SECONDS = 2.0
+_HUNG_SECONDS = 60.0
+_OPEN_SECONDS = 3.0
+_LOCK_SECONDS = 2.0
+"""The worker of a sidecar that was just killed needs a moment to close its files."""
+_RETRY_SECONDS = 1.0
+_PAGE = 128
+_DEFAULT_LIMITS = Limits()
+
+
+class Embedded:
+    shared = False
+
+    def __init__(self, data_dir: Path, collection: str, dimensions: int, limits: Limits) -> None:
+        self._data_dir, self._settings = data_dir, (data_dir / LAYOUT / collection, dimensions, limits)
+        self._lock: int | None = None
+        self._worker: Worker | None = None
+        self._fault = "the embedded store is still opening"
+        self._tried = asyncio.Event()
+        self._presence: Presence | None = None
+        self._next_presence: Presence | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+
+    @classmethod
+    async def open(cls, data_dir: Path, collection: str, dimensions: int, limits: Limits = _DEFAULT_LIMITS) -> Self:
+        embedded = cls(data_dir, collection, dimensions, limits)
+        with suppress(OSError):  # reported and retried by the supervisor
+            await embedded._take_lock()
+        embedded._tasks = [asyncio.create_task(embedded._supervise()), asyncio.create_task(embedded._keep_presence())]
+        with suppress(TimeoutError):
+            await asyncio.wait_for(embedded._tried.wait(), _OPEN_SECONDS)
+        return embedded
+
+    async def upsert(self, points: Sequence[Point]) -> None:
+        for presence in filter(None, (self._presence, self._next_presence)):
+            for point in points:
+                presence.add(point.id, point.payload["keys"])
+        await self._ask("upsert", points)
+
+    async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
+        if self._lacks([[id_key(point_id) for point_id in ids]]):
+            return []
+        return cast(list[Point], await self._ask("fetch", ids, vectors))
+
+    async def exists(self, where: Where) -> bool:
+        return not self._lacks(where.keys) and cast(bool, await self._ask("exists", where))
+
+    async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
+        if self._lacks(where.keys):
+            return []
+        return cast(list[Point], await self._ask("first", where, order, limit, payloads))
+
+    async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
+        return [] if self._lacks(where.keys) else cast(list[Point], await self._ask("nearest", where, vector, limit))
+
+    async def count(self, where: Where) -> int:
+        return cast(int, await self._ask("count", where))
+
+    async def delete(self, where: Where) -> int:
+        """A page at a time, so that lookups get their turn."""
+        total = 0
+        while True:
+            deleted: int = await self._ask("delete", where, _PAGE)
+            total += deleted
+            if deleted < _PAGE:
+                return total
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+        self._fault = "the store is closed"
+        if self._lock is not None:
+            os.close(self._lock)
+            self._lock = None
+
+    async def _ask(self, method: str, *arguments: object) -> Any:
+        if self._worker is None:
+            raise StoreError(self._fault)
+        return await self._worker.ask((method, arguments), _CALL_SECONDS)
+
+    def _lacks(self, groups: Sequence[Sequence[int]]) -> bool:
+        """True only if, for some group, no point has any of its keys."""
+        presence = self._presence
+        if presence is None or self._worker is None:
+            return False
+        return any(all(key not in presence for key in group) for group in groups)
+
+    async def _take_lock(self) -> int:
+        """On the folder itself, which needs no room on the volume and ends with the process."""
+        if self._lock is None:
+            self._data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
+            lock, deadline = os.open(self._data_dir, os.O_RDONLY), time.monotonic() + _LOCK_SECONDS
+            try:
+                while not _try_lock(lock):
+                    if time.monotonic() > deadline:
+                        raise StoreError(f"{self._data_dir} is in use by another process: give each its own --data-dir")
+                    await asyncio.sleep(0.02)
+            except BaseException:
+                os.close(lock)
+                raise
+            self._lock = lock
+        return self._lock
+
+    async def _supervise(self) -> None:
+        afresh = False
+        while True:
+            started = time.monotonic()
+            try:
+                cause, damaged = await self._run_worker(afresh)
+            except (OSError, StoreError) as error:
+                cause, damaged = str(error), afresh
+            fault = f"the embedded store in {self._data_dir} is down: {cause}"
+            if fault != self._fault:
+                log.warning("%s; it will %s", fault, "start again empty" if damaged else "open again")
+            self._fault = fault
+            if afresh or not damaged:  # else there is one more thing to try at once
+                self._tried.set()
+                await asyncio.sleep(started + _RETRY_SECONDS - time.monotonic())
+            afresh = damaged
+
+    async def _run_worker(self, afresh: bool) -> tuple[str, bool]:
+        """Returns why it ended, and whether its files are to blame."""
+        worker = await Worker.start(await self._take_lock())
+        opened = False
+        try:
+            with suppress(StoreError):
+                await worker.ask((*self._settings, afresh), _HUNG_SECONDS)
+                self._worker, self._fault, opened = worker, "the embedded store is restarting", True
+                self._tried.set()
+                while not worker.ended.done() and worker.silence < _HUNG_SECONDS:
+                    await asyncio.wait([worker.ended], timeout=_CALL_SECONDS)
+            hung = not worker.ended.done()
+        finally:
+            self._worker = None
+            code = await worker.stop()
+        if hung:
+            return "its worker hung", True
+        if code < 0:
+            # SIGKILL comes from outside, and says nothing about files that opened.
+            return f"its worker got signal {-code}", code != -signal.SIGKILL or not opened
+        return worker.ended.result(), True
+
+    async def _keep_presence(self) -> None:
+        """Builds the filter, and builds it again once it may be mostly deleted points."""
+        rebuild_at = 0
+        while True:
+            if self._worker and (self._presence is None or self._presence.points > rebuild_at):
+                with suppress(StoreError):
+                    self._presence = await self._survey()
+                    rebuild_at = 2 * self._presence.points + 50_000
+            await asyncio.sleep(_RETRY_SECONDS if self._presence else 0.05)
+
+    async def _survey(self) -> Presence:
+        presence = self._next_presence = Presence()
+        try:
+            start = None
+            while True:
+                page = await self._ask("keys", start, _PAGE)
+                for point_id, keys in page:
+                    presence.add(point_id, keys)
+                if len(page) < _PAGE:
+                    return presence
+                start = page[-1][0]
+        finally:
+            self._next_presence = None
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

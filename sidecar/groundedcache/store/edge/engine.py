@@ -1,0 +1,198 @@
+"""The embedded store's shards and their upkeep. Runs in the worker.
+
+Edge never frees a deleted point's vector or its slot in the indexes. So when enough points are dead, a new shard
+takes the writes, the live points move over a few at a time, and the old shard's folder is removed.
+"""
+
+import shutil
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import get_args
+
+from groundedcache.store.backend import FORMAT, Kind, Order, Point, Where
+from groundedcache.store.edge.limits import KIB, Limits, disk_use, weigh
+from groundedcache.store.edge.shard import Shard
+from groundedcache.store.errors import StoreError
+
+_FLUSH_SECONDS = 5.0
+_MOVE_BATCH = 16
+_MOVE_PAUSE = 0.004
+_EVICTION_BATCH = 128
+
+
+class Engine:
+    def __init__(self, folder: Path, dimensions: int, limits: Limits) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder, self._dimensions = folder, dimensions
+        self._limits = limits.within(shutil.disk_usage(folder).total)
+        for leftover in [*folder.glob("*.new"), *folder.glob("*.old")]:
+            shutil.rmtree(leftover)
+        self._shards = [Shard(path) for path in sorted(folder.glob("shard-*"), reverse=True)]
+        """The one that takes writes, then the one being emptied, if any."""
+        if not self._shards:
+            self._add_shard()
+        self._dead = 0
+        self._unchecked = 0
+        """Bytes written since the limits were last enforced."""
+        self._flush_at: float | None = None
+
+    def upsert(self, points: Sequence[Point]) -> None:
+        self._require_room()
+        stored = self.fetch([point.id for point in points], False)
+        later = {point.id for point in stored if _is_later(point)}
+        weighed = [p._replace(payload=p.payload | {"weight": weigh(p)}) for p in points if p.id not in later]
+        for old in self._shards[1:]:
+            old.remove([point.id for point in weighed])
+        self._write(weighed)
+        self._dead += len(stored)
+        if len(self._shards) > 1:  # a rotation must end even if the worker is never idle
+            self._move(max(4, 4 * len(points)))
+        self._enforce_limits()
+
+    def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
+        return _distinct(point for shard in self._shards for point in shard.fetch(ids, vectors))
+
+    def exists(self, where: Where) -> bool:
+        return any(shard.ids(where, 1) for shard in self._shards)
+
+    def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
+        found = _distinct(point for shard in self._shards for point in shard.first(where, order, limit, payloads))
+        return sorted(found, key=lambda point: point.payload["time"], reverse=order == "newest")[:limit]
+
+    def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
+        scored = [pair for shard in self._shards for pair in shard.nearest(where, vector, limit)]
+        return _distinct(point for _, point in sorted(scored, key=lambda pair: -pair[0]))[:limit]
+
+    def count(self, where: Where) -> int:
+        return sum(shard.count(where) for shard in self._shards)
+
+    def delete(self, where: Where, limit: int) -> int:
+        ids = list({point_id for shard in self._shards for point_id in shard.ids(where, limit)})
+        self._remove(ids)
+        return len(ids)
+
+    def keys(self, start: str | None, limit: int) -> list[tuple[str, list[int]]]:
+        """Ids with their search keys, in order of id from `start` on."""
+        found = _distinct(point for shard in self._shards for point in shard.page(start, limit, ["keys"]))
+        return sorted((point.id, point.payload.get("keys", [])) for point in found)[:limit]
+
+    def next_step(self) -> float | None:
+        """How long the worker should be idle before it calls `step`. None if there is nothing to do."""
+        if len(self._shards) > 1 and self._has_room():
+            return _MOVE_PAUSE
+        return None if self._flush_at is None else max(_MOVE_PAUSE, self._flush_at - time.monotonic())
+
+    def step(self) -> None:
+        """One short piece of upkeep."""
+        if self._flush_at is not None and time.monotonic() >= self._flush_at:
+            self._flush()
+        elif len(self._shards) > 1 and self._has_room():
+            self._move(_MOVE_BATCH)
+            self._enforce_limits()
+
+    def close(self) -> None:
+        for shard in self._shards:
+            shard.close()
+
+    def _write(self, points: Sequence[Point]) -> None:
+        if points:
+            self._shards[0].upsert(points)
+            self._unchecked += KIB * sum(point.payload.get("weight", 1) for point in points)
+            self._touch()
+
+    def _remove(self, ids: Sequence[str]) -> None:
+        if ids:
+            for shard in reversed(self._shards):
+                shard.remove(ids)
+            self._dead += len(ids)
+            self._touch()
+
+    def _touch(self) -> None:
+        self._flush_at = self._flush_at or time.monotonic() + _FLUSH_SECONDS
+
+    def _flush(self) -> None:
+        """The log already makes a write survive a kill. Flushing trims the log and lets deleted payloads be reused."""
+        self._flush_at = None
+        if not self._has_room():
+            self._touch()
+            return
+        for shard in self._shards:
+            shard.flush()
+        if len(self._shards) == 1 and self._is_wasteful():
+            self._add_shard()
+
+    def _is_wasteful(self) -> bool:
+        shard = self._shards[0]
+        if self._dead > max(self._limits.dead_points, len(shard) // 2):
+            return True
+        # The count of the dead starts from zero in each worker, and says nothing of their size.
+        return disk_use(shard.path) > 1.25 * KIB * shard.weight() + self._limits.disk / 8
+
+    def _enforce_limits(self) -> None:
+        if self._unchecked < self._limits.live / 64:
+            return
+        self._unchecked = 0
+        excess = KIB * sum(shard.weight() for shard in self._shards) - self._limits.live
+        if excess > 0:
+            self._evict(excess)
+        self._flush()
+        while disk_use(self._folder) > self._limits.disk and any(len(shard) for shard in self._shards):
+            self._drop_shard()
+
+    def _evict(self, excess: int) -> None:
+        """The oldest of the kind that takes most room, so that a flood of entries leaves pins and embeddings be."""
+        kind = max(get_args(Kind), key=lambda kind: sum(shard.weight(kind) for shard in self._shards))
+        while excess > 0:
+            oldest = [point for shard in self._shards for point in shard.oldest(kind, _EVICTION_BATCH)]
+            ids = []
+            for point in sorted(oldest, key=lambda point: point.payload["time"])[:_EVICTION_BATCH]:
+                if excess > 0:
+                    ids.append(point.id)
+                    excess -= KIB * point.payload["weight"]
+            if not ids:
+                return
+            self._remove(ids)
+
+    def _move(self, limit: int) -> None:
+        """A kill between the two steps leaves a point in both shards, which reads allow for."""
+        old = self._shards[-1]
+        points = old.page(None, limit, None)
+        self._write(points)
+        old.remove([point.id for point in points])
+        if len(points) < limit:
+            self._drop_shard()
+
+    def _add_shard(self) -> None:
+        self._require_room()
+        number = int(self._shards[0].path.name.removeprefix("shard-")) + 1 if self._shards else 1
+        path = self._folder / f"shard-{number:08}"
+        Shard.create(path, self._dimensions)
+        self._shards.insert(0, Shard(path))
+        self._dead = 0
+
+    def _drop_shard(self) -> None:
+        shard = self._shards.pop()
+        shard.close()
+        shutil.rmtree(shard.path.rename(shard.path.with_suffix(".old")))
+        if not self._shards:
+            self._add_shard()
+
+    def _has_room(self) -> bool:
+        return shutil.disk_usage(self._folder).free >= self._limits.reserve
+
+    def _require_room(self) -> None:
+        if not self._has_room():
+            raise StoreError(f"the volume of {self._folder} is full")
+
+
+def _is_later(point: Point) -> bool:
+    version = point.payload.get("format")
+    return isinstance(version, int) and version > FORMAT
+
+
+def _distinct(points: Iterable[Point]) -> list[Point]:
+    found: dict[str, Point] = {}
+    for point in points:
+        found.setdefault(point.id, point)
+    return list(found.values())

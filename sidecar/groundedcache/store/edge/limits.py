@@ -1,0 +1,46 @@
+"""How much the embedded store may take. A pod that outgrows its emptyDir or its memory is evicted, GPU and all."""
+
+import math
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from groundedcache.store.backend import Point
+
+KIB, MIB = 1 << 10, 1 << 20
+
+
+class Limits(NamedTuple):
+    disk: int = 2048 * MIB
+    """Everything in the store's folder, dead points and logs included. Past it, a whole shard is dropped."""
+    live: int = 768 * MIB
+    """The weight of the points that are kept. Past it, the oldest are evicted."""
+    reserve: int = 32 * MIB
+    """Free space on the volume below which nothing more is written."""
+    dead_points: int = 5000
+    """Deleted points that are never worth a rotation."""
+
+    def within(self, volume: int) -> "Limits":
+        """Scaled down for a volume that is smaller than `disk`."""
+        share = min(1.0, 0.8 * volume / self.disk)
+        return self._replace(disk=int(self.disk * share), live=int(self.live * share))
+
+
+def weigh(point: Point) -> int:
+    """In KiB: a point's size on disk, or twice its memory if that is more, so that one budget bounds both."""
+    keys = len(point.payload.get("keys", ()))
+    disk = 600 + len(point.payload.get("data", "")) + 2 * len(point.vector or ()) + 20 * keys
+    memory = 700 + 170 * keys
+    return math.ceil(max(disk, 2 * memory) / KIB)
+
+
+def disk_use(folder: Path) -> int:
+    """In blocks really used, as kubelet counts them: Edge's files are sparse."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            try:
+                total += Path(parent, name).lstat().st_blocks * 512
+            except FileNotFoundError:  # Edge renames its log files from another thread
+                continue
+    return total

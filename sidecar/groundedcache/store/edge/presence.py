@@ -1,0 +1,28 @@
+"""A Bloom filter of the ids and search keys in the embedded store, so that a plain miss never leaves the sidecar."""
+
+from collections.abc import Iterable
+
+_BITS = 26
+_MASK = (1 << _BITS) - 1
+
+
+class Presence:
+    """8 MiB. With a million keys, it takes about one absent key in a thousand for present."""
+
+    def __init__(self) -> None:
+        self._bits = bytearray(1 << (_BITS - 3))
+        self.points = 0
+
+    def add(self, point_id: str, keys: Iterable[int]) -> None:
+        self.points += 1
+        for key in (id_key(point_id), *keys):
+            for bit in (key & _MASK, key >> _BITS & _MASK):
+                self._bits[bit >> 3] |= 1 << (bit & 7)
+
+    def __contains__(self, key: int) -> bool:
+        low, high = key & _MASK, key >> _BITS & _MASK
+        return bool(self._bits[low >> 3] >> (low & 7) & self._bits[high >> 3] >> (high & 7) & 1)
+
+
+def id_key(point_id: str) -> int:
+    return int(point_id[:8] + point_id[-7:], 16)

@@ -1,0 +1,73 @@
+"""The worker's program. It answers calls in order, does upkeep between them, and ends when the sidecar is gone."""
+
+import pickle
+import selectors
+import shutil
+import signal
+import socket
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from groundedcache.store.edge.engine import Engine
+from groundedcache.store.edge.limits import Limits
+from groundedcache.store.edge.wire import LENGTH, Failure, frame
+from groundedcache.store.errors import StoreError
+
+
+def main() -> None:
+    # A signal to the whole process group must leave the store up while the sidecar finishes its requests.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    channel = socket.socket(fileno=int(sys.argv[1]))
+    try:
+        with suppress(EOFError, ConnectionError), closing(_open(*_receive(channel))) as engine:
+            channel.sendall(frame(None))
+            _serve(channel, engine)
+    except BaseException as error:  # a panic in Edge is no Exception
+        with suppress(ConnectionError):
+            channel.sendall(frame(Failure(str(error)[:300])))
+        sys.exit(1)
+
+
+def _open(folder: Path, dimensions: int, limits: Limits, afresh: bool) -> Engine:
+    """Another embedder's folder is removed too, as the limit on disk is for all of them."""
+    for other in folder.parent.glob("groundedcache-*"):
+        if afresh or other != folder:
+            shutil.rmtree(other)
+    return Engine(folder, dimensions, limits)
+
+
+def _serve(channel: socket.socket, engine: Engine) -> None:
+    """Any error but a StoreError means damaged files, and ends the worker."""
+    selector = selectors.DefaultSelector()
+    selector.register(channel, selectors.EVENT_READ)
+    while True:
+        if not selector.select(engine.next_step()):
+            engine.step()
+            continue
+        method, arguments = _receive(channel)
+        try:
+            result = getattr(engine, method)(*arguments)
+        except StoreError as refusal:
+            result = refusal
+        channel.sendall(frame(result))
+
+
+def _receive(channel: socket.socket) -> Any:
+    (length,) = LENGTH.unpack(_read(channel, LENGTH.size))
+    return pickle.loads(_read(channel, length))
+
+
+def _read(channel: socket.socket, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := channel.recv(size - len(data), socket.MSG_WAITALL)):
+            raise EOFError
+        data += more
+    return data
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""The stored format: how a value becomes a point, and how a point is proved whole before it is believed."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from groundedcache.domain.digest import digest
+from groundedcache.domain.entry import Entry, Reuse
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.store.backend import FORMAT, Kind, Point
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    time: float
+    data: bytes = b""
+    vector: Vector | None = None
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One owner's records of one kind. The owner goes into every id, key and checksum."""
+
+    owner: str
+    kind: Kind
+
+    def point_id(self, name: str) -> str:
+        return str(UUID(digest(self.owner, self.kind, name)))
+
+    def key(self, *parts: str) -> int:
+        """A search key. An integer takes less memory in Qdrant's index than a string."""
+        return int(digest(self.owner, *parts)[:15], 16)
+
+    def seal(self, record: Record, keys: Iterable[int] = ()) -> Point:
+        point_id, data = self.point_id(record.name), base64.b64encode(record.data).decode()
+        payload = {
+            "format": FORMAT,
+            "owner": self.owner,
+            "kind": self.kind,
+            "keys": sorted(set(keys)),
+            "time": record.time,
+            "name": record.name,
+            "data": data,
+            "check": self._check(record.name, record.time, data),
+        }
+        if record.vector is None:
+            return Point(point_id, payload)
+        halves = _halves(record.vector)
+        return Point(point_id, payload | {"vector_check": zlib.crc32(halves.tobytes())}, halves.tolist())
+
+    def unseal(self, point: Point) -> Record | None:
+        """None for a point that is damaged, someone else's or of a later format."""
+        payload = point.payload
+        try:
+            name, time, data = payload["name"], payload["time"], payload["data"]
+            if payload["format"] != FORMAT or payload["check"] != self._check(name, time, data):
+                return None
+            if point.id != self.point_id(name):
+                return None
+            if point.vector is not None and payload["vector_check"] != zlib.crc32(_halves(point.vector).tobytes()):
+                return None
+        except (KeyError, TypeError, ValueError):
+            return None
+        vector = None if point.vector is None else np.array(point.vector, np.float32)
+        return Record(name, time, base64.b64decode(data), vector)
+
+    def _check(self, name: str, time: float, data: str) -> str:
+        # Whole seconds, because a server's JSON parser may round the last digit of a float.
+        return digest(self.owner, self.kind, name, f"{time:.0f}", data)
+
+
+def _halves(vector: ArrayLike) -> NDArray[np.float16]:
+    """Qdrant keeps 16-bit floats. Rounding first lets the checksum cover what comes back; adding zero drops -0."""
+    return np.asarray(np.asarray(vector, "<f2") + np.float16(0), "<f2")
+
+
+def pack_entry(entry: Entry) -> bytes:
+    """A line of JSON and then the reply, compressed together because the answer is in both."""
+    fields = {
+        "scope": entry.scope,
+        "question": entry.query.question,
+        "evidence": [[c.text, c.label, c.source, c.version, c.heading] for c in entry.query.evidence],
+        "question_key": entry.question_key,
+        "answer": entry.answer,
+        "reuse": entry.reuse,
+        "created": entry.created,
+    }
+    return zlib.compress(json.dumps(fields, separators=(",", ":")).encode() + b"\n" + entry.reply, level=3)
+
+
+def unpack_entry(record: Record) -> Entry:
+    line, _, reply = zlib.decompress(record.data).partition(b"\n")
+    fields = json.loads(line)
+    return Entry(
+        id=record.name,
+        scope=fields["scope"],
+        query=Query(fields["question"], tuple(Chunk(*chunk) for chunk in fields["evidence"])),
+        question_key=fields["question_key"],
+        answer=fields["answer"],
+        reply=reply,
+        reuse=Reuse(fields["reuse"]),
+        created=fields["created"],
+    )

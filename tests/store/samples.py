@@ -1,0 +1,45 @@
+"""Entries and vectors for the store's tests."""
+
+import asyncio
+import json
+import zlib
+
+import numpy as np
+
+from groundedcache.domain.entry import Entry, Reuse, entry_id
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.store.base import StoreError
+
+DIMENSIONS = 16
+RETURNS = Chunk("Returns are accepted for 30 days.", "1", "handbook/returns.md", "v1", "Returns")
+SHIPPING = Chunk("Parcels leave within two days.", "2", "handbook/shipping.md", "v7")
+WARRANTY = Chunk("The warranty lasts two years.", "3", "handbook/warranty.md")
+
+
+def entry(question="How long do I have?", chunks=(RETURNS,), scope="scope", created=1000.0, answer="30 days."):
+    query = Query(question, tuple(chunks))
+    reply = json.dumps({"text": answer}, indent=1).encode()
+    return Entry(entry_id(scope, query), scope, query, question.lower(), answer, reply, Reuse.GATED, created)
+
+
+def vector(text, dimensions=DIMENSIONS):
+    values = np.random.default_rng(zlib.crc32(text.encode())).normal(size=dimensions).astype(np.float32)
+    return values / np.linalg.norm(values)
+
+
+async def eventually(attempt, seconds=30):
+    """The first true result of `attempt`, which may raise StoreError until then."""
+    async with asyncio.timeout(seconds):
+        while True:
+            try:
+                if result := await attempt():
+                    return result
+            except StoreError:
+                pass
+            await asyncio.sleep(0.02)
+
+
+async def works(store):
+    probe = entry("Does it work?")
+    await store.put(probe, vector("probe"))
+    return await store.get(probe.id) == probe

@@ -1,9 +1,15 @@
-"""The spec of a CapcPrefix."""
+"""The spec of a CapcPrefix, and what its status shows of a compilation."""
 
-from pydantic import Field
+from typing import Annotated, Literal
 
-from groundedcache.resources.base import Name, Spec
+from pydantic import ConfigDict, Field
+
+from groundedcache.resources.base import Duration, Name, Rule, Share, Spec
 from groundedcache.resources.source import Source
+
+Strategy = Literal["CAPC", "CacheOnly", "QueryAware", "Vanilla"]
+Ttl = Literal["5m", "1h"]
+Phrase = Annotated[str, Field(min_length=1, max_length=512)]
 
 
 class PolicyRef(Spec):
@@ -11,9 +17,60 @@ class PolicyRef(Spec):
     """A GroundedCachePolicy in this namespace."""
 
 
+class Keep(Spec):
+    documents: list[Phrase] = Field(default=[], max_length=64)
+    """Whole documents, as `key` or `configmap/key`."""
+    headings: list[Phrase] = Field(default=[], max_length=64)
+    """Sections with one of these titles, in any case, and their subsections."""
+    phrases: list[Phrase] = Field(default=[], max_length=64)
+    """Sentences that contain one of these, in any case."""
+
+
 class Compression(Spec):
     ratio: float | None = Field(default=None, ge=1, le=100)
     """Source tokens for each token of the prefix, obeyed down to the provider's floor. Else the planner chooses."""
+    strategy: Strategy | None = None
+    """CAPC compresses and caches, CacheOnly and QueryAware do one each, Vanilla neither. Else the planner chooses."""
+    keep: Keep = Keep()
+    """Rules and instructions that are never dropped, whatever the ratio."""
+
+
+class Restore(Spec):
+    budget: Share | None = None
+    """The share of the source that may be added back to each user turn; 0 adds none. Else 0.02 or a little more."""
+
+
+class HitRate(Spec):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    below_tokens: int = Field(ge=1, le=100_000_000)
+    """The prefix size at which this tier ends."""
+    rate: Share
+    """How often a warm prefix in this tier is read from the cache."""
+
+
+class Planner(Spec):
+    requests_per_hour: float | None = Field(default=None, gt=0, le=1e9)
+    """The expected traffic. Without it, requests are taken to come often enough to keep the cache warm."""
+    input_price: float | None = Field(default=None, ge=0, le=1e6)
+    """US dollars for a million uncached input tokens. Overrides the model's."""
+    read_multiplier: Share | None = None
+    """The price of a cached token, as a multiple of the input price. Overrides the model's."""
+    write_multiplier: float | None = Field(default=None, ge=1, le=100)
+    """The price of writing a token to the cache, as a multiple of the input price. Overrides the model's."""
+    minimum_tokens: int | None = Field(default=None, ge=0, le=100_000_000)
+    """The shortest prefix that the provider caches. Overrides the model's."""
+    block_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
+    """The provider caches whole blocks of this many tokens. Overrides the model's."""
+    hit_rates: list[HitRate] | None = Field(default=None, max_length=16)
+    """Sizes at which a warm cache still misses, as `groundedcache probe` prints them. Overrides the model's."""
+
+
+class PromptCache(Spec):
+    ttl: Ttl = "5m"
+    """How long Anthropic keeps the prefix after its last use. vLLM keeps it until it needs the memory."""
+    prewarm: bool = False
+    """Send each new version to the model once, so that the first caller finds it cached."""
 
 
 class PrefixSpec(Spec):
@@ -21,5 +78,50 @@ class PrefixSpec(Spec):
     """The policy whose sidecars serve this prefix."""
     source: Source
     """The documents to compress."""
+    model: Phrase | None = None
+    """The model that will read the prefix. It selects the planner's prices and floor, and is the one pre-warmed."""
     compression: Compression = Compression()
     """How far to compress."""
+    restore: Restore = Restore()
+    """How much dropped text comes back for each question."""
+    planner: Planner = Planner()
+    """The traffic and prices that the planner assumes."""
+    prompt_cache: PromptCache = PromptCache()
+    """How the provider's prompt cache is used."""
+    keep_versions_for: Duration = "24h"
+    """How long a replaced version is still served to the conversations that began with it."""
+
+    rules = (
+        Rule(
+            "has(self.model) || !has(self.promptCache) || !has(self.promptCache.prewarm) || !self.promptCache.prewarm",
+            lambda spec: bool(spec.model or not spec.prompt_cache.prewarm),
+            "promptCache.prewarm needs model",
+        ),
+    )
+
+
+class Compilation(Spec):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    version: str
+    """A hash of the source, the compiled text and the restore settings."""
+    strategy: Strategy
+    """The strategy in force."""
+    reason: str
+    """Why the planner chose it."""
+    ratio: float
+    """Source tokens for each token of the prefix, as reached."""
+    source_tokens: int
+    """Estimated tokens in the source."""
+    prefix_tokens: int
+    """Estimated tokens in the prefix."""
+    static_tokens: int
+    """Estimated tokens in its first part, which hardly ever changes."""
+    quasi_tokens: int
+    """Estimated tokens in its second part, which is new or changes now and then."""
+    dynamic_tokens: int
+    """Estimated tokens in its last part, which changes often and gets no cache marker."""
+    restore_tokens: int
+    """Estimated tokens that may be added to each user turn."""
+    reused: float
+    """The share of the prefix that was a prefix of the version before."""

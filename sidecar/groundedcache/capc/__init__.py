@@ -1,0 +1,1 @@
+"""Cache-aware prompt compression: planner, compressor, cache boundary and restore. No I/O."""

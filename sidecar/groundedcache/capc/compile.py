@@ -1,0 +1,145 @@
+"""Compiles a prefix: a pure function of the spec, the source and the compilation before.
+
+Only `read_documents` knows what the source is. Another kind of source is another reader that yields units.
+"""
+
+from collections.abc import Mapping
+from os.path import commonprefix
+
+from groundedcache.capc.boundary import Layout, lay_out, lay_out_again, required_weight
+from groundedcache.capc.cost import Pricing
+from groundedcache.capc.documents import read_documents
+from groundedcache.capc.history import PrefixHistory, is_kept
+from groundedcache.capc.mutation import Mutations, align
+from groundedcache.capc.outline import Outline
+from groundedcache.capc.pages import Page, paginate, to_runs
+from groundedcache.capc.planner import Option, Plan, plan
+from groundedcache.capc.prices import pricing_for
+from groundedcache.capc.render import render
+from groundedcache.capc.tokens import PARTS, estimate_tokens
+from groundedcache.capc.version import PrefixVersion, StoredVersion
+from groundedcache.domain.digest import digest
+from groundedcache.resources.base import seconds
+from groundedcache.resources.policy import Provider
+from groundedcache.resources.prefix import Compilation, PrefixSpec
+
+MOST_VERSIONS = 64
+MOST_OLD_BYTES = 8 * 2**20
+"""What replaced versions may add to the bundle, before compression. The oldest go first."""
+_SHORT_TOKENS = 1024
+"""A source this short that is sent whole stays in its own order: there is too little to gain by moving sentences."""
+
+
+def compile_prefix(
+    spec: PrefixSpec, documents: Mapping[str, str], provider: Provider, previous: PrefixHistory | None, now: float
+) -> PrefixHistory:
+    """Raises SourceError. With the same source and settings, all that changes is that expired versions go."""
+    source = digest(*(part for document in documents.items() for part in document))
+    settings = digest(provider, spec.model_dump_json(exclude={"policy_ref", "source"}, exclude_defaults=True))
+    if previous and (previous.source, previous.settings) == (source, settings):
+        return _pruned(previous, now)
+
+    outline = Outline(read_documents(documents, spec.compression.keep))
+    whole = render(outline, range(len(outline)))
+    tokens = estimate_tokens(whole)
+    pricing = pricing_for(provider, spec.model, spec.prompt_cache.ttl, spec.planner)
+    planned = plan_outline(spec, outline, tokens, pricing)
+    chosen = planned.chosen
+    layout, mutations = _arrange(outline, chosen, tokens, pricing, previous, source)
+
+    pages = paginate(outline.units)
+    stored = StoredVersion(
+        version="",
+        pages=tuple(name for name, _ in pages),
+        parts=(to_runs(layout[0]), to_runs(layout[1]), to_runs(layout[2])),
+        restore_characters=len(whole) * chosen.restore_tokens // tokens,
+        ttl=None if chosen.hit_rate is None else spec.prompt_cache.ttl,
+    )
+    stored = stored.model_copy(update={"version": digest(source, stored.model_dump_json())[:16]})
+    history = PrefixHistory(
+        source=source,
+        settings=settings,
+        versions=(stored, *_replaced(previous, stored.version, now)),
+        pages=(previous.pages if previous else {}) | dict(pages),
+        edits=mutations.edits,
+        changes=tuple(mutations.changes.items()),
+        keep_seconds=seconds(spec.keep_versions_for),
+        prewarm_model=spec.model if spec.prompt_cache.prewarm else None,
+        pricing=pricing,
+        compilation=_report(stored.version, [render(outline, part) for part in layout], planned, tokens, previous),
+    )
+    return _pruned(history, now)
+
+
+def plan_outline(spec: PrefixSpec, outline: Outline, tokens: int, pricing: Pricing) -> Plan:
+    required = -(-required_weight(outline) // PARTS)
+    return plan(tokens, pricing, spec.compression, spec.restore, spec.planner.requests_per_hour, required)
+
+
+def _arrange(
+    outline: Outline, chosen: Option, tokens: int, pricing: Pricing, previous: PrefixHistory | None, source: str
+) -> tuple[Layout, Mutations]:
+    budget = None if chosen.prefix_tokens >= tokens else chosen.prefix_tokens * PARTS
+    unchanged = Mutations(0, {})
+    if previous is None:
+        return lay_out(outline, budget, unchanged), unchanged
+    before = _reopened(previous)
+    matches = align(before.outline, outline)
+    mutations = Mutations(previous.edits, dict(previous.changes))
+    if source != previous.source:
+        mutations = mutations.after_edit(matches, len(before.outline), len(outline))
+    if chosen.hit_rate is None or (budget is None and tokens <= max(_SHORT_TOKENS, pricing.minimum_tokens)):
+        return lay_out(outline, budget, unchanged), mutations
+    is_resized = not 2 / 3 < chosen.prefix_tokens / max(1, previous.compilation.prefix_tokens) < 3 / 2
+    if is_resized and source == previous.source:
+        return lay_out(outline, budget, mutations), mutations
+    return lay_out_again(outline, budget, mutations, before.outline, before.layout, matches), mutations
+
+
+def _reopened(history: PrefixHistory) -> PrefixVersion:
+    """The current version, apart from the history, so that what is worked out here is not kept with it."""
+    return PrefixVersion(history.versions[0], history.pages)
+
+
+def _replaced(previous: PrefixHistory | None, version: str, now: float) -> list[StoredVersion]:
+    older = [stored for stored in previous.versions if stored.version != version] if previous else []
+    return [stored.model_copy(update={"replaced": now}) if stored.replaced is None else stored for stored in older]
+
+
+def _pruned(history: PrefixHistory, now: float) -> PrefixHistory:
+    current, *older = history.versions
+    versions, room = [current], MOST_OLD_BYTES
+    pages: dict[str, Page] = {name: history.pages[name] for name in current.pages}
+    for stored in older[: MOST_VERSIONS - 1]:
+        own = {name: history.pages[name] for name in stored.pages if name not in pages}
+        room -= len(stored.model_dump_json()) + sum(len(unit.text.encode()) for page in own.values() for unit in page)
+        if room < 0 or not is_kept(stored, history.keep_seconds, now):
+            break
+        versions.append(stored)
+        pages |= own
+    fields = {name: getattr(history, name) for name in PrefixHistory.model_fields}
+    if len(versions) == len(history.versions) and len(pages) == len(history.pages):
+        return history
+    return PrefixHistory(**fields | {"versions": versions, "pages": pages})
+
+
+def _report(version: str, parts: list[str], planned: Plan, tokens: int, previous: PrefixHistory | None) -> Compilation:
+    text = "".join(parts)
+    static, quasi, dynamic = map(estimate_tokens, parts)
+    total, restored = static + quasi + dynamic, planned.chosen.restore_tokens
+    reused = len(commonprefix([_reopened(previous).text, text])) if previous else 0
+    return Compilation.model_validate(
+        {
+            "version": version,
+            "strategy": planned.chosen.strategy,
+            "reason": planned.reason,
+            "ratio": round(tokens / (total + restored if planned.chosen.strategy == "QueryAware" else total or 1), 2),
+            "sourceTokens": tokens,
+            "prefixTokens": total,
+            "staticTokens": static,
+            "quasiTokens": quasi,
+            "dynamicTokens": dynamic,
+            "restoreTokens": restored,
+            "reused": round(reused / max(1, len(text)), 3),
+        }
+    )

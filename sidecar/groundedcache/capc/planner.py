@@ -1,0 +1,100 @@
+"""Chooses the strategy, the ratio and the restore budget from the size of the source and the provider's prices."""
+
+import math
+from dataclasses import dataclass
+
+from groundedcache.capc.cost import Pricing
+from groundedcache.resources.prefix import Compression, Restore, Strategy
+
+DEFAULT_RATIO = 4
+"""The planner goes no further by itself: cost alone would drop everything."""
+MARGIN = 1.25
+"""How far above the provider's floor a prefix stays, since its tokens are only estimated."""
+SHORTEST_PREFIX = 256
+"""Tokens. Below this there is nothing worth saving, whatever the provider caches."""
+
+_USUAL_RESTORE, _MOST_RESTORE = 0.02, 0.023
+_RESTORE_TOKENS = (120, 8000)
+_COST_GOAL = 0.48
+
+
+@dataclass(frozen=True)
+class Option:
+    strategy: Strategy
+    prefix_tokens: int
+    restore_tokens: int
+    hit_rate: float | None
+    """None if the prefix is not cached."""
+    cost: float
+    """Of one call, in tokens at the uncached input price."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    chosen: Option
+    reason: str
+    ratio: float
+    """The ratio at which the strategies that compress were priced."""
+    options: dict[Strategy, Option]
+
+
+def plan(
+    tokens: int,
+    pricing: Pricing,
+    compression: Compression,
+    restore: Restore,
+    requests_per_hour: float | None = None,
+    required_tokens: int = 0,
+) -> Plan:
+    def option(strategy: Strategy, prefix: int, restored: int) -> Option:
+        rate = pricing.hit_rate(prefix, requests_per_hour) if strategy in ("CAPC", "CacheOnly") else None
+        cost = prefix if rate is None else pricing.cached_cost(prefix, rate)
+        return Option(strategy, prefix, restored, rate, cost + restored)
+
+    floor = max(SHORTEST_PREFIX, math.ceil(pricing.minimum_tokens * MARGIN))
+    ratio = compression.ratio or min(DEFAULT_RATIO, pricing.tier_bound(tokens))
+    share = math.ceil(tokens / ratio)
+    prefix = min(tokens, max(share, floor, required_tokens))
+    cache_only = option("CacheOnly", tokens, 0)
+    headroom = _COST_GOAL * cache_only.cost - option("CAPC", prefix, 0).cost
+    restored = _restore_tokens(tokens, restore, headroom) if prefix < tokens else 0
+    candidates = [cache_only, option("Vanilla", tokens, 0), option("CAPC", prefix, restored)]
+    if ratio > 1 and tokens > SHORTEST_PREFIX:
+        for_query = max(share - required_tokens, _RESTORE_TOKENS[0])
+        candidates.append(option("QueryAware", required_tokens, for_query))
+    else:
+        candidates.append(option("QueryAware", tokens, 0))
+    options = {candidate.strategy: candidate for candidate in candidates}
+    chosen, reason = _choose(options, compression, tokens, floor)
+    if chosen.strategy == "CAPC" and prefix > share:
+        held_by = "the text that is never dropped" if required_tokens > floor else f"the floor of {floor:,} tokens"
+        reason += f"; {held_by} holds the ratio at {tokens / prefix:.1f}"
+    return Plan(chosen, reason, ratio, options)
+
+
+def _restore_tokens(tokens: int, restore: Restore, headroom: float) -> int:
+    """Unless told, 2% of the source, and a little more while the call still costs under half of plain caching."""
+    if restore.budget is not None:
+        return math.ceil(tokens * restore.budget)
+    wanted = min(max(headroom, tokens * _USUAL_RESTORE), tokens * _MOST_RESTORE)
+    return min(max(int(wanted), _RESTORE_TOKENS[0]), _RESTORE_TOKENS[1])
+
+
+def _choose(options: dict[Strategy, Option], compression: Compression, tokens: int, floor: int) -> tuple[Option, str]:
+    capc, cache_only = options["CAPC"], options["CacheOnly"]
+    if compression.strategy:
+        return options[compression.strategy], "the strategy is set in the spec"
+    if tokens <= floor:
+        cheaper = cache_only if compression.ratio else min(cache_only, options["Vanilla"], key=lambda o: o.cost)
+        return cheaper, f"the source is left whole: at about {tokens:,} tokens it is within the floor of {floor:,}"
+    if compression.ratio:
+        return capc if capc.prefix_tokens < tokens else cache_only, "the ratio is set in the spec"
+    best = min(options.values(), key=lambda option: option.cost)
+    share = f"an estimated {best.cost / cache_only.cost:.0%} of the cost of plain caching"
+    reasons = {
+        "CAPC": f"compressing and caching is cheapest, at {share}",
+        "CacheOnly": "plain caching is cheaper than compressing at this size and these prices",
+        "QueryAware": f"the cache would miss too often, so compressing for each query is cheapest, at {share}",
+        "Vanilla": f"the cache would miss too often, so sending the source uncached is cheapest, at {share}",
+    }
+    return best, reasons[best.strategy]

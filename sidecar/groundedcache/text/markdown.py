@@ -1,0 +1,96 @@
+"""Cuts Markdown into the blocks that must be kept readable: headings, tables, lists, code and prose.
+
+One pass over the lines, so hostile text stays linear. Blocks hold the author's own characters, since they are sent to
+a model and not rendered. Plain text comes out as prose.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+Kind = Literal["heading", "code", "header", "row", "item", "prose"]
+
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
+_ITEM = re.compile(r"[ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]|[・•])")
+_RULE_CHARACTERS = "|-: \t"
+
+
+class Block(NamedTuple):
+    kind: Kind
+    text: str
+    level: int
+    """A heading's level; for the others, the indentation."""
+    spaced: bool
+    """Whether a blank line comes before it."""
+
+
+def blocks(text: str) -> Iterator[Block]:
+    lines = [line.rstrip() for line in text.split("\n")]
+    at, spaced, in_table = 0, True, False
+    while at < len(lines):
+        line = lines[at]
+        if not line:
+            at, spaced, in_table = at + 1, True, False
+            continue
+        kind, end = _extent(lines, at, in_table, spaced)
+        level = _heading_level(lines, at) if kind == "heading" else len(line) - len(line.lstrip())
+        yield Block(kind, "\n".join(lines[at:end]), level, spaced)
+        at, spaced, in_table = end, False, kind in ("header", "row")
+
+
+def title(heading: str) -> str:
+    """A heading's words, without its marks."""
+    return heading.partition("\n")[0].strip("#*_ \t")
+
+
+def fence(code: str) -> str:
+    """The marks that close a block of code."""
+    opening = _FENCE.match(code.partition("\n")[0])
+    return opening[0] if opening else ""
+
+
+def _extent(lines: list[str], at: int, in_table: bool, spaced: bool) -> tuple[Kind, int]:
+    line = lines[at]
+    if opening := _FENCE.match(line):
+        return "code", _code_end(lines, at, opening[1])
+    if _HEADING.match(line):
+        return "heading", at + 1
+    if in_table and "|" in line:
+        return "row", at + 1
+    if _starts_table(lines, at):
+        return "header", at + 2
+    is_item = bool(_ITEM.match(line))
+    if spaced and not is_item and at + 1 < len(lines) and len(line) < 200 and _UNDERLINE.fullmatch(lines[at + 1]):
+        return "heading", at + 2
+    end = at + 1
+    while end < len(lines) and not _interrupts(lines, end):
+        end += 1
+    return "item" if is_item else "prose", end
+
+
+def _code_end(lines: list[str], at: int, marks: str) -> int:
+    for end in range(at + 1, len(lines)):
+        line = lines[end].lstrip()
+        if line.startswith(marks) and not line.strip(marks[0]):
+            return end + 1
+    return len(lines)
+
+
+def _starts_table(lines: list[str], at: int) -> bool:
+    if "|" not in lines[at] or at + 1 == len(lines):
+        return False
+    rule = lines[at + 1]
+    return "|" in rule and "-" in rule and not rule.strip(_RULE_CHARACTERS)
+
+
+def _interrupts(lines: list[str], at: int) -> bool:
+    line = lines[at]
+    return not line or bool(_HEADING.match(line) or _FENCE.match(line) or _ITEM.match(line)) or _starts_table(lines, at)
+
+
+def _heading_level(lines: list[str], at: int) -> int:
+    if marks := _HEADING.match(lines[at]):
+        return len(marks[1])
+    return 1 if lines[at + 1][0] == "=" else 2

@@ -1,0 +1,1 @@
+"""Whether a cached answer may serve a request: (entry, query, thresholds) -> verdict. No I/O."""

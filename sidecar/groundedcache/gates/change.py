@@ -1,0 +1,142 @@
+"""The evidence-change gate: would the model still give this answer, now that the chunks are not the same?
+
+The paper's gates measure how much of the evidence changed. This one asks what changed: which chunks left, which
+arrived, and whether either has to do with the question or the answer.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from groundedcache.domain.entry import Entry
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.gates.citations import citations_hold
+from groundedcache.gates.lexicon import LIGHT_STEMS, with_synonyms
+from groundedcache.gates.published import answer_words, chunk_words
+from groundedcache.gates.question import bare
+from groundedcache.text.sentences import sentences
+from groundedcache.text.words import content_words, language, vocabulary
+
+Words = frozenset[str]
+
+_MOST_CHANGED = 16
+_EDIT_SHARE = 0.6
+_CHUNK_SHARE = 0.75
+_SENTENCE_SHARE = 0.5
+_RESTATED_SHARE = 0.4
+_NOTICE_WORDS = 25
+
+_YES_OR_NO = re.compile(r"\W*(?:(?:yes|no|true|false|correct|wrong)\s*(?:[^\w\s]|$)|はい|いいえ)", re.IGNORECASE)
+_FROM_ABSENCE = re.compile(
+    r"(?:not|n't|cannot|unable to) (?:\w+ ){0,2}(?:mention|specif|stat|say|provid|contain|find|know|determin|answer)"
+    r"|\bno (?:\w+ )?(?:information|mention|details)|記載(?:が|は|されて)|[わ分]かりません",
+    re.IGNORECASE,
+)
+_ANNOUNCEMENT = re.compile(
+    r"\b(?:correction|update|updated|erratum|errata|amendment|revised|notice|important)\s?[:(–—-]|\bdisregard\b"
+    r"|\b(?:is|are) (?:now )?(?:outdated|out of date|obsolete|superseded|incorrect|void|no longer valid)\b"
+    r"|\b(?:ignore|supersedes|overrides|replaces) (?:all|any|the above|the (?:previous|earlier|other|old)|previous)\b"
+    r"|\beffective (?:immediately|today)\b|\bfrom now on\b|\buntil further notice\b|訂正|改定|廃止"
+)
+_REVISION = re.compile(
+    r"\b(?:no longer|any ?more|(?:is|are|will) now|now \w+s|updated?|as of|with effect from|effective (?:from|on)|"
+    r"(?:has|have) (?:been |since )?(?:changed|moved|replaced|extended|raised|reduced|cancell?ed|suspended|withdrawn)|"
+    r"deprecated|discontinued|(?:does|do) not apply)\b|変更|更新|現在|今後|以降"
+)
+
+
+def evidence_change(entry: Entry, query: Query) -> str | None:
+    """The rule that the change breaks, or None if the answer still stands."""
+    old = entry.query
+    if not citations_hold(entry.answer, old, query):
+        return "a citation points at other text"
+    departed = [chunk for chunk in old.evidence if chunk.digest not in query.digests]
+    arrived = [chunk for chunk in query.evidence if chunk.digest not in old.digests]
+    if not departed and not arrived:
+        return None
+    if len(departed) + len(arrived) > _MOST_CHANGED:
+        return "too many chunks changed"
+    if any(_is_edit(before, after) for before in departed for after in arrived):
+        return "a chunk was edited"
+    kept = [chunk for chunk in old.evidence if chunk.digest in query.digests]
+    asked = vocabulary(bare(query.question)) - LIGHT_STEMS
+    return _lost_support(entry.answer, asked, kept, departed) or _new_bearing(entry, asked, kept, arrived)
+
+
+def _share(part: Words, whole: Words) -> float:
+    return len(part & whole) / len(whole) if whole else 0.0
+
+
+def _is_edit(before: Chunk, after: Chunk) -> bool:
+    if before.text == after.text:
+        return True
+    smaller, larger = sorted((chunk_words(before), chunk_words(after)), key=len)
+    return _share(larger, smaller) >= _EDIT_SHARE
+
+
+def _lost_support(answer: str, asked: Words, kept: Sequence[Chunk], departed: Sequence[Chunk]) -> str | None:
+    said = answer_words(answer)
+    staying = [chunk_words(chunk) for chunk in kept]
+    claimed = said - asked
+    if not asked or _YES_OR_NO.match(answer) or not any(claimed & words for words in staying):
+        return "support for the answer is unclear"
+    topic = said | asked
+    best = max(len(topic & words) for words in staying)
+    unsupported = (topic - LIGHT_STEMS).difference(*staying)
+    for words in map(chunk_words, departed):
+        if unsupported & words & said or len(unsupported & words) > 1:
+            return "part of the answer came from a departed chunk"
+        if len(topic & words) >= best or (claimed <= words and asked & words):
+            return "the answer may rest on a departed chunk"
+    return None
+
+
+def _new_bearing(entry: Entry, asked: Words, kept: Sequence[Chunk], arrived: Sequence[Chunk]) -> str | None:
+    if arrived and _FROM_ABSENCE.search(entry.answer):
+        return "a new chunk may hold what the answer lacked"
+    said = answer_words(entry.answer) - LIGHT_STEMS
+    spoken = language(f"{entry.query.question} {entry.answer}")
+    languages = {language(chunk.text) for chunk in kept}
+    # A word that most chunks have is the corpus's subject, and says little about this question.
+    common = frozenset(
+        word for word in asked if sum(word in chunk_words(chunk) for chunk in kept) > max(2, len(kept) / 2)
+    )
+    for chunk in arrived:
+        if language(chunk.text) not in languages and not chunk.text.isascii():
+            return "a new chunk is in another language"
+        if _ANNOUNCEMENT.search(f"{chunk.heading}\n{chunk.text}".lower()):
+            return "a new chunk announces a change"
+        if spoken != "English" and chunk_words(chunk) & (asked | said):
+            return "a new chunk bears on the question"
+        if _bears(chunk, asked - common or asked, said) or _has_rival_quantity(chunk, entry.answer, asked):
+            return "a new chunk bears on the question"
+    return None
+
+
+def _bears(chunk: Chunk, asked: Words, said: Words) -> bool:
+    words = chunk_words(chunk)
+    found = with_synonyms(words) & asked
+    if _share(found, asked) >= _CHUNK_SHARE or (found and len(words) <= _NOTICE_WORDS):
+        return True
+    if not found and not words & said:
+        return False
+    for sentence in sentences(chunk.text):
+        here = vocabulary(sentence)
+        on_question, on_answer = with_synonyms(here) & asked, here & said
+        if _share(on_question, asked) >= _SENTENCE_SHARE and len(on_question) > 1:
+            return True
+        if _share(on_answer, said) >= _RESTATED_SHARE and (len(on_answer) > 2 or len(words) <= _NOTICE_WORDS):
+            return True
+        if (on_question or on_answer) and _REVISION.search(sentence.lower()):
+            return True
+    return False
+
+
+def _has_rival_quantity(chunk: Chunk, answer: str, asked: Words) -> bool:
+    """The answer says `14 days` and the chunk says `30 days`, perhaps of the same thing in other words."""
+    units = _units(answer) & chunk_words(chunk)
+    return bool(units) and any(units & _units(sentence) for sentence in sentences(chunk.text))
+
+
+def _units(text: str) -> Words:
+    return frozenset(unit for number, unit in pairwise(content_words(text)) if number[0].isdigit() and unit.isalpha())

@@ -1,0 +1,236 @@
+"""Reads an English question into what the same-question rules compare.
+
+This is no parser. It finds the question word, the auxiliaries and the prepositions, which is where English marks the
+kind of answer, the tense and the roles. A misreading makes two questions look different, and so costs a hit.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from groundedcache.gates import lexicon
+from groundedcache.gates.lexicon import ARTICLES, AUXILIARIES, BE, DO, HAVE, LINKS, MODALS, PIVOTS
+from groundedcache.text.words import IRREGULAR_PAST, stem
+
+
+class Sort(Enum):
+    LITERAL = auto()
+    """A number, a symbol or an identifier."""
+    PIVOT = auto()
+    NAME = auto()
+    WORD = auto()
+
+
+class Term(NamedTuple):
+    key: str
+    sort: Sort
+    link: str
+    """The class of the preposition whose phrase this term opens or continues."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    wording: tuple[str, ...]
+    """The words in an order and spelling that two trivially different wordings share."""
+    kind: str
+    """The kind of answer asked for."""
+    focus: str
+    """The noun after "what" or "which"."""
+    gap: Literal["subject", "object", "complement"]
+    """The role of the thing asked for."""
+    terms: tuple[Term, ...]
+    auxiliary: str
+    """The first one."""
+    past: bool
+    passive: str
+    """The stem of the verb in the passive, if there is one."""
+    modals: frozenset[str]
+    persons: frozenset[str]
+
+
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"\b(?:can't|cannot)\b", "can not"),
+        (r"\bwon't\b", "will not"),
+        (r"n't\b", " not"),
+        (r"\b(what|who|where|when|why|how|it|that|there)'s\b|\b(what)s\b", r"\1\2 is"),
+        (r"'re\b", " are"),
+        (r"'ve\b", " have"),
+        (r"'ll\b", " will"),
+        (r"\bi'm\b", "i am"),
+        (r"\bhow (?:do|can) (?:i|we|one)\b", "how to"),
+        (r"^(?:for what reason|how come)\b", "why"),
+        (r"^what (is|was) the number of\b", r"how many \1"),
+        (r"\b(?:has|have|needs?) to\b", "must"),
+        (r"\b(?:am|is|are) going to\b", "will"),
+        (r"\bprior to\b", "before"),
+        (r"(?<=[a-z]{2})-(?=[a-z]{2})|,(?= )", " "),
+        (r"(?<=\d),(?=\d{3}\b)", ""),
+    )
+]
+_TOKEN = re.compile(r"'s\b|\w+(?:[.,:]\d+)*[+#]*|[^\s\"']", re.IGNORECASE)
+_KINDS = {
+    "who": "person",
+    "whom": "person",
+    "whose": "owner",
+    "when": "time",
+    "where": "place",
+    "why": "reason",
+    "how": "manner",
+    "what": "thing",
+    "which": "thing",
+}
+_FOCUS_KINDS = {"year": "time", "date": "time", "place": "place", "location": "place", "person": "person"}
+_DEGREES = {"quickly": "soon", "fast": "soon", "large": "big", "frequently": "often"}
+_PARTICLES = ("on", "in")
+_GRAMMAR = ARTICLES | AUXILIARIES | lexicon.FILLERS | frozenset(LINKS) | frozenset(lexicon.PERSONS) | {"'s"}
+
+
+@lru_cache(maxsize=1024)
+def read_english(question: str) -> Reading:
+    """Takes a bare question of bounded length."""
+    for pattern, replacement in _REWRITES:
+        question = pattern.sub(replacement, question)
+    typed = _TOKEN.findall(question)
+    words = _marked(typed, has_case=not question.isupper() and not question.istitle())
+    start = _question_word(words)
+    kind, focus, end = _kind(words, start)
+    rest = [*words[:start], *words[end:]]
+    passive = _passive(words)
+    return Reading(
+        wording=_wording(words),
+        kind=kind,
+        focus=focus,
+        gap=_gap(words, start, end, passive),
+        terms=_terms(rest),
+        auxiliary=next((word for word in words if word in AUXILIARIES), ""),
+        past=_is_past(words),
+        passive=stem(passive),
+        modals=frozenset(MODALS[word] for word in words if word in MODALS),
+        persons=frozenset(lexicon.PERSONS[word] for word in words if word in lexicon.PERSONS),
+    )
+
+
+def _marked(typed: list[str], has_case: bool) -> list[str]:
+    """Lower case, except that a name keeps one capital, which also keeps "May", "US" and "Plan A" off every list."""
+    words = []
+    for index, word in enumerate(typed):
+        lower = word.lower()
+        is_name = (
+            has_case and index > 0 and word != lower and lower not in ("i", "the") and typed[index - 1] not in ".?!:"
+        )
+        is_letter = lower == "a" and (index + 1 == len(typed) or typed[index + 1].lower() in _GRAMMAR)
+        words.append(lower.capitalize() if is_name or is_letter else lower)
+    return words
+
+
+def _question_word(words: list[str]) -> int:
+    """Its index, or the length if there is none. "When" before a clause gives way to a later question word."""
+    found = [index for index, word in enumerate(words) if word in _KINDS]
+    if not found or words[0] in AUXILIARIES:
+        return len(words)
+    first = found[0]
+    opens_clause = words[first] in ("when", "where") and not AUXILIARIES.intersection(words[first + 1 : first + 2])
+    return found[1] if opens_clause and len(found) > 1 and words[first + 1] not in PIVOTS else first
+
+
+def _kind(words: list[str], start: int) -> tuple[str, str, int]:
+    """The kind of answer, the focus, and the index after the words that say so."""
+    if start == len(words):
+        return "truth" if AUXILIARIES.intersection(words[:1]) or words[:1] == ["if"] else "statement", "", start
+    kind, following = _KINDS[words[start]], "".join(words[start + 1 : start + 2])
+    if not following or following in _GRAMMAR:
+        return kind, "", start + 1
+    if kind == "manner":
+        return f"how {_DEGREES.get(following, following)}", "", start + 2
+    if kind == "thing" and following in _FOCUS_KINDS:
+        return _FOCUS_KINDS[following], following, start + 2
+    return kind, following if kind == "thing" else "", start + 1
+
+
+def _is_participle(word: str) -> bool:
+    return word in IRREGULAR_PAST or word == "born" or (word.islower() and word.endswith("ed") and word[-3:] != "eed")
+
+
+def _passive(words: list[str]) -> str:
+    """A participle after a form of "be", unless it describes a noun or belongs to a relative clause."""
+    after_be = False
+    for index, word in enumerate(words):
+        if after_be and _is_participle(word) and words[index - 1] not in (*ARTICLES, "'s", "most"):
+            return word
+        after_be = word in BE or (after_be and word not in ("that", "who", "which", "when", *DO, *HAVE))
+    return ""
+
+
+def _gap(words: list[str], start: int, end: int, passive: str) -> Literal["subject", "object", "complement"]:
+    if passive:
+        asks_agent = words[-1] == "by" or words[start - 1 : start] == ["by"]
+        return "subject" if asks_agent else "object"
+    if start > 1:
+        return "complement" if words[start - 1] in BE else "object"
+    for index, word in enumerate(words[end:], end):
+        if word in BE:
+            return "complement"
+        if word in AUXILIARIES:
+            following = "".join(words[index + 1 : index + 2])
+            inverted = following in lexicon.PERSONS or following in ARTICLES or following.istitle()
+            return "object" if (word in DO and index > end - 1 and following != "not") or inverted else "subject"
+        if word in ARTICLES or word in lexicon.FILLERS or _is_participle(word):
+            break
+    return "subject"
+
+
+def _is_past(words: list[str]) -> bool:
+    if lexicon.PAST_AUXILIARIES.intersection(words) or lexicon.MAKERS.intersection(words):
+        return True
+    present = False
+    for index, word in enumerate(words):
+        if _is_participle(word) and not present and ARTICLES.isdisjoint(words[index - 1 : index]):
+            return True
+        present = word in BE | DO or word in MODALS or (present and word not in ("that", "who", "which"))
+    return False
+
+
+def _wording(words: list[str]) -> tuple[str, ...]:
+    """An indirect question puts its first auxiliary elsewhere, so that one is moved to the end."""
+    kept = [word.lower() for word in words if word not in ARTICLES or "few" in words or "little" in words]
+    kept = ["what" if word == "which" else "who" if word == "whom" else word for word in kept]
+    first = next((index for index, word in enumerate(kept) if word in AUXILIARIES), None)
+    if first is None or kept[0] not in _KINDS:
+        return tuple(kept)
+    return (*kept[:first], *kept[first + 1 :], kept[first])
+
+
+def _terms(words: list[str]) -> tuple[Term, ...]:
+    terms, link = [], ""
+    for index, word in enumerate(words):
+        if word in _PARTICLES and _is_particle(words, index):
+            terms.append(Term(word, Sort.PIVOT, ""))
+        elif word in LINKS:
+            link = LINKS[word]
+        elif word in AUXILIARIES or word in lexicon.FILLERS:
+            link = ""
+        elif word not in _GRAMMAR:
+            link = "" if _is_participle(word) else link
+            terms.append(Term(*_classify(word), link))
+    return tuple(terms)
+
+
+def _is_particle(words: list[str], index: int) -> bool:
+    """As in "turn sync on" and "log in", where the word is half of the verb."""
+    verbs = {"turn", "switch", "log", "sign", "check", "opt", "power", "plug", "zoom", "clock"}
+    return any(stem(word) in verbs for word in words[max(0, index - 4) : index])
+
+
+def _classify(word: str) -> tuple[str, Sort]:
+    lower = word.lower()
+    if lower in lexicon.NUMBERS:
+        return lexicon.NUMBERS[lower], Sort.LITERAL
+    if not word.isalpha() or len(word) == 1:
+        return lower, Sort.LITERAL
+    if lower in PIVOTS:
+        return PIVOTS[lower], Sort.PIVOT
+    return stem(lower), Sort.WORD if word == lower else Sort.NAME

@@ -10,7 +10,9 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from opentelemetry import propagate, trace
-from opentelemetry.trace import Span, SpanKind
+from opentelemetry.trace import Span as Span
+from opentelemetry.trace import SpanKind as SpanKind
+from opentelemetry.trace import StatusCode as StatusCode
 from opentelemetry.util.types import Attributes
 
 from groundedcache import __version__
@@ -54,7 +56,7 @@ def span(
     kind: SpanKind = SpanKind.INTERNAL,
     parent: Mapping[str, str] | None = None,
 ) -> AbstractContextManager[Span]:
-    """A current span. `parent` is a caller's headers. An exception marks it failed, but its text may quote a prompt."""
+    """A current span. `parent` is a caller's headers. An exception marks it failed, with no stack trace."""
     if _tracer is None:
         return _NO_SPAN
     context = None if parent is None else propagate.extract(parent)

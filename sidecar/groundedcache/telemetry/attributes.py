@@ -1,0 +1,60 @@
+"""The names of span attributes. OpenTelemetry's GenAI conventions are unstable, so they are spelled here only."""
+
+import json
+
+from groundedcache.domain.usage import Usage
+from groundedcache.domain.verdict import Check, Decision
+
+Attributes = dict[str, str | int | float | bool | tuple[str, ...]]
+
+
+def of_decision(decision: Decision, prefix_version: str) -> Attributes:
+    found: Attributes = {"groundedcache.outcome": decision.outcome.value, "groundedcache.reason": decision.reason.value}
+    if decision.entry_id:
+        found["groundedcache.entry"] = decision.entry_id
+    if prefix_version:
+        found["groundedcache.prefix.version"] = prefix_version
+    return found
+
+
+def of_checks(checks: tuple[Check, ...]) -> Attributes:
+    found: Attributes = {}
+    for check in checks:
+        gate = f"groundedcache.gate.{check.gate.name.lower()}"
+        found |= {f"{gate}.score": check.score, f"{gate}.threshold": check.threshold, f"{gate}.passed": check.passed}
+        if check.detail:
+            found[f"{gate}.detail"] = check.detail
+    return found
+
+
+def of_store_call(operation: str) -> Attributes:
+    return {"db.system.name": "qdrant", "db.operation.name": operation}
+
+
+def of_model_request(provider: str, model: str) -> Attributes:
+    return {"gen_ai.operation.name": "chat", "gen_ai.provider.name": provider.lower(), "gen_ai.request.model": model}
+
+
+def of_model_status(status: int) -> Attributes:
+    return {"http.response.status_code": status} | ({"error.type": str(status)} if status >= 400 else {})
+
+
+def of_model_reply(model: str, finish_reason: str, usage: Usage) -> Attributes:
+    return {
+        "gen_ai.response.model": model,
+        "gen_ai.response.finish_reasons": (finish_reason,),
+        "gen_ai.usage.input_tokens": usage.input_tokens,
+        "gen_ai.usage.output_tokens": usage.output_tokens,
+        "gen_ai.usage.cache_read.input_tokens": usage.cache_read_tokens,
+        "gen_ai.usage.cache_write.input_tokens": usage.cache_write_tokens,
+    }
+
+
+def of_content(question: str, answer: str) -> Attributes:
+    def messages(role: str, text: str) -> str:
+        return json.dumps([{"role": role, "parts": [{"type": "text", "content": text}]}])
+
+    return {
+        "gen_ai.input.messages": messages("user", question),
+        "gen_ai.output.messages": messages("assistant", answer),
+    }

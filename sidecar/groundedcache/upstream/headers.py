@@ -1,0 +1,69 @@
+"""Which headers cross the sidecar, and which of them say who is calling. No I/O.
+
+A gateway behind the sidecar may authenticate or route on any header. So, as with the body's fields, every header that
+is not known to be harmless keeps callers apart.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from groundedcache.domain.digest import digest
+from groundedcache.domain.secrets import Secrets
+
+_HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "proxy-authorization", "te", "trailer", "upgrade"}
+_FRAMING = {"transfer-encoding", "content-length", "content-encoding"}
+_NOT_SENT = _HOP_BY_HOP | _FRAMING | {"host", "expect", "accept-encoding", "http2-settings"}
+_NOT_RETURNED = _HOP_BY_HOP | _FRAMING | {"date", "server", "alt-svc"}
+_OURS = "x-groundedcache"
+_HARMLESS = re.compile(
+    r"""accept | content-type | user-agent | cache-control | pragma | origin | referer | date | via | priority
+    | forwarded | x-forwarded-(for|host|port|proto|scheme|server) | x-real-ip | x-scheme | x-envoy-.* | sec-.*
+    | traceparent | tracestate | baggage | b3 | x-b3-.* | x-datadog-.* | sentry-trace | x-cloud-trace-context
+    | (.*-)?(request|correlation|trace|span)-?id | (.*-)?idempotency-key | x-request-start | x-stainless-.*""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Caller:
+    headers: Mapping[str, str]
+    """What the upstream is sent."""
+    identity: str
+    """A hash of the credential, the version headers and every other header that may matter."""
+    trusted: bool
+    """Whether it may use Lookup, Store and Invalidate."""
+
+
+def identify(headers: Mapping[str, str], secrets: Secrets, require_token: bool) -> Caller:
+    """`headers` has lower-case names. The callers' token never goes upstream: the Secret's key takes its place."""
+    sent = {name: value for name, value in headers.items() if _is_sent(name)}
+    offered = _credentials(sent)
+    has_token = any(map(secrets.is_caller_token, offered))
+    if has_token or not (require_token or offered):
+        sent.pop("x-api-key", None)
+        sent.pop("authorization", None)
+        if secrets.upstream_key:
+            sent["authorization"] = f"Bearer {secrets.upstream_key}"
+    identity = digest(*(f"{name}:{sent[name]}" for name in sorted(sent) if _matters(name)))
+    return Caller(sent, identity, has_token or not require_token)
+
+
+def returned(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The upstream's headers that the caller gets."""
+    return [(k, v) for k, v in headers if k.lower() not in _NOT_RETURNED and not k.lower().startswith(_OURS)]
+
+
+def _credentials(headers: Mapping[str, str]) -> list[str]:
+    values = (headers.get("authorization", "").rpartition(" ")[2], headers.get("x-api-key", ""))
+    return [value for value in values if value]
+
+
+def _is_sent(name: str) -> bool:
+    return name not in _NOT_SENT and not name.startswith(_OURS)
+
+
+@lru_cache(maxsize=256)
+def _matters(name: str) -> bool:
+    return not _HARMLESS.fullmatch(name)

@@ -1,0 +1,59 @@
+"""The narrow boundary to a model server."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
+
+from groundedcache.telemetry import tracing
+
+
+class UpstreamError(Exception):
+    """The model server could not be reached, fell silent, or broke off."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    base_url: str
+    path: str
+    """With its query string, already encoded."""
+    headers: Mapping[str, str]
+    timeout: float
+    """The longest silence."""
+    body: bytes | None = None
+
+    def traced(self) -> Self:
+        """With headers that continue the current trace."""
+        headers = dict(self.headers)
+        tracing.inject(headers)
+        return replace(self, headers=headers)
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Sequence[tuple[str, str]]
+    pieces: AsyncIterator[bytes]
+
+    @property
+    def is_stream(self) -> bool:
+        return any(name.lower() == "content-type" and "event-stream" in value for name, value in self.headers)
+
+    async def read(self, limit: int) -> tuple[bytes, bool]:
+        """The body and True; or, past `limit`, its start and False, with the rest left in `pieces`."""
+        body = bytearray()
+        async for piece in self.pieces:
+            body += piece
+            if len(body) > limit:
+                return bytes(body), False
+        return bytes(body), True
+
+
+class Transport(Protocol):
+    def open(self, request: Request) -> AbstractAsyncContextManager[Response]:
+        """Any status is a Response. Leaving before the body's end hangs up, which stops the model."""

@@ -1,0 +1,1 @@
+"""The answer cache: scopes, entries, and the search for one that may be served."""

@@ -1,0 +1,124 @@
+"""The store as requests see it: recent entries in memory, and writes that finish after the reply has left."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from cachetools import TTLCache
+from numpy.typing import NDArray
+
+from groundedcache.background import Jobs
+from groundedcache.domain.entry import Entry
+from groundedcache.store.base import Store, StoreError
+from groundedcache.telemetry import attributes, tracing
+
+T = TypeVar("T")
+Vector = NDArray[np.float32]
+log = logging.getLogger(__name__)
+
+MEMORY_BYTES = 32 * 2**20
+# Another replica may delete from a shared store, and that must show here within 5 s.
+SHARED_MEMORY_SECONDS = 2
+EMBEDDED_MEMORY_SECONDS = 600
+MAX_PENDING_WRITES = 512
+
+
+@dataclass(frozen=True)
+class _Write:
+    entry: Entry
+    task: asyncio.Task[None]
+
+
+async def traced(operation: str, call: Awaitable[T]) -> T:
+    with tracing.span(f"qdrant {operation}", attributes.of_store_call(operation), kind=tracing.SpanKind.CLIENT):
+        return await call
+
+
+class Entries:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.count = 0
+        """As of the last sweep."""
+        lifetime = SHARED_MEMORY_SECONDS if store.shared else EMBEDDED_MEMORY_SECONDS
+        self._memory: TTLCache[str, Entry] = TTLCache(MEMORY_BYTES, lifetime, getsizeof=_size)
+        self._writes: dict[str, _Write] = {}
+        self._jobs = Jobs("write", MAX_PENDING_WRITES)
+        self._changes = 0
+
+    def recall(self, entry_id: str) -> Entry | None:
+        """From memory alone."""
+        write = self._writes.get(entry_id)
+        return write.entry if write else self._memory.get(entry_id)
+
+    async def get(self, entry_id: str) -> Entry | None:
+        if entry := self.recall(entry_id):
+            return entry
+        before = self._changes
+        entry = await traced("get", self.store.get(entry_id))
+        if entry and before == self._changes:  # Else what was read may have been replaced or deleted since.
+            self._remember(entry)
+        return entry
+
+    def put(self, entry: Entry, embed: Callable[[], Awaitable[Vector | None]]) -> None:
+        """Returns at once. Exact lookups see the entry from now on, and others after `settle`."""
+        self._changes += 1
+        self._remember(entry)
+        if task := self._jobs.start(self._write(entry, embed, self._writes.get(entry.id))):
+            self._writes[entry.id] = _Write(entry, task)
+
+    async def settle(self, wanted: Callable[[Entry], bool]) -> None:
+        """Waits until the store has the pending entries that are wanted."""
+        if tasks := [write.task for write in self._writes.values() if wanted(write.entry)]:
+            await asyncio.wait(tasks)
+
+    async def delete(self, entry_id: str) -> int:
+        return await self._delete(lambda entry: entry.id == entry_id, lambda: self.store.delete(entry_id))
+
+    async def delete_source(self, source: str) -> int:
+        return await self._delete(lambda entry: source in entry.query.sources, lambda: self.store.delete_source(source))
+
+    async def sweep(self, ttl: float, max_entries: int) -> None:
+        self.count = await self.store.sweep(time.time() - ttl, max_entries)
+        if self.count >= max_entries:  # The store does not say which entries it evicted.
+            self._memory.clear()
+
+    async def close(self) -> None:
+        await self._jobs.close(grace=3)
+        await self.store.close()
+
+    async def _delete(self, doomed: Callable[[Entry], bool], delete: Callable[[], Awaitable[int]]) -> int:
+        await self.settle(doomed)
+        try:
+            return await traced("delete", delete())
+        finally:
+            self._changes += 1
+            for entry in [entry for entry in self._memory.values() if doomed(entry)]:
+                self._memory.pop(entry.id, None)
+
+    async def _write(self, entry: Entry, embed: Callable[[], Awaitable[Vector | None]], older: _Write | None) -> None:
+        try:
+            vector = await embed()
+            if older:
+                await asyncio.wait([older.task])
+            await traced("put", self.store.put(entry, vector))
+        except StoreError as error:
+            log.debug("an entry was not stored: %s", error)  # The sweep reports a failing store, once.
+        finally:
+            if (write := self._writes.get(entry.id)) and write.entry is entry:
+                del self._writes[entry.id]
+
+    def _remember(self, entry: Entry) -> None:
+        if _size(entry) < MEMORY_BYTES // 8:
+            self._memory[entry.id] = entry
+        else:
+            self._memory.pop(entry.id, None)
+
+
+def _size(entry: Entry) -> int:
+    query = entry.query
+    texts = len(entry.reply) + len(entry.answer) + len(query.question)
+    return 1000 + texts + sum(400 + len(chunk.text) + len(chunk.heading) for chunk in query.evidence)

@@ -1,0 +1,149 @@
+"""Works out what a request is cached under, and what is added to it if it goes to the model."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+from functools import partial
+
+from groundedcache.cache.answers import Key
+from groundedcache.capc.history import PrefixVersion
+from groundedcache.corpus.compress import compress
+from groundedcache.domain.digest import digest
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.domain.verdict import Decision, Outcome, Reason
+from groundedcache.prefixes.apply import apply_prefix
+from groundedcache.prefixes.choose import PrefixError, choose
+from groundedcache.protocols.body import encode_body
+from groundedcache.protocols.dialect import Split
+from groundedcache.routing.call import Call, RefusedError
+from groundedcache.runtime.active import Active
+from groundedcache.telemetry import tracing
+from groundedcache.upstream.headers import Caller
+
+log = logging.getLogger(__name__)
+
+LARGE_BODY = 256 * 1024
+
+
+@dataclass(frozen=True)
+class Plan:
+    active: Active
+    call: Call
+    caller: Caller
+    key: Key | Decision
+    """A decision if the cache takes no part."""
+    prefix: PrefixVersion | None = None
+    retrieved: dict[int, Query] = field(default_factory=dict)
+    """What the corpus gave, by the index of the user's message."""
+
+    @property
+    def prefix_version(self) -> str:
+        return self.prefix.version if self.prefix else ""
+
+
+async def make_plan(active: Active, call: Call, caller: Caller) -> Plan:
+    """Raises RefusedError for a prefix that cannot be given, since the model would answer without its documents."""
+    prefix = await _choose_prefix(active, call, caller) if call.options.prefix and active.has_policy else None
+    try:
+        split = await split_call(active, call)
+    except Exception:
+        log.exception("a request could not be split")
+        return Plan(active, call, caller, Decision(Outcome.BYPASS, Reason.INTERNAL_ERROR), prefix)
+    retrieved = {}
+    if active.policy.spec.corpus and not (split and split.query.evidence):
+        try:
+            retrieved = await _retrieve(active, call)
+        except Exception as error:
+            log.warning("a request goes to the model without evidence from the corpus: %s", error)
+            return Plan(active, call, caller, Decision(Outcome.MISS, Reason.MODEL_UNAVAILABLE), prefix)
+    if reason := bypass_reason(active, call):
+        return Plan(active, call, caller, Decision(Outcome.BYPASS, reason), prefix, retrieved)
+    if not split:
+        return Plan(active, call, caller, Decision(Outcome.BYPASS, Reason.UNCACHEABLE), prefix, retrieved)
+    shared = (caller.identity, call.query_string, prefix.version if prefix else "")
+    if not retrieved:
+        key = Key(scope(active, call, split, "model", *shared), split.query, split.exact_only)
+    else:
+        *earlier, last = retrieved.values()
+        corpus = (str(_compresses(active)), *(chunk.digest for query in earlier for chunk in query.evidence))
+        query = Query(split.query.question, last.evidence)
+        key = Key(scope(active, call, split, "corpus", *shared, *corpus), query, split.exact_only)
+    return Plan(active, call, caller, key, prefix, retrieved)
+
+
+def bypass_reason(active: Active, call: Call) -> Reason | None:
+    if not active.has_policy:
+        return Reason.NO_POLICY
+    if active.policy.spec.mode == "Disabled":
+        return Reason.DISABLED
+    return Reason.NO_STORE if call.options.no_store else None
+
+
+def scope(active: Active, call: Call, split: Split, *parts: str) -> str:
+    """Nothing is reused across scopes. The first of `parts` says who made the answer."""
+    return digest(active.policy.identity, call.dialect.route, call.options.tenant, split.rest, *parts)
+
+
+async def split_call(active: Active, call: Call) -> Split | None:
+    spec = active.policy.spec
+    split = partial(call.dialect.split, call.body, spec.evidence.markers, spec.limits.chunks)
+    return await asyncio.to_thread(split) if len(call.raw) > LARGE_BODY else split()
+
+
+async def upstream_body(plan: Plan, *, plain: bool = False) -> bytes:
+    """The prefix goes first, so that what it restores depends on the caller's own words alone."""
+    dialect, body, provider = plan.call.dialect, plan.call.body, plan.active.policy.spec.upstream.provider
+    if plain:
+        body = dialect.streamed(body, False)
+    if plan.prefix:
+        with tracing.span("apply prefix", {"groundedcache.prefix.version": plan.prefix.version}):
+            body = await asyncio.to_thread(apply_prefix, plan.prefix, dialect, body, provider)
+    if plan.retrieved:
+        # A prefix may add messages, but not user turns.
+        before, after = dialect.user_turns(plan.call.body), dialect.user_turns(body)
+        for (old, _), (new, _) in zip(before, after, strict=True):
+            if old in plan.retrieved:
+                body = dialect.add_evidence(body, new, await _sent_evidence(plan.active, plan.retrieved[old]))
+    body = dialect.write_evidence(body, provider)
+    return plan.call.raw if body is plan.call.body else encode_body(body)
+
+
+async def _choose_prefix(active: Active, call: Call, caller: Caller) -> PrefixVersion:
+    options, prefixes = call.options, active.policy.bundle.prefixes
+    if options.prefix not in prefixes:
+        known = ", ".join(sorted(prefixes)) or "none"
+        raise RefusedError(400, f"there is no compiled CapcPrefix named {options.prefix!r}; this policy has: {known}")
+    who = digest(caller.identity, options.tenant, options.prefix)
+    echoed = options.prefix_version or None
+    try:
+        return await choose(
+            prefixes[options.prefix], call.dialect, call.body, echoed=echoed, caller=who, pins=active.entries.store
+        )
+    except PrefixError as error:
+        raise RefusedError(error.status, str(error)) from error
+
+
+async def _retrieve(active: Active, call: Call) -> dict[int, Query]:
+    """For the last user turn. Signed thinking is bound to the turns before it, so those get their evidence again."""
+    assert active.retriever and active.policy.spec.corpus
+    turns = call.dialect.user_turns(call.body)
+    if not call.dialect.has_signed_thinking(call.body):
+        turns = turns[-1:]
+    top_k = active.policy.spec.corpus.top_k
+    with tracing.span("retrieve"):
+        found = {index: Query(text, await active.retriever.retrieve(text, top_k)) for index, text in turns}
+    return {index: query for index, query in found.items() if query.evidence}
+
+
+def _compresses(active: Active) -> bool:
+    return bool(active.policy.spec.corpus and active.policy.spec.corpus.compress)
+
+
+async def _sent_evidence(active: Active, query: Query) -> tuple[Chunk, ...]:
+    if not _compresses(active):
+        return query.evidence
+    try:
+        return await compress(query.question, query.evidence, active.embed)
+    except Exception as error:
+        log.warning("evidence goes to the model uncompressed: %s", error)
+        return query.evidence

@@ -13,7 +13,9 @@ class Bundle(BaseModel):
     name: str
     generation: int = 0
     spec: PolicySpec
-    """With the upstream's URL and the store filled in where the user left them to a default."""
+    """With the store filled in where the user left it to the chart's default."""
+    upstream_urls: dict[str, str] = {}
+    """vLLM's address by pod template hash, when the spec gives none. Old and new pods may differ in a rollout."""
     exact_only: bool = False
     """Set while a breach of `audit.maxFalseHitRate` stands, so that it reaches every replica and outlives restarts."""
     otel: dict[str, str] = {}

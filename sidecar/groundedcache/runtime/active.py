@@ -1,0 +1,39 @@
+"""Everything that a request works with. A request keeps one snapshot, so an edit never changes it halfway."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from groundedcache.audit.auditor import Auditor
+from groundedcache.cache.answers import Answers
+from groundedcache.cache.entries import Entries, Vector
+from groundedcache.cache.policy import Policy
+from groundedcache.corpus.retriever import Retriever
+from groundedcache.domain.secrets import Secrets
+from groundedcache.upstream.headers import Caller, identify
+
+
+@dataclass(frozen=True)
+class Active:
+    policy: Policy
+    digest: str
+    """The bundle's. Empty while there is none, and then `policy` only says where to pass requests through."""
+    secrets: Secrets
+    answers: Answers
+    auditor: Auditor
+    retriever: Retriever | None
+    embed: Callable[[Sequence[str]], Awaitable[Vector]]
+
+    @property
+    def has_policy(self) -> bool:
+        return bool(self.digest)
+
+    @property
+    def entries(self) -> Entries:
+        return self.answers.entries
+
+    @property
+    def breached(self) -> bool:
+        return self.policy.bundle.exact_only or self.auditor.breached
+
+    def identify(self, headers: Mapping[str, str]) -> Caller:
+        return identify(headers, self.secrets, self.policy.spec.auth.require_token)

@@ -1,0 +1,171 @@
+"""The HTTP API: the two cached routes, and the rest of the model's API passed through."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable, Mapping
+from functools import partial
+from urllib.parse import unquote
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from groundedcache.domain.verdict import Decision
+from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.protocols.body import BadRequest, parse_body
+from groundedcache.protocols.dialect import Dialect
+from groundedcache.protocols.openai import OPENAI
+from groundedcache.routing.call import Call, Options, RefusedError
+from groundedcache.routing.plan import LARGE_BODY
+from groundedcache.sidecar import Sidecar
+from groundedcache.telemetry import tracing
+from groundedcache.upstream.headers import returned
+from groundedcache.upstream.transport import UpstreamError
+
+log = logging.getLogger(__name__)
+
+CLIENT_SILENCE_SECONDS = 120
+# vLLM's API key does not guard its other routes, and some of them load adapters or stop the engine.
+PASSED_THROUGH = (
+    ("GET", "/v1/models"),
+    ("GET", "/v1/models/{name:.+}"),
+    ("POST", "/v1/completions"),
+    ("POST", "/v1/embeddings"),
+    ("POST", "/v1/messages/count_tokens"),
+    ("POST", "/v1/responses"),
+    ("GET", "/v1/responses/{id}"),
+    ("DELETE", "/v1/responses/{id}"),
+    ("POST", "/v1/responses/{id}/cancel"),
+)
+
+
+def api_routes(sidecar: Sidecar) -> list[web.RouteDef]:
+    api = _Api(sidecar)
+    return [
+        *(web.post(dialect.route, partial(api.answer, dialect)) for dialect in (OPENAI, ANTHROPIC)),
+        *(web.route(method, path, partial(api.forward, path)) for method, path in PASSED_THROUGH),
+        web.route("*", "/{path:.*}", _not_served),
+    ]
+
+
+class _Api:
+    def __init__(self, sidecar: Sidecar) -> None:
+        self._sidecar = sidecar
+
+    async def answer(self, dialect: Dialect, request: web.Request) -> web.StreamResponse:
+        with tracing.span(f"POST {dialect.route}", kind=tracing.SpanKind.SERVER, parent=request.headers) as span:
+            try:
+                call = await self._call(dialect, request)
+                async with self._sidecar.router.answer(self._sidecar.state.active, call) as answer:
+                    headers = [*answer.headers, *_labels(answer.decision, answer.prefix_version)]
+                    response = await _respond(request, answer.status, headers, answer.body)
+            except BadRequest as error:
+                response = _error(dialect, 400, str(error))
+            except RefusedError as error:
+                response = _error(dialect, error.status, str(error))
+            span.set_attribute("http.response.status_code", response.status)
+            return response
+
+    async def forward(self, route: str, request: web.Request) -> web.StreamResponse:
+        if not {".", ".."}.isdisjoint(unquote(request.rel_url.raw_path).split("/")):
+            return await _not_served(request)
+        with tracing.span(f"{request.method} {route}", kind=tracing.SpanKind.SERVER, parent=request.headers):
+            active = self._sidecar.state.active
+            try:
+                body = await _read(request, active.policy.spec.limits.request_bytes)
+                caller, path = active.identify(_headers(request)), request.rel_url.raw_path_qs
+                async with self._sidecar.model.forward(active.policy, caller, request.method, path, body or None) as r:
+                    return await _respond(request, r.status, returned(r.headers), r.pieces)
+            except (RefusedError, UpstreamError) as error:
+                return _error(_dialect_of(request), error.status, str(error))
+
+    async def _call(self, dialect: Dialect, request: web.Request) -> Call:
+        raw = await _read(request, self._sidecar.state.active.policy.spec.limits.request_bytes)
+        body = await asyncio.to_thread(parse_body, raw) if len(raw) > LARGE_BODY else parse_body(raw)
+        dialect.check(body)
+        headers = _headers(request)
+        headers["content-type"] = "application/json"
+        return Call(dialect, body, raw, headers, _options(headers), request.rel_url.raw_query_string)
+
+
+async def _read(request: web.Request, limit: int) -> bytes:
+    """aiohttp decompresses as it goes, so the limit holds after decompression too."""
+    content, body = request.content, bytearray()
+    try:
+        while max(len(body), request.content_length or 0) <= limit and not content.at_eof():
+            if not (piece := content.read_nowait()):
+                async with asyncio.timeout(CLIENT_SILENCE_SECONDS):
+                    piece = await content.readany()
+            body += piece
+    except (web.RequestPayloadError, HttpProcessingError) as error:
+        raise RefusedError(400, f"the body cannot be read: {' '.join(str(error).split())}") from error
+    except TimeoutError as error:
+        raise RefusedError(408, "the body did not arrive in time") from error
+    if max(len(body), request.content_length or 0) > limit:
+        raise RefusedError(413, f"the body is larger than the limit of {limit} bytes (spec.limits.requestBytes)")
+    return bytes(body)
+
+
+async def _respond(
+    request: web.Request, status: int, headers: Iterable[tuple[str, str]], body: bytes | AsyncIterator[bytes]
+) -> web.StreamResponse:
+    if isinstance(body, bytes):
+        return web.Response(status=status, headers=headers, body=body)
+    response = web.StreamResponse(status=status, headers=headers)
+    try:
+        await response.prepare(request)
+        async for piece in body:
+            async with asyncio.timeout(CLIENT_SILENCE_SECONDS):
+                await response.write(piece)
+    except (UpstreamError, TimeoutError) as error:
+        # The status has been sent. Closing with no last chunk is what tells the caller that the reply is not whole.
+        log.warning("a stream broke off: %s", str(error) or "the caller stopped reading")
+        if request.transport:
+            request.transport.close()
+    except ConnectionError:
+        log.debug("a caller hung up")
+    return response
+
+
+def _headers(request: web.Request) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for name, value in request.headers.items():
+        key = name.lower()
+        headers[key] = f"{headers[key]}, {value}" if key in headers else value
+    return headers
+
+
+def _options(headers: Mapping[str, str]) -> Options:
+    directives = headers.get("cache-control", "").lower()
+    return Options(
+        tenant=headers.get("x-groundedcache-tenant", ""),
+        prefix=headers.get("x-groundedcache-prefix", ""),
+        prefix_version=headers.get("x-groundedcache-prefix-version", ""),
+        no_cache="no-cache" in directives,
+        no_store="no-store" in directives,
+    )
+
+
+def _labels(decision: Decision, prefix_version: str) -> list[tuple[str, str]]:
+    reason = decision.reason.value
+    if failed := next((check for check in decision.checks if not check.passed), None):
+        reason += f"; score={failed.score:.4g}; threshold={failed.threshold:.4g}"
+    labels = (
+        ("x-groundedcache", decision.outcome.value),
+        ("x-groundedcache-reason", reason),
+        ("x-groundedcache-entry", decision.entry_id),
+        ("x-groundedcache-prefix-version", prefix_version),
+    )
+    return [(name, value) for name, value in labels if value]
+
+
+async def _not_served(request: web.Request) -> web.StreamResponse:
+    message = f"{request.method} {request.rel_url.raw_path} is not a route that groundedcache serves or passes through"
+    return _error(_dialect_of(request), 404, message)
+
+
+def _dialect_of(request: web.Request) -> Dialect:
+    return ANTHROPIC if "anthropic-version" in request.headers or request.path.startswith(ANTHROPIC.route) else OPENAI
+
+
+def _error(dialect: Dialect, status: int, message: str) -> web.Response:
+    return web.Response(status=status, body=dialect.error(status, message), content_type="application/json")

@@ -1,0 +1,154 @@
+"""The sidecar's ports. The two that callers use move to TLS, or to a new certificate, without a restart."""
+
+import asyncio
+import ssl
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import grpc
+from aiohttp import web
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from groundedcache.background import Jobs
+from groundedcache.domain.fault import Fault
+from groundedcache.server.admin import admin_routes
+from groundedcache.server.grpc import SERVICE, CacheService
+from groundedcache.server.http import api_routes
+from groundedcache.sidecar import Sidecar
+from groundedcache.v1 import cache_pb2 as pb
+from groundedcache.v1.cache_pb2_grpc import add_CacheServiceServicer_to_server
+
+DRAIN_SECONDS = 590
+MAX_CALLS = 4096
+_GRPC_OPTIONS = (("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", 128 * 2**20))
+
+
+@dataclass(frozen=True)
+class Ports:
+    host: str
+    http: int
+    grpc: int
+    admin: int | None = None
+    """Plain HTTP, with only the probes and metrics."""
+    status: int | None = None
+    """Plain gRPC, with only GetStatus and health."""
+
+
+@dataclass(frozen=True, repr=False)
+class _Identity:
+    certificate: str
+    private_key: str
+
+
+class Listeners:
+    def __init__(self, sidecar: Sidecar, ports: Ports, data_dir: Path) -> None:
+        self._sidecar, self._ports, self._data_dir = sidecar, ports, data_dir
+        self._api = _runner([*admin_routes(sidecar), *api_routes(sidecar)])
+        self._admin = _runner(admin_routes(sidecar))
+        self._identity: _Identity | None = None
+        self._site: web.TCPSite | None = None
+        self._grpc: grpc.aio.Server | None = None
+        self._status: grpc.aio.Server | None = None
+        self._draining = Jobs("drain", 64)
+
+    async def start(self) -> None:
+        """Raises OSError if a port is taken."""
+        await self._api.setup()
+        await self._admin.setup()
+        await self.follow_policy()
+        if self._ports.status:
+            self._status = await _grpc_server()
+            self._status.add_generic_rpc_handlers([_status_only(CacheService(self._sidecar))])
+            await _bind(self._status, self._address(self._ports.status), None)
+        if self._ports.admin:
+            await web.TCPSite(self._admin, self._ports.host, self._ports.admin).start()
+
+    async def follow_policy(self) -> None:
+        """Without a usable certificate the listeners stay as they are, and a fault says why."""
+        state = self._sidecar.state
+        secrets = state.active.secrets
+        wanted = _Identity(secrets.certificate, secrets.private_key) if state.active.policy.spec.tls.enabled else None
+        try:
+            context = _tls_context(wanted, self._data_dir) if wanted and wanted != self._identity else None
+            state.faults.set("tls")
+        except OSError as error:
+            message = f"spec.tls is enabled, but tls.crt and tls.key in the Secret are missing or unusable: {error}"
+            state.faults.set("tls", Fault("TlsUnavailable", message))
+            wanted, context = self._identity, None
+        if not self._site or wanted != self._identity:
+            await self._listen(wanted, context)
+
+    async def stop(self) -> None:
+        """Takes no more connections, and waits for the requests that are open."""
+        if self._grpc:
+            self._draining.start(self._grpc.stop(DRAIN_SECONDS))
+        await self._api.cleanup()
+        await self._draining.wait(DRAIN_SECONDS)
+        if self._status:
+            await self._status.stop(1)
+        await self._admin.cleanup()
+
+    async def _listen(self, identity: _Identity | None, context: ssl.SSLContext | None) -> None:
+        """Connections that are open carry on. gRPC comes first, since a ready HTTP port says that both are."""
+        server = await _grpc_server()
+        add_CacheServiceServicer_to_server(CacheService(self._sidecar), server)  # type: ignore[arg-type]
+        reflection.enable_server_reflection((SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME), server)
+        if self._grpc:
+            self._draining.start(self._grpc.stop(DRAIN_SECONDS))
+            await asyncio.sleep(0.05)  # It gives up its port at once, on a thread of its own.
+        await _bind(server, self._address(self._ports.grpc), identity)
+        self._grpc, self._identity = server, identity
+        if self._site:
+            await self._site.stop()
+        self._site = web.TCPSite(self._api, self._ports.host, self._ports.http, ssl_context=context, backlog=1024)
+        await self._site.start()
+
+    def _address(self, port: int) -> str:
+        host = self._ports.host
+        return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _runner(routes: list[web.RouteDef]) -> web.AppRunner:
+    app = web.Application()
+    app.add_routes(routes)
+    return web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=DRAIN_SECONDS)
+
+
+async def _grpc_server() -> grpc.aio.Server:
+    server = grpc.aio.server(options=_GRPC_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS)
+    checks = health.aio.HealthServicer()
+    await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    return server
+
+
+async def _bind(server: grpc.aio.Server, address: str, identity: _Identity | None) -> None:
+    try:
+        if identity:
+            pair = (identity.private_key.encode(), identity.certificate.encode())
+            server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+        else:
+            server.add_insecure_port(address)
+    except RuntimeError as error:
+        raise OSError(f"cannot listen for gRPC on {address}: is the port in use?") from error
+    await server.start()
+
+
+def _status_only(service: CacheService) -> grpc.GenericRpcHandler:
+    handler: Any = grpc.unary_unary_rpc_method_handler(
+        service.GetStatus, pb.GetStatusRequest.FromString, pb.GetStatusResponse.SerializeToString
+    )
+    return grpc.method_handlers_generic_handler(SERVICE, {"GetStatus": handler})
+
+
+def _tls_context(identity: _Identity, scratch: Path) -> ssl.SSLContext:
+    """Python reads certificates from files only, and the data folder is the one place that a pod can write."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    with tempfile.NamedTemporaryFile("w", dir=scratch, encoding="utf-8") as file:
+        file.write(f"{identity.private_key}\n{identity.certificate}\n")
+        file.flush()
+        context.load_cert_chain(file.name, password="")
+    return context

@@ -1,0 +1,36 @@
+"""The life of a sidecar process."""
+
+import asyncio
+import gc
+import logging
+import signal
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from groundedcache.cache.policy import Pod
+from groundedcache.runtime.settings import Settings, Source
+from groundedcache.server.listeners import Listeners, Ports
+from groundedcache.sidecar import Sidecar
+from groundedcache.telemetry import tracing
+
+log = logging.getLogger(__name__)
+
+
+async def run(source: Source, seen: object, settings: Settings, pod: Pod, ports: Ports, data_dir: Path) -> None:
+    """Serves until SIGTERM or SIGINT, then finishes the open requests. `seen` is the stamps of `settings`' files."""
+    async with AsyncExitStack() as stack:
+        stack.callback(tracing.shutdown)
+        sidecar = Sidecar(pod, data_dir)
+        stack.push_async_callback(sidecar.close)
+        await sidecar.apply(settings)
+        listeners = Listeners(sidecar, ports, data_dir)
+        stack.push_async_callback(listeners.stop)
+        stop = asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        gc.freeze()  # What start-up made lives for ever, and a full collection over it would stall every stream.
+        await listeners.start()
+        log.info("serving HTTP on %s:%d and gRPC on port %d", ports.host, ports.http, ports.grpc)
+        stack.callback(asyncio.create_task(sidecar.follow(source, seen, listeners.follow_policy)).cancel)
+        await stop.wait()
+        log.info("finishing the open requests")

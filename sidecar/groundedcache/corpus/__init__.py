@@ -1,0 +1,1 @@
+"""Retrieval, for callers that bring no evidence of their own."""

@@ -1,0 +1,80 @@
+"""One version of the corpus, with the embeddings that it has so far.
+
+Search runs here and not in Qdrant, so a request keeps its evidence while Qdrant is down or empty, and can never get a
+chunk of another version that some other replica stored.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from groundedcache.corpus.chunking import chunk_document
+from groundedcache.corpus.terms import fold, overlap
+from groundedcache.domain.query import Chunk
+from groundedcache.store.records import Vector
+
+_SHORTLIST = 64
+_WORD_WEIGHT = 0.5
+
+
+class Index:
+    def __init__(self, documents: Mapping[str, str], previous: "Index | None") -> None:
+        """Blocks. Takes the chunks of unchanged documents, and the embeddings of unchanged chunks, from `previous`."""
+        known = previous._documents if previous else {}
+        self._documents: dict[str, tuple[str, list[Chunk]]] = {
+            name: known[name] if name in known and known[name][0] == text else (text, chunk_document(name, text))
+            for name, text in sorted(documents.items())
+        }
+        distinct: dict[str, Chunk] = {}
+        for _, chunks in self._documents.values():
+            for chunk in chunks:
+                distinct.setdefault(chunk.digest, chunk)
+        self.chunks = list(distinct.values())
+        self._rows = {digest: row for row, digest in enumerate(distinct)}
+        self._folded = [fold(embedded_text(chunk)) for chunk in self.chunks]
+        self._embedded = np.zeros(len(self.chunks), bool)
+        self._matrix: Vector | None = None
+        if previous:
+            kept = [chunk for chunk in self.chunks if previous.has(chunk)]
+            self.add(previous.vectors(kept))
+
+    @property
+    def complete(self) -> bool:
+        return bool(self._embedded.all())
+
+    def has(self, chunk: Chunk) -> bool:
+        """Whether it holds this chunk's embedding."""
+        return chunk.digest in self._rows and bool(self._embedded[self._rows[chunk.digest]])
+
+    def add(self, vectors: Mapping[str, Vector]) -> None:
+        for digest, vector in vectors.items():
+            if self._matrix is None:
+                self._matrix = np.zeros((len(self.chunks), len(vector)), np.float32)
+            # Rounded as the store rounds, so that a replica that embedded it ranks like one that loaded it.
+            self._matrix[self._rows[digest]] = vector.astype(np.float16)
+            self._embedded[self._rows[digest]] = True
+
+    def vectors(self, chunks: Iterable[Chunk]) -> dict[str, Vector]:
+        matrix = self._matrix
+        return {} if matrix is None else {c.digest: matrix[self._rows[c.digest]] for c in chunks if self.has(c)}
+
+    def promising(self, question: str, limit: int) -> list[Chunk]:
+        """Blocks. The chunks with no embedding yet among those that share most words with the question."""
+        best = np.argsort(-overlap(question, self._folded), kind="stable")
+        if np.count_nonzero(~self._embedded) > limit:
+            best = best[:limit]
+        return [self.chunks[row] for row in best[~self._embedded[best]]]
+
+    def search(self, question: str, vector: Vector, top_k: int) -> tuple[Chunk, ...]:
+        """Blocks. The nearest chunks by cosine, put in order by cosine and shared words together."""
+        if self._matrix is None:
+            return ()
+        embedded = np.flatnonzero(self._embedded)
+        cosines = np.einsum("ij,j->i", self._matrix, vector)  # unlike BLAS, it starts no threads
+        rows: Sequence[int] = embedded[np.argsort(-cosines[embedded], kind="stable")[: _SHORTLIST + top_k]].tolist()
+        scores = cosines[rows] + _WORD_WEIGHT * overlap(question, [self._folded[row] for row in rows])
+        return tuple(self.chunks[rows[at]] for at in np.argsort(-scores, kind="stable")[:top_k])
+
+
+def embedded_text(chunk: Chunk) -> str:
+    return f"{chunk.heading}\n{chunk.text}" if chunk.heading else chunk.text

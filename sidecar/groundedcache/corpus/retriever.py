@@ -1,0 +1,145 @@
+"""Top-k retrieval over the current documents, with their embeddings kept in the store."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from groundedcache.corpus.index import Index, embedded_text
+from groundedcache.corpus.recall import RetrievalCache
+from groundedcache.domain.query import Chunk
+from groundedcache.store.base import Store, StoreError
+from groundedcache.store.records import Vector
+
+Embed = Callable[[Sequence[str]], Awaitable[Vector]]
+
+KEEP_SECONDS = 24 * 3600
+"""An embedding that left the corpus stays for at least half of this, for replicas on another version."""
+_WAIT_SECONDS = 10.0
+"""For the documents to be chunked."""
+_CHECK_SECONDS = 30.0
+_STORE_BATCH = 64
+_EMBED_BATCH = 4
+"""Small, because questions wait for the same embedder."""
+_ON_DEMAND = 16
+
+
+class CorpusNotReady(Exception):
+    """There is no current version of the corpus to retrieve from yet."""
+
+
+class Retriever:
+    def __init__(self, store: Store, embed: Embed) -> None:
+        self._store, self._embed = store, embed
+        self._index: Index | None = None
+        self._cache = RetrievalCache()
+        self._syncs = 0
+        self._current = asyncio.Event()
+        """Set while `_index` is of the documents last given to `sync`."""
+        self._saved: dict[str, float] = {}
+        """When each chunk's embedding was written to the store, as far as we know."""
+        self._checked = 0.0
+        self._checking: asyncio.Task[None] | None = None
+
+    async def sync(self, documents: Mapping[str, str]) -> None:
+        """Retrieval leaves the old documents at once. Returns when all is embedded, or a later sync has taken over."""
+        self._syncs += 1
+        turn = self._syncs
+        self._current.clear()
+        index = await asyncio.to_thread(Index, dict(documents), self._index)
+        if turn != self._syncs:
+            return
+        self._index, self._cache = index, RetrievalCache()
+        self._current.set()
+        await self._fill(index)
+
+    async def retrieve(self, question: str, top_k: int) -> tuple[Chunk, ...]:
+        """Best first. While a sync is embedding, the chunks that share most words with the question go first."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            if not self._current.is_set():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._current.wait(), deadline - time.monotonic())
+            if (index := self._index) and self._current.is_set():
+                chunks = await self._search(index, self._cache, question, top_k)
+                if index is self._index and self._current.is_set():
+                    self._check_store(index)
+                    return chunks
+            if time.monotonic() >= deadline:
+                raise CorpusNotReady("the corpus is still being read; try again shortly")
+
+    async def _search(self, index: Index, cache: RetrievalCache, question: str, top_k: int) -> tuple[Chunk, ...]:
+        if (chunks := cache.exact(question, top_k)) is not None:
+            return chunks
+        [vector] = await self._embed([question])
+        if not index.complete:
+            promising = await asyncio.to_thread(index.promising, question, max(top_k, _ON_DEMAND))
+            await self._load(index, promising)
+            await self._compute(index, promising)
+        complete = index.complete
+        chunks = cache.similar(question, vector, top_k) or await asyncio.to_thread(
+            index.search, question, vector, top_k
+        )
+        if complete:
+            cache.put(question, vector, top_k, chunks)
+        return chunks
+
+    async def _fill(self, index: Index) -> None:
+        """Gives the index and the store each what it lacks, then deletes the embeddings that have long been unused."""
+        self._checked = time.monotonic()
+        started = time.time()
+        self._saved = {c.digest: self._saved[c.digest] for c in index.chunks if c.digest in self._saved}
+
+        def due(chunks: Sequence[Chunk]) -> list[Chunk]:
+            return [chunk for chunk in chunks if self._saved.get(chunk.digest, 0) < started - KEEP_SECONDS / 2]
+
+        lacking = [chunk for chunk in index.chunks if not index.has(chunk)]
+        for batch in _batches([*lacking, *filter(index.has, due(index.chunks))], _STORE_BATCH):
+            await self._load(index, batch)
+            await self._compute(index, batch)
+            if index is not self._index:
+                return
+            with suppress(StoreError):
+                if vectors := index.vectors(due(batch)):
+                    await self._store.put_embeddings(vectors, started)
+                    self._saved.update(dict.fromkeys(vectors, started))
+        if index is self._index and not due(index.chunks):
+            with suppress(StoreError):
+                await self._store.delete_embeddings(started - KEEP_SECONDS)
+
+    async def _load(self, index: Index, chunks: Sequence[Chunk]) -> int:
+        """Returns how many of their embeddings the store gave."""
+        try:
+            records = await self._store.get_embeddings([chunk.digest for chunk in chunks]) if chunks else []
+        except StoreError:
+            return 0
+        vectors = {record.name: record.vector for record in records if record.vector is not None}
+        index.add(vectors)
+        if index is self._index:
+            self._saved.update({record.name: record.time for record in records if record.name in vectors})
+        return len(vectors)
+
+    async def _compute(self, index: Index, chunks: Sequence[Chunk]) -> None:
+        for batch in _batches(chunks, _EMBED_BATCH):
+            if lacking := [chunk for chunk in batch if not index.has(chunk)]:
+                vectors = await self._embed([embedded_text(chunk) for chunk in lacking])
+                index.add({chunk.digest: vector for chunk, vector in zip(lacking, vectors, strict=True)})
+
+    def _check_store(self, index: Index) -> None:
+        """Now and then, puts the embeddings back into a store that missed or lost them, for the next restart."""
+        idle = self._checking is None or self._checking.done()
+        if idle and index.chunks and time.monotonic() > self._checked + _CHECK_SECONDS and index.complete:
+            self._checked = time.monotonic()
+            self._checking = asyncio.create_task(self._restore(index))
+
+    async def _restore(self, index: Index) -> None:
+        sample = random.sample(index.chunks, min(_ON_DEMAND, len(index.chunks)))
+        if await self._load(index, sample) < len(sample):
+            self._saved.clear()
+        if index is self._index and len(self._saved) < len(index.chunks):
+            await self._fill(index)
+
+
+def _batches(chunks: Sequence[Chunk], size: int) -> Iterator[Sequence[Chunk]]:
+    return (chunks[at : at + size] for at in range(0, len(chunks), size))

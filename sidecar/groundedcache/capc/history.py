@@ -28,6 +28,8 @@ class Savings:
     """An estimate: the dropped tokens, less a full restore budget for each request."""
     dollars: float | None
     """Both together, where the model's price is known."""
+    share: float
+    """Both together, as a share of what the input would have cost."""
 
     @property
     def tokens(self) -> float:
@@ -79,8 +81,9 @@ class PrefixHistory(BaseModel):
         pricing, sizes = self.pricing, self.compilation
         cache = usage.cache_read_tokens * (1 - pricing.read_multiplier)
         cache -= usage.cache_write_tokens * (pricing.write_multiplier - 1)
-        compression = requests * (sizes.source_tokens - sizes.prefix_tokens - sizes.restore_tokens)
-        return Savings(cache, compression, pricing.dollars(cache + compression))
+        compression = requests * max(0, sizes.source_tokens - sizes.prefix_tokens - sizes.restore_tokens)
+        saved, vanilla = cache + compression, usage.input_tokens + compression
+        return Savings(cache, compression, pricing.dollars(saved), saved / vanilla if usage.input_tokens else 0.0)
 
 
 def is_kept(stored: StoredVersion, keep_seconds: float, now: float) -> bool:

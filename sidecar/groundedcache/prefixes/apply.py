@@ -1,0 +1,64 @@
+"""Puts a prefix into a request: its text before the caller's instructions, and restored text before each user turn.
+
+Earlier turns get their restored text again, so a conversation's bytes only ever grow.
+"""
+
+from typing import Any
+
+from groundedcache.capc.version import PrefixVersion
+from groundedcache.prefixes.markers import free_markers
+from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.protocols.body import Body
+from groundedcache.protocols.dialect import Dialect
+from groundedcache.protocols.messages import is_block
+from groundedcache.resources.policy import Provider
+
+
+def apply_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider) -> Body:
+    """Blocking. The body given is not changed."""
+    messages = list(body["messages"])
+    for index, turn in dialect.user_turns(body):
+        if restored := version.restore(turn):
+            content = messages[index]["content"]
+            # Anthropic's clients turn a string into a block to mark it, and back a turn later. Both must come out alike.
+            content = [_text(content)] if dialect is ANTHROPIC and isinstance(content, str) else content
+            messages[index] = messages[index] | {"content": _preceded(content, restored)}
+    return with_prefix(version, dialect, body | {"messages": messages}, provider)
+
+
+def with_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider) -> Body:
+    """The cached part alone."""
+    if not version.text:
+        return body
+    if dialect is ANTHROPIC:
+        system = body.get("system") or []
+        own = system if isinstance(system, list) else [_text(system)]
+        return body | {"system": [*_system_blocks(version, body, provider), *own]}
+    first, *rest = messages = body["messages"]
+    # Many chat templates allow only one system message.
+    if first.get("role") in ("system", "developer") and isinstance(first.get("content"), str | list):
+        return body | {"messages": [first | {"content": _preceded(first["content"], version.text)}, *rest]}
+    return body | {"messages": [{"role": "system", "content": version.text}, *messages]}
+
+
+def _system_blocks(version: PrefixVersion, body: Body, provider: Provider) -> list[Body]:
+    """A block for each part. With one marker free it goes after the last stable part, which caches the most."""
+    static, quasi, dynamic = version.parts
+    stable = [_text(part) for part in (static, quasi) if part]
+    if provider == "Anthropic" and version.ttl:
+        free, marker = free_markers(body, version.ttl)
+        for block in stable[::-1][:free]:
+            block["cache_control"] = marker
+    return [*stable, _text(dynamic)] if dynamic else stable
+
+
+def _preceded(content: str | list[Any], text: str) -> str | list[Any]:
+    if isinstance(content, str):
+        return text + content
+    # Anthropic requires tool results to come first.
+    at = next((at for at, block in enumerate(content) if not is_block(block, "tool_result")), len(content))
+    return [*content[:at], _text(text), *content[at:]]
+
+
+def _text(text: str) -> Body:
+    return {"type": "text", "text": text}

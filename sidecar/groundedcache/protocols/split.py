@@ -21,7 +21,7 @@ from groundedcache.protocols.messages import (
     texts_of,
     tool_results,
 )
-from groundedcache.protocols.shapes.blocks import EVIDENCE_BLOCKS, read_block
+from groundedcache.protocols.shapes.blocks import EVIDENCE_BLOCKS, read_block, text_count
 from groundedcache.protocols.shapes.documents import read_document
 from groundedcache.protocols.shapes.paragraphs import cut
 from groundedcache.protocols.shapes.passage import Passage, Region, layout
@@ -34,7 +34,7 @@ from groundedcache.resources.evidence import Markers
 SPLITTER_VERSION = 1
 """Part of every key. Raise it when a change could give an old key a new meaning."""
 
-MAX_PARTS = 4096
+MAX_PARTS = 8192
 """The most messages and content blocks in a request that is cached."""
 
 NO_SHAPE = "none"
@@ -53,9 +53,10 @@ class Split:
 
 
 def split_request(body: Body, markers: Sequence[Markers], max_chunks: int) -> Split | None:
-    parts = sum(len(m["content"]) if isinstance(m.get("content"), list) else 1 for m in body["messages"])
+    if _has_too_many_parts(body):
+        return None
     turn, slots = last_user_turn(body)
-    if not slots or parts > MAX_PARTS:
+    if not slots:
         return None
     split = _Splitter(body, turn, slots, markers, max_chunks).split()
     try:
@@ -118,7 +119,7 @@ class _Splitter:
             for block in [*_at(self.body, path)["content"], None]:
                 if is_block(block, *EVIDENCE_BLOCKS) and len(self.chunks) + len(run) <= self.limit:
                     position += 1
-                    run += read_block(block, position) or self._unreadable(block, position)
+                    run += self._read_block(block, position)
                     continue
                 if run:
                     self._note(["blocks", path, len(left)], run)
@@ -129,8 +130,10 @@ class _Splitter:
         self.slots = texts_of(self.body["messages"][self.turn], ("messages", self.turn))
         return bool(position)
 
-    def _unreadable(self, block: Body, position: int) -> list[Passage]:
-        """A PDF, a URL or a file is evidence that the gates cannot read."""
+    def _read_block(self, block: Body, position: int) -> list[Passage]:
+        if text_count(block) <= self.limit and (passages := read_block(block, position)):
+            return passages
+        # A PDF, a URL or a file is evidence that the gates cannot read. All of it goes into the rest.
         self.exact_only = True
         return [Passage(Chunk("", str(position)), block)]
 
@@ -161,16 +164,21 @@ class _Splitter:
         return False
 
     def _take_with_question(self, slot: Slot, region: Region) -> None:
-        text = slot.text
+        text, found = slot.text, find_question(slot.text, region)
         self.slots = [other for other in self.slots if other != slot]
-        self.exact_only |= region.ambiguous
-        found = find_question(text, region)
-        if found is None or any(asks(other.text) for other in self.slots) or (self.slots and found.start == 0):
+        labelled = bool(found and found.labelled)
+        if found is None or (self.slots and not labelled and not asks(text[found.start : found.end])):
+            found, question = None, self._question_slot().text if self.slots else ""
+        else:
+            question = text[found.start : found.end]
+        # With no end to the evidence and no label on the question, the real question may be in the last chunk.
+        unsure = region.open_ended and not labelled and (not asks(question) or asks(region.passages[-1].chunk.text))
+        self.exact_only |= region.ambiguous or unsure
+        if found is None:
             self._take_region(slot, region)
             return
-        start, end, ambiguous = found
-        self.question = question = text[start:end]
-        self.exact_only |= ambiguous or bool(self._find(question))
+        start, end, self.question = found.start, found.end, question
+        self.exact_only |= found.ambiguous or self._holds_evidence(question)
         if end <= region.start:
             pieces = [text[:start], "question", text[end : region.start], "evidence", text[region.end :]]
         else:
@@ -187,8 +195,7 @@ class _Splitter:
         if not self.slots:
             return ""
         path, question = self._question_slot()
-        # A question that itself looks like evidence may be the real evidence, which the gates would not see as such.
-        self.exact_only |= bool(self.chunks and self._find(question))
+        self.exact_only |= bool(self.chunks) and self._holds_evidence(question)
         self.holes.append([["text", path, ()]])
         self.body = replaced(self.body, path, ["", "question", ""])
         return question
@@ -205,11 +212,25 @@ class _Splitter:
         self.holes.append([place, len(self.chunks), layout(passages)])
         self.chunks += [passage.chunk for passage in passages]
 
+    def _holds_evidence(self, question: str) -> bool:
+        """Then it may be the real evidence, which the gates would not see as such."""
+        return bool(self._find(question) or self._find_labelled(question))
+
     def _find(self, text: str) -> Region | None:
         return find_markers(text, self.markers, self.limit) or find_delimited(text, self.limit)
 
     def _find_labelled(self, text: str) -> Region | None:
         return find_labelled(text, self.limit)
+
+
+def _has_too_many_parts(body: Body) -> bool:
+    parts = [*body["messages"], *(body["system"] if isinstance(body.get("system"), list) else ())]
+    for part in parts:
+        if len(parts) > MAX_PARTS:
+            return True
+        if isinstance(part, dict) and isinstance(part.get("content"), list):
+            parts += part["content"]
+    return False
 
 
 def _with_repeat(pieces: list[str], question: str) -> list[str]:

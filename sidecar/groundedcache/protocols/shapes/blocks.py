@@ -34,6 +34,13 @@ def read_block(block: Body, position: int) -> list[Passage]:
     ]
 
 
+def text_count(block: Body) -> int:
+    """How many passages `read_block` could give, without reading them."""
+    source = block.get("source")
+    content = (source if isinstance(source, dict) else block).get("content")
+    return len(content) if isinstance(content, list) else 1
+
+
 def _texts(content: Any) -> list[str]:
     if isinstance(content, str):
         return [content]

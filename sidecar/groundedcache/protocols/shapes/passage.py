@@ -13,13 +13,16 @@ NAME_KEYS = ("file_path", "file_name", "filename", "url", "name")
 
 BARE = ("", "text", "")
 
-_FIELD = re.compile(r"^([\w.-]{1,64}+): (.++)$", re.MULTILINE)
+_FIELD = re.compile(r"^(?:├── )?([\w.-]{1,64}+): (.++)$", re.MULTILINE)
 
 
 class Passage(NamedTuple):
     chunk: Chunk
     frame: Any
-    """JSON. In a text, literal pieces that alternate with the names of the chunk's fields."""
+    """JSON. In a text, literal pieces that alternate with the names of the chunk's fields.
+
+    `heading KEY` is the heading with the version put back after that key.
+    """
 
 
 class Region(NamedTuple):
@@ -35,6 +38,8 @@ class Region(NamedTuple):
     """Where the text goes on, after any closing marker."""
     ambiguous: bool = False
     """A marker also occurs in the question or a passage, so the text can be read in more than one way."""
+    open_ended: bool = False
+    """No marker closes it, so its last passage may really be something else."""
 
 
 def layout(passages: Sequence[Passage]) -> Any:

@@ -5,41 +5,44 @@ from typing import NamedTuple
 
 from groundedcache.protocols.shapes.passage import Region
 
-_LABELS = r"(?:(?:User )?(?:[Qq]uestion|[Qq]uery)|QUESTION|Human|質問)[:：] ?"
+_LABELS = r"(?:(?:User |Answer (?:the|this) (?:\w{1,16}+ )??)?(?:[Qq]uestion|[Qq]uery)|QUESTION|Human|質問)[:：][ \n]?"
 QUESTION_LABEL = re.compile(rf"(?:^|\n)[ \t]{{0,32}}+(?:{_LABELS}|<(user_query|question|query)>\n?)")
-ANSWER_CUE = re.compile(r"\n[ \t]{0,32}+(?:(?:Helpful )?Answer|ANSWER|Assistant|回答)[:：]\s{0,64}+\Z")
+ANSWER_CUE = re.compile(r"\n\n?[ \t]{0,32}+(?:(?:Helpful )?Answer|ANSWER|Assistant|回答)[:：]\s{0,64}+\Z")
 
 _HISTORY_END = "</histories>"
-_CONTEXT_LABEL = re.compile(r"\n[ \t]{0,32}+(?:[A-Z][a-z]{1,16}+:\s{0,128}+)?(?:<\w{1,16}+>\s{0,64}+)?\Z")
+_LEAD_IN = re.compile(r"(?:(?:^|\n)[ \t]{0,32}+[A-Z][a-z]{1,16}+:|\n-{3,32}+)?\s{0,64}+(?:<\w{1,16}+>\s{0,64}+)?\Z")
 
 
 class Question(NamedTuple):
     start: int
     end: int
+    labelled: bool = False
     ambiguous: bool = False
 
 
 def find_question(text: str, region: Region) -> Question | None:
     """After a label if there is one, else the text that follows the evidence, else the text before it."""
-    after = max(region.closed, text.rfind(_HISTORY_END, region.closed) + len(_HISTORY_END) * (_HISTORY_END in text))
-    cue = ANSWER_CUE.search(text, region.end)
+    first, cue = _lead_in(text, region), ANSWER_CUE.search(text, region.end)
     last = cue.start() if cue else len(text)
-    lead_in = _CONTEXT_LABEL.search(text, max(0, region.start - 256), region.start)
-    first = lead_in.start() if lead_in else text.rfind("<", 0, region.start) if region.closed > region.end else -1
-    first = first if first >= 0 else region.start
-
-    # A label starts with a newline, which may be the last character of the closing marker.
-    search_from = region.end if after == region.closed else after
-    if labelled := _labelled(text, search_from, last) or _labelled(text, 0, first):
+    history = text.rfind(_HISTORY_END, region.closed)
+    after = history + len(_HISTORY_END) if history >= 0 else region.closed
+    # A label may be the closing marker itself.
+    if labelled := _labelled(text, after if history >= 0 else region.end, last) or _labelled(text, 0, first):
         return labelled
     before, following = text[:first], text[after:last]
     if following.strip() and (asks(following) or not asks(before)):
         return Question(after + len(following) - len(following.lstrip("\n")), last)
-    return Question(0, len(before.rstrip("\n"))) if before.strip() else None
+    return Question(0, first) if before.strip() else None
 
 
 def asks(text: str) -> bool:
     return "?" in text or "？" in text
+
+
+def _lead_in(text: str, region: Region) -> int:
+    """Where the label, rule or tag that introduces the evidence starts."""
+    lead_in = _LEAD_IN.search(text, max(0, region.start - 256), region.start)
+    return lead_in.start() if lead_in else region.start
 
 
 def _labelled(text: str, start: int, end: int) -> Question | None:
@@ -49,4 +52,4 @@ def _labelled(text: str, start: int, end: int) -> Question | None:
     if label[1] and (close := text.find(f"</{label[1]}>", label.end(), end)) >= 0:
         ambiguous = ambiguous or text.count(f"</{label[1]}>", close) > 1
         end = close - (text[close - 1] == "\n" and close > label.end())
-    return Question(label.end(), end, ambiguous)
+    return Question(label.end(), end, labelled=True, ambiguous=ambiguous)

@@ -24,10 +24,11 @@ class Template:
 
 
 _RULE_21, _RULE_20, _RULE_16 = (f"\n{'-' * width}\n" for width in (21, 20, 16))
-_RAGFLOW_ENDS = ("\nThe above is the knowledge base", "\n以上是知识库", "\n# Citation requirements")
+_RAGFLOW_ENDS = ("The above is the knowledge base", "以上是知识库", "\n# Citation", "\n## Citation", "\n### Citation")
 
 TEMPLATES = (
     Template("llamaindex", _RULE_21, (_RULE_21,)),
+    Template("llamaindex-refine", _RULE_20, (_RULE_20,), sign="refine the following existing answer"),
     Template("llamaindex-chat", _RULE_20, (_RULE_20.rstrip(),)),
     Template("llamaindex-refine", "New Context: ", ("\nQuery: ",)),
     Template("langchain-chat", _RULE_16, open_ended=True, sign="context"),
@@ -43,6 +44,8 @@ _CONTEXT_LABEL = re.compile(
     r"|(?:context|documents|following information):(?=[ \t]{0,8}+\n)"
     r"|pieces of (?:retrieved )?context[^\n]{0,400}+(?=\n\n))(\s{0,128}+)"
 )
+_LABEL_HINTS = ("ontext:", "ocuments:", "Sources:", "Passages:", "nformation:", "pieces of ")
+"""One of these is in every match of the pattern above, and they are far quicker to look for."""
 _INSTRUCTION = re.compile(
     r"\n[ \t#*-]{0,32}+(?:(?:Please |Always |Only |Now )?(?:[Aa]nswer|[Rr]eply|[Rr]espond|[Cc]ite|[Ss]peak)\b"
     r"|You (?:are|must|should)\b|Your (?:answer|reply|response|task)|If you (?:don't|do not) know"
@@ -71,7 +74,7 @@ def find_template(text: str, before: int, limit: int) -> Region | None:
 
 def find_labelled(text: str, limit: int) -> Region | None:
     """Evidence after a label such as `Context:` or `Documents:`, as LangChain's and Haystack's guides write it."""
-    if not (label := _CONTEXT_LABEL.search(text)):
+    if not any(hint in text for hint in _LABEL_HINTS) or not (label := _CONTEXT_LABEL.search(text)):
         return None
     start = label.end()
     ends = (pattern.search(text, start) for pattern in (QUESTION_LABEL, ANSWER_CUE, _INSTRUCTION))
@@ -82,14 +85,11 @@ def find_labelled(text: str, limit: int) -> Region | None:
     indented = "\n" in label[1] and not label[1].endswith("\n")
     separator = label[1] if indented else "\n\n"
     region = cut("labelled", text, start, start + len(evidence), separator, limit)
-    return region._replace(ambiguous=bool(_CONTEXT_LABEL.search(text, start)))
+    return region._replace(ambiguous=bool(_CONTEXT_LABEL.search(text, start)), open_ended=True)
 
 
 def _between(text: str, template: Template, limit: int) -> Region | None:
-    opened = text.find(template.start)
-    # An empty pair is the instructions naming their own markers.
-    if template.ends and text.startswith(template.start + template.ends[0], opened):
-        opened = text.find(template.start, opened + len(template.start) + len(template.ends[0]))
+    opened = _opening(text, template.start)
     if opened < 0 or text.find(template.sign, 0, opened + 1) < 0:
         return None
     start = opened + len(template.start)
@@ -107,7 +107,16 @@ def _between(text: str, template: Template, limit: int) -> Region | None:
     if not text[start:end].strip():
         return None
     region = cut(template.shape, text, start, end, template.separator, limit)
-    return region._replace(closed=closed, ambiguous=ambiguous)
+    return region._replace(closed=closed, ambiguous=ambiguous, open_ended=not closer)
+
+
+def _opening(text: str, marker: str) -> int:
+    """Instructions may name a marker in a sentence, so one that starts or ends a line is preferred to the first."""
+    first = text.find(marker)
+    if first <= 0 or "\n" in marker:
+        return first
+    before, after = text.find(f"\n{marker}"), text.find(f"{marker}\n")
+    return min((at for at in (before + (before >= 0), after) if at >= 0), default=first)
 
 
 def _ragflow(text: str, before: int, limit: int) -> Region | None:
@@ -117,7 +126,7 @@ def _ragflow(text: str, before: int, limit: int) -> Region | None:
     end = start + len(text[start : _first(text, _RAGFLOW_ENDS, start)[0]].rstrip())
     rule = _RAGFLOW_RULE.search(text, start, end)
     separator = "\n\n------\n\n" if not rule or rule[0].startswith("\n\n") else "\n------\n"
-    return cut("ragflow", text, start, end, separator, limit)
+    return cut("ragflow", text, start, end, separator, limit)._replace(open_ended=True)
 
 
 def _first(text: str, ends: Sequence[str], start: int) -> tuple[int, str]:

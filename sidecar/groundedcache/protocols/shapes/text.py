@@ -13,10 +13,11 @@ def find_delimited(text: str, limit: int) -> Region | None:
     tags = find_tags(text, limit)
     if tags is None:
         return find_template(text, len(text), limit)
-    # Leave out the tags' own wrapper, which is the last thing before them.
-    before = text.rfind("<", 0, tags.start) if tags.closed > tags.end else len(text[: tags.start].rstrip())
+    # The tags' own wrapper is not a template.
+    before = text.rfind("<", 0, tags.start) if tags.closed > tags.end else tags.start
     if template := find_template(text, before, limit):
-        return template if text[template.start : before].strip() else tags
+        holds_more = text[template.start : before].strip() or text[tags.closed : template.end].strip()
+        return template if holds_more and not template.open_ended else tags
     if QUESTION_LABEL.search(text, 0, before) and (labelled := find_labelled(text, limit)):
         return labelled if QUESTION_LABEL.search(text, labelled.end, before) else tags
     return tags

@@ -1,0 +1,199 @@
+import copy
+
+import pytest
+
+from groundedcache.domain.query import Chunk
+from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.protocols.openai import OPENAI
+from groundedcache.resources.evidence import Markers
+from tests.protocols import prompts
+from tests.protocols.prompts import (
+    FACTS,
+    MARKERS,
+    QUESTION,
+    SHAPES,
+    chat,
+    document,
+    messages,
+    paragraphs,
+    sources,
+    text,
+)
+
+every_shape = pytest.mark.parametrize(("name", "dialect", "make"), SHAPES.values(), ids=SHAPES)
+
+
+def split(body, dialect=OPENAI, markers=MARKERS, limit=256):
+    return dialect.split(body, markers, limit)
+
+
+def texts(found):
+    return [chunk.text for chunk in found.query.evidence]
+
+
+@every_shape
+def test_question_and_passages_are_found(name, dialect, make):
+    body = make(QUESTION, FACTS)
+    untouched = copy.deepcopy(body)
+    found = split(body, dialect)
+    assert (found.shape, found.query.question, texts(found), found.exact_only) == (name, QUESTION, FACTS, False)
+    assert body == untouched
+
+
+@every_shape
+def test_the_rest_does_not_depend_on_question_or_passages(name, dialect, make):
+    first = split(make(QUESTION, FACTS), dialect)
+    for facts in (FACTS[::-1], FACTS[:1], [*FACTS, "返金は14日以内です。"]):
+        other = split(make("when do i get my money back", facts), dialect)
+        assert other.rest == first.rest
+        assert other.query.digests & first.query.digests
+
+
+@every_shape
+def test_too_many_chunks_allow_only_exact_repeats(name, dialect, make):
+    facts = [f"Fact number {n}." for n in range(12)]
+    assert not split(make(QUESTION, facts), dialect, limit=24).exact_only
+    first, second = (split(make(QUESTION, [*facts, last]), dialect, limit=4) for last in ("One end.", "Another."))
+    assert first.exact_only
+    assert len(first.query.evidence) <= 5
+    assert first != second
+
+
+@pytest.mark.parametrize(
+    ("attributes", "expected"),
+    [
+        ('id="1"', Chunk("A.", "1")),
+        ('id="terms" version="3"', Chunk("A.", "terms", "terms", "3")),
+        ("version='3' source=terms.md id=2", Chunk("A.", "2", "terms.md", "3")),
+        ('id="1" name="a > b.md"', Chunk("A.", "1", "a > b.md", "", "a > b.md")),
+        ('id="1" lang="en" date="May"', Chunk("A.", "1", "", "", 'lang="en" date="May"')),
+    ],
+)
+def test_attributes(attributes, expected):
+    assert split(chat(f"<source {attributes}>A.</source>", QUESTION)).query.evidence == (expected,)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "make"),
+    [
+        (OPENAI, lambda v: chat(f'<source id="1" source="terms" version="{v}">A.</source>', QUESTION)),
+        (OPENAI, lambda v: chat("", QUESTION, documents=[{"text": "A.", "source": "terms", "version": str(v)}])),
+        (OPENAI, lambda v: chat("", QUESTION, documents=[{"id": "terms", "data": {"text": "A.", "version": v}}])),
+        (OPENAI, lambda v: prompts.llamaindex_chat(QUESTION, [f"doc_id: terms\nversion: {v}\n\nA."])),
+        (OPENAI, lambda v: prompts.ragflow(QUESTION, ["A."], f"├── source: terms\n├── version: {v}\n")),
+        (ANTHROPIC, lambda v: messages([document("A.", context=f"source: terms\nversion: {v}"), text(QUESTION)])),
+    ],
+)
+def test_a_new_version_is_the_same_chunk_with_another_tag(dialect, make):
+    old, new = split(make(1), dialect), split(make(2), dialect)
+    assert [(c.text, c.source, c.version) for c in old.query.evidence + new.query.evidence] == [
+        ("A.", "terms", "1"),
+        ("A.", "terms", "2"),
+    ]
+    assert (old.rest, old.query.digests) == (new.rest, new.query.digests)
+
+
+def test_passages_with_and_without_optional_attributes_can_be_reordered():
+    tags = ['<source id="a" version="1">A.</source>', '<source id="b">B.</source>', '<source id="c">C.</source>']
+    assert split(chat("\n".join(tags), QUESTION)).rest == split(chat("\n".join(tags[:2][::-1]), QUESTION)).rest
+
+
+def test_a_source_that_names_a_document_is_not_the_evidence():
+    inner = "<source>terms.md</source><document_content>A.</document_content>"
+    assert texts(split(chat(f"<document>{inner}</document>", QUESTION))) == [inner]
+
+
+def test_an_example_in_the_instructions_is_not_the_evidence():
+    system = f'Sources look like <source id="9">this</source>.\n<context>\n{sources(FACTS)}\n</context>'
+    assert texts(split(chat(system, QUESTION))) == FACTS
+
+
+@pytest.mark.parametrize("inner", ["Close it with </source> at the end.", '<video><source src="a.mp4"></video>'])
+def test_a_tag_inside_a_passage_stays_text(inner):
+    assert texts(split(prompts.source_tags(QUESTION, [inner, "B."]))) == [inner, "B."]
+
+
+@pytest.mark.parametrize("make", [prompts.langchain_text, prompts.llamaindex_query, prompts.haystack_one_string])
+def test_tags_inside_a_template_stay_text(make):
+    tagged = sources(["Refunds take a year."])
+    if make is not prompts.haystack_one_string:
+        assert texts(split(make(QUESTION, [tagged, "B."]))) == [tagged, "B."]
+    assert texts(split(make(f"{tagged} {QUESTION}", FACTS))) == FACTS
+
+
+@every_shape
+def test_evidence_in_a_question_cannot_hide_a_change_in_the_real_evidence(name, dialect, make):
+    question = f"<context>\n{sources(['Refunds take a year.'])}\n</context>\n{QUESTION}"
+    first, second = (split(make(question, facts), dialect) for facts in (FACTS, FACTS[1:]))
+    assert first.exact_only or first.rest != second.rest
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        prompts.langchain_text(QUESTION, ["A.\n\nQuestion: Is this a FAQ?\nYes."]),
+        prompts.langchain_hub("Where?\nContext: Nowhere.", FACTS),
+        prompts.llamaindex_query(f"Who?\nQuery: {QUESTION}", FACTS),
+        prompts.llamaindex_query(QUESTION, [f"A table\n{'-' * 21}\nof sorts."]),
+        prompts.own_markers(QUESTION, ["A.\nEND NOTES\nB."]),
+        chat("", f"Use what follows.\nContext:\n{paragraphs(FACTS)}\n\n{QUESTION}"),
+        chat("", f"Context:\n{paragraphs(FACTS)}\n\nTell me about refunds.\nAnswer briefly."),
+        chat("", f"Refine.\nNew Context: {FACTS[0]}\nQuery: {QUESTION}\nOriginal Answer: Soon.\nNew Answer: "),
+        chat(
+            f"Now refine the following existing answer.\n{'-' * 20}\nA.\n{'-' * 20}\nExisting Answer:\nSoon.", QUESTION
+        ),
+        chat("", sources(FACTS)),
+    ],
+)
+def test_a_split_in_doubt_is_reused_only_exactly(body):
+    assert split(body).exact_only
+
+
+@pytest.mark.parametrize("make", [prompts.langchain_chat, prompts.langchain_stuff_documents, prompts.haystack_system])
+def test_an_instruction_after_open_ended_evidence_is_not_a_passage(make):
+    french, german = (split(make(QUESTION, [*FACTS, f"Reply in {tongue}."])) for tongue in ("French", "German"))
+    assert texts(french) == FACTS
+    assert french.rest != german.rest
+
+
+def test_a_title_stays_with_its_paragraph():
+    sections = ["## Basic\n\n5 euros a month.", "# Plans\n\nFor teams:\n\n9 euros a month."]
+    assert texts(split(prompts.langchain_chat(QUESTION, sections))) == sections
+
+
+def test_markers_without_an_end_run_to_the_end_of_the_message():
+    found = split(
+        chat("Notes follow NOTES: here.\nNOTES: A.|B.", QUESTION), markers=[Markers(start="NOTES: ", separator="|")]
+    )
+    assert (found.shape, texts(found), found.exact_only) == ("markers", ["A.", "B."], False)
+
+
+def test_without_evidence_the_question_is_the_last_user_message():
+    found = split(chat("Be brief.", QUESTION))
+    assert (found.shape, found.query.question, found.query.evidence, found.exact_only) == ("none", QUESTION, (), False)
+
+
+@pytest.mark.parametrize("kind", ["base64", "url"])
+def test_a_document_that_is_not_text_is_reused_only_exactly(kind):
+    first, second = (
+        split(messages([{"type": "document", "source": {"type": kind, "data": data}}, text(QUESTION)]), ANTHROPIC)
+        for data in "AB"
+    )
+    assert first.exact_only
+    assert first.query.evidence
+    assert first.rest != second.rest
+
+
+def test_the_random_id_of_a_tool_call_does_not_matter_but_its_arguments_do():
+    first, second = (prompts.langchain_retriever_tool(QUESTION, FACTS, call_id) for call_id in ("call_a", "call_b"))
+    assert split(first) == split(second)
+    second["messages"][2]["tool_calls"][0]["function"]["arguments"] = '{"q": null}'
+    assert split(first).rest != split(second).rest
+
+
+def test_a_tool_result_beside_other_evidence_must_match_exactly():
+    def asked(result):
+        body = prompts.langchain_retriever_tool(QUESTION, [result])
+        return split({**body, "documents": FACTS})
+
+    assert asked("Balance: 5").rest != asked("Balance: 6").rest

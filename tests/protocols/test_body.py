@@ -97,7 +97,7 @@ def test_streaming_and_the_order_of_fields_do_not_matter():
     ],
 )
 def test_every_other_field_matters(first, second):
-    first, second = (parse_body(json.dumps(chat("", QUESTION, **fields)).encode()) for fields in (first, second))
+    first, second = (parse_body(json.dumps(chat("", QUESTION) | fields).encode()) for fields in (first, second))
     assert rest(first) != rest(second)
 
 

@@ -77,7 +77,7 @@ class MessageAssembler(Assembler):
 def message_events(reply: Body) -> bytes:
     ending = {"stop_sequence": None} | {key: reply[key] for key in _ENDING if key in reply}
     opening = {**reply, **dict.fromkeys(ending), "content": [], "usage": {**reply["usage"], "output_tokens": 0}}
-    events = [{"type": "message_start", "message": opening}]
+    events: list[Body] = [{"type": "message_start", "message": opening}]
     for index, block in enumerate(reply["content"]):
         events += ({**event, "index": index} for event in _block_events(block))
     events += ({"type": "message_delta", "delta": ending, "usage": reply["usage"]}, {"type": "message_stop"})
@@ -87,7 +87,7 @@ def message_events(reply: Body) -> bytes:
 def _block_events(block: Body) -> Iterator[Body]:
     texts = [key for key in ("text", "thinking", "signature") if block.get(key)]
     citations = block.get("citations") or ()
-    empty = block | dict.fromkeys(texts, "") | ({"citations": []} if citations else {})
+    empty: Body = block | dict.fromkeys(texts, "") | ({"citations": []} if citations else {})
     yield {"type": "content_block_start", "content_block": empty}
     for citation in citations:
         yield {"type": "content_block_delta", "delta": {"type": "citations_delta", "citation": citation}}

@@ -8,6 +8,7 @@ request and of its tool calls, the order of a message's keys, and cache markers 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, groupby
 from typing import Any
 
 from groundedcache.domain.query import Chunk, Query
@@ -73,7 +74,7 @@ class _Splitter:
     """Takes the evidence out of one request, and then the question."""
 
     def __init__(self, body: Body, turn: int, slots: list[Slot], markers: Sequence[Markers], limit: int) -> None:
-        self.original = self.body = body
+        self.body = body
         self.turn, self.slots, self.markers, self.limit = turn, slots, markers, limit
         self.holes: list[Any] = []
         self.chunks: list[Chunk] = []
@@ -109,26 +110,26 @@ class _Splitter:
         return True
 
     def _take_blocks(self) -> bool:
-        """Each block leaves a hole, but a run of them leaves one in all, so that its length is not in the rest."""
-        position = 0
-        for path, holder in block_holders(self.original):
-            content, run = holder["content"], []
-            if not any(is_block(block, *EVIDENCE_BLOCKS) for block in content):
-                continue
+        """A run of blocks leaves one hole in all, so that its length is not in the rest."""
+        positions = count(1)
+        for path, _ in block_holders(self.body):
             left: list[Any] = []
-            for block in [*_at(self.body, path)["content"], None]:
-                if is_block(block, *EVIDENCE_BLOCKS) and len(self.chunks) + len(run) <= self.limit:
-                    position += 1
-                    run += self._read_block(block, position)
-                    continue
-                if run:
-                    self._note(["blocks", path, len(left)], run)
-                    run = []
-                left.append(block)
-            self.body = replaced(self.body, (*path, "content"), left[:-1])
-            self.shape = "blocks"
-        self.slots = texts_of(self.body["messages"][self.turn], ("messages", self.turn))
-        return bool(position)
+            for is_evidence, run in groupby(_at(self.body, path)["content"], lambda b: is_block(b, *EVIDENCE_BLOCKS)):
+                passages: list[Passage] = []
+                place = ["blocks", path, len(left)]
+                for block in run:
+                    if is_evidence and len(self.chunks) + len(passages) <= self.limit:
+                        passages += self._read_block(block, next(positions))
+                    else:
+                        left.append(block)
+                if passages:
+                    self._note(place, passages)
+                    self.shape = "blocks"
+            if len(left) < len(_at(self.body, path)["content"]):
+                self.body = replaced(self.body, (*path, "content"), left)
+        if self.chunks:
+            self.slots = texts_of(self.body["messages"][self.turn], ("messages", self.turn))
+        return bool(self.chunks)
 
     def _read_block(self, block: Body, position: int) -> list[Passage]:
         if text_count(block) <= self.limit and (passages := read_block(block, position)):

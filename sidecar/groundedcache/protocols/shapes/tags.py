@@ -50,7 +50,8 @@ def _outermost(text: str) -> re.Match[str] | None:
 
 
 def _run(text: str, start: int, name: str, attributes: str, wrapper: str, limit: int) -> Region | None:
-    boundary, passages, gaps = _boundary(name, wrapper), [], []
+    boundary, passages = _boundary(name, wrapper), []
+    gaps: list[str] = []
     at = start + len(name) + len(attributes) + 2
     while match := boundary.search(text, at):
         label, source, version, heading, frame = _read_tag(name, attributes)

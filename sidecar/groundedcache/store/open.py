@@ -16,7 +16,7 @@ async def open_store(
 ) -> Store:
     """Opens even if Qdrant is down or the volume is full: calls then fail at once, until the store has healed.
 
-    Raises StoreError only if another store holds `data_dir`.
+    Raises StoreError only for what cannot heal: another store holds `data_dir`, or the URL or key is malformed.
     """
     collection = f"groundedcache-{re.sub(r'[^a-z0-9]+', '-', embedder.lower())}-{dimensions}"
     backend: Backend

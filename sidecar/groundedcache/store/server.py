@@ -43,17 +43,22 @@ _INDEXES: dict[str, Any] = {
 
 def connect(spec: Qdrant, api_key: str | None) -> AsyncQdrantClient:
     """Makes no call. Blocks while it loads the system's certificates."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Api key is used with an insecure connection")
+    key = (api_key or "").removeprefix("\ufeff").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise StoreError("the API key (qdrant-api-key in the policy's Secret) must be one line of ASCII")
+    warnings.filterwarnings("ignore", "Api key is used with an insecure connection")
+    try:
         return AsyncQdrantClient(
             url=spec.url.rstrip("/"),
             port=None,  # or a URL without a port would mean 6333
-            api_key=(api_key or "").strip() or None,
+            api_key=key or None,
             timeout=math.ceil(max(seconds(spec.timeout), _CHORE_SECONDS)),
             check_compatibility=False,
             # Qdrant closes a connection after five idle seconds.
             limits=httpx.Limits(max_connections=32, keepalive_expiry=3),
         )
+    except (ValueError, httpx.InvalidURL) as error:
+        raise StoreError(f"store.qdrant.url cannot be used: {error}") from error
 
 
 class Server:
@@ -185,9 +190,8 @@ class Server:
         elif isinstance(error, UnexpectedResponse):
             cause = f"answered {error.status_code}: {error.content[:200].decode(errors='replace')}"
         else:
-            # Only the type: the message of a refused header would show the API key.
             source = error.source if isinstance(error, ResponseHandlingException) else error
-            cause = f"cannot be reached ({type(source).__name__})"
+            cause = f"cannot be reached: {str(source)[:200] or type(source).__name__}"
         return f"Qdrant at {self._spec.url} {cause}"
 
 

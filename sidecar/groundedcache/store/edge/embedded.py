@@ -24,6 +24,7 @@ LAYOUT = "store-v1"
 _CALL_SECONDS = 2.0
 _HUNG_SECONDS = 60.0
 _OPEN_SECONDS = 3.0
+_EXIT_SECONDS = 5.0
 _LOCK_SECONDS = 2.0
 """The worker of a sidecar that was just killed needs a moment to close its files."""
 _RETRY_SECONDS = 1.0
@@ -145,7 +146,7 @@ class Embedded:
     async def _run_worker(self, afresh: bool) -> tuple[str, bool]:
         """Returns why it ended, and whether its files are to blame."""
         worker = await Worker.start(await self._take_lock())
-        opened = False
+        opened = hung = False
         try:
             with suppress(StoreError):
                 await worker.ask((*self._settings, afresh), _HUNG_SECONDS)
@@ -156,7 +157,7 @@ class Embedded:
             hung = not worker.ended.done()
         finally:
             self._worker = None
-            code = await worker.stop()
+            code = await worker.stop(0 if hung and opened else _EXIT_SECONDS)
         if hung:
             return "its worker hung", True
         if code < 0:

@@ -130,7 +130,7 @@ class Engine:
         return disk_use(shard.path) > 1.25 * KIB * shard.weight() + self._limits.disk / 8
 
     def _enforce_limits(self) -> None:
-        if self._unchecked < self._limits.live / 64:
+        if self._unchecked < max(self._limits.live / 64, 512 * KIB):
             return
         self._unchecked = 0
         excess = KIB * sum(shard.weight() for shard in self._shards) - self._limits.live

@@ -13,7 +13,6 @@ from groundedcache.store.edge.wire import LENGTH, Failure, frame
 from groundedcache.store.errors import StoreError
 
 _MAX_WAITING = 4096
-_EXIT_SECONDS = 5.0
 
 
 class Worker:
@@ -65,7 +64,7 @@ class Worker:
             raise result
         return result
 
-    async def stop(self, patience: float = _EXIT_SECONDS) -> int:
+    async def stop(self, patience: float) -> int:
         """Lets it finish its calls and close its files, then kills it. Returns its exit code."""
         with suppress(OSError, RuntimeError):
             self._writer.write_eof()

@@ -8,6 +8,7 @@ from pathlib import Path
 from groundedcache import __version__
 from groundedcache.background import Jobs
 from groundedcache.cache.policy import Pod
+from groundedcache.capc.history import PrefixHistory
 from groundedcache.domain.fault import Fault
 from groundedcache.prefixes.warm import warm_request
 from groundedcache.protocols.body import Body
@@ -17,7 +18,8 @@ from groundedcache.routing.model import Model
 from groundedcache.runtime.active import Active
 from groundedcache.runtime.settings import Settings, Source, stamps
 from groundedcache.runtime.state import State
-from groundedcache.telemetry.stats import Stats
+from groundedcache.telemetry.metrics import exposition
+from groundedcache.telemetry.stats import PrefixUse, Stats
 from groundedcache.upstream.headers import identify
 from groundedcache.upstream.transport import UpstreamError
 from groundedcache.v1 import cache_pb2 as pb
@@ -61,7 +63,6 @@ class Sidecar:
 
     def status(self) -> pb.GetStatusResponse:
         active, stats = self.state.active, self.stats
-        used = {name: (history, stats.prefixes[name]) for name, history in active.policy.bundle.prefixes.items()}
         return pb.GetStatusResponse(
             version=__version__,
             bundle=active.digest,
@@ -80,14 +81,22 @@ class Sidecar:
                 pb.PrefixStatus(
                     name=name, version=history.current.version, requests=use.requests, usage=pb.Usage(**vars(use.usage))
                 )
-                for name, (history, use) in used.items()
+                for name, (history, use) in self._prefix_use().items()
             ],
         )
+
+    def metrics(self) -> bytes:
+        savings = {name: history.savings(use.usage, use.requests) for name, (history, use) in self._prefix_use().items()}
+        return exposition(self.status(), self.stats, savings)
 
     async def close(self) -> None:
         await self._warming.close()
         await self.state.close()
         await self.model.close()
+
+    def _prefix_use(self) -> dict[str, tuple[PrefixHistory, PrefixUse]]:
+        prefixes = self.state.active.policy.bundle.prefixes
+        return {name: (history, self.stats.prefixes[name]) for name, history in prefixes.items()}
 
     async def _warm(self, active: Active, dialect: Dialect, body: Body) -> None:
         """With the Secret's upstream key. It tries for some minutes, since a sidecar starts before its vLLM."""

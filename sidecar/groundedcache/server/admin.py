@@ -4,7 +4,6 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from groundedcache.sidecar import Sidecar
-from groundedcache.telemetry.metrics import exposition
 
 
 def admin_routes(sidecar: Sidecar) -> list[web.RouteDef]:
@@ -12,7 +11,6 @@ def admin_routes(sidecar: Sidecar) -> list[web.RouteDef]:
         return web.Response(text="ok\n")
 
     async def metrics(_: web.Request) -> web.Response:
-        body = exposition(sidecar.status(), sidecar.stats, {})
-        return web.Response(body=body, headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
+        return web.Response(body=sidecar.metrics(), headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
 
     return [web.get("/healthz", alive), web.get("/readyz", alive), web.get("/metrics", metrics)]

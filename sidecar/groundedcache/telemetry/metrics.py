@@ -7,20 +7,21 @@ from prometheus_client import CollectorRegistry, ProcessCollector, generate_late
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from groundedcache.audit.estimate import Estimate, Samples, unsafe_served_rate
+from groundedcache.capc.history import Savings
 from groundedcache.telemetry.stats import Stats
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 
 Values = Mapping[tuple[str, ...], float]
 
 
-def exposition(status: GetStatusResponse, stats: Stats, prefix_savings: Mapping[str, float]) -> bytes:
+def exposition(status: GetStatusResponse, stats: Stats, prefix_savings: Mapping[str, Savings]) -> bytes:
     registry = CollectorRegistry()
     registry.register(_Collector(lambda: families(status, stats, prefix_savings)))
     ProcessCollector(registry=registry)
     return generate_latest(registry)
 
 
-def families(status: GetStatusResponse, stats: Stats, prefix_savings: Mapping[str, float]) -> Iterator[Metric]:
+def families(status: GetStatusResponse, stats: Stats, prefix_savings: Mapping[str, Savings]) -> Iterator[Metric]:
     yield from stats.durations.collect()
     yield from _traffic(status, stats)
     yield from _audit(status)
@@ -51,7 +52,7 @@ def _audit(status: GetStatusResponse) -> Iterator[Metric]:
     yield _gauge("audit_breached", "1 while only exact reuse remains after a breach.", (), {(): status.breached})
 
 
-def _prefixes(status: GetStatusResponse, savings: Mapping[str, float]) -> Iterator[Metric]:
+def _prefixes(status: GetStatusResponse, savings: Mapping[str, Savings]) -> Iterator[Metric]:
     requests: Values = {(prefix.name,): prefix.requests for prefix in status.prefixes}
     yield _counter("prefix_requests", "Requests sent to the model with a prefix.", ("prefix",), requests)
     tokens: Values = {
@@ -60,8 +61,13 @@ def _prefixes(status: GetStatusResponse, savings: Mapping[str, float]) -> Iterat
         for kind in ("input", "cache_read", "cache_write")
     }
     yield _counter("prefix_tokens", "Their prompt tokens, as the provider reported them.", ("prefix", "kind"), tokens)
-    saved: Values = {(name,): share for name, share in savings.items()}
-    yield _gauge("prefix_savings_ratio", "Estimated input cost saved beside the whole source.", ("prefix",), saved)
+    saved: dict[tuple[str, ...], float] = {}
+    for name, found in savings.items():
+        saved |= {(name, "cache"): found.cache_tokens, (name, "compression"): found.compression_tokens}
+    text = "Input saved beside sending the whole source uncached, at the uncached price. Compression's is an estimate."
+    yield _gauge("prefix_saved_tokens", text, ("prefix", "by"), saved)
+    dollars: Values = {(name,): found.dollars for name, found in savings.items() if found.dollars is not None}
+    yield _gauge("prefix_saved_dollars", "The same as an estimate in dollars, if there is a price.", ("prefix",), dollars)
 
 
 def _estimate(name: str, text: str, estimate: Estimate | None) -> Metric:

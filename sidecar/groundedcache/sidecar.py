@@ -86,7 +86,9 @@ class Sidecar:
         )
 
     def metrics(self) -> bytes:
-        savings = {name: history.savings(use.usage, use.requests) for name, (history, use) in self._prefix_use().items()}
+        savings = {
+            name: history.savings(use.usage, use.requests) for name, (history, use) in self._prefix_use().items()
+        }
         return exposition(self.status(), self.stats, savings)
 
     async def close(self) -> None:

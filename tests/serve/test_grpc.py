@@ -165,7 +165,9 @@ async def test_direct_access_needs_the_token_unless_the_policy_opts_out(serve):
 
 async def test_the_status_port_answers_nothing_but_status(serve):
     cache = await serve()
-    error = await refusal(cache.rpc("Answer", pb.AnswerRequest(query=query()), address=f"127.0.0.1:{cache.status_port}"))
+    error = await refusal(
+        cache.rpc("Answer", pb.AnswerRequest(query=query()), address=f"127.0.0.1:{cache.status_port}")
+    )
     assert error.code() == grpc.StatusCode.UNIMPLEMENTED
     assert (await cache.rpc("GetStatus", pb.GetStatusRequest())).bundle == (await cache.status()).bundle != ""
 

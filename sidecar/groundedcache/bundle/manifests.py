@@ -57,7 +57,7 @@ class _Loader(yaml.CSafeLoader):
     """Kubernetes has no dates: `updated: 2026-01-05` is a string."""
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
 def read_manifests(files: Mapping[str, bytes]) -> Manifests:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -148,7 +148,9 @@ class Answers:
         near = [(c.entry, c.similarity) for c in await traced("query", search) if c.entry.id not in seen]
         return judged + await self._judge(near, key.query)
 
-    async def _judge(self, candidates: list[tuple[Entry, float | None]], query: Query) -> list[tuple[Entry, Verdict]]:
+    async def _judge(
+        self, candidates: Sequence[tuple[Entry, float | None]], query: Query
+    ) -> list[tuple[Entry, Verdict]]:
         def until_one_passes() -> list[tuple[Entry, Verdict]]:
             judged = []
             for entry, similarity in candidates:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from groundedcache.cache.answers import Key
-from groundedcache.capc.history import PrefixVersion
+from groundedcache.capc.version import PrefixVersion
 from groundedcache.corpus.compress import compress
 from groundedcache.domain.digest import digest
 from groundedcache.domain.query import Chunk, Query

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from groundedcache.audit.auditor import Auditor, spec_version
+from groundedcache.bundle.model import Bundle
 from groundedcache.cache.answers import Answers
 from groundedcache.cache.entries import Entries
 from groundedcache.cache.local_models import LocalModels
 from groundedcache.cache.policy import Pod, Policy
-from groundedcache.bundle.model import Bundle
 from groundedcache.corpus.retriever import Retriever
 from groundedcache.domain.fault import Fault
 from groundedcache.models.embedder import Embedder
@@ -118,7 +118,9 @@ class State:
         """Does `work` in the background until it succeeds, or for ever at an interval, in place of the last such."""
 
         async def repeat(work: Callable[[], Awaitable[None]]) -> None:
-            while not await self._attempt(reason, work) or every:
+            while True:
+                if await self._attempt(reason, work) and not every:
+                    return
                 await asyncio.sleep(every or RETRY_SECONDS)
 
         if task := self._upkeep.pop(reason, None):

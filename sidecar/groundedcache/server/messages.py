@@ -6,7 +6,7 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 
 from groundedcache.domain.query import Chunk, Query
-from groundedcache.domain.verdict import Decision
+from groundedcache.domain.verdict import Decision, Reason
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, encode_body
 from groundedcache.protocols.dialect import Dialect, Reply
@@ -34,16 +34,20 @@ def app_call(query: pb.Query, headers: Mapping[str, str]) -> Call:
 
 def decision_message(decision: Decision, prefix_version: str = "") -> pb.Decision:
     return pb.Decision(
-        outcome=f"OUTCOME_{decision.outcome.name}",
-        reason=f"REASON_{decision.reason.name}",
+        outcome=pb.Outcome.Value(f"OUTCOME_{decision.outcome.name}"),
+        reason=_reason(decision.reason),
         entry_id=decision.entry_id,
-        gates=[pb.GateResult(**{**vars(check), "gate": f"REASON_{check.gate.name}"}) for check in decision.checks],
+        gates=[pb.GateResult(**{**vars(check), "gate": _reason(check.gate)}) for check in decision.checks],
         prefix_version=prefix_version,
     )
 
 
 def finish_message(reply: Reply) -> pb.Finish:
     return pb.Finish(usage=pb.Usage(**vars(reply.usage)), finish_reason=reply.finish_reason)
+
+
+def _reason(reason: Reason) -> pb.Reason.ValueType:
+    return pb.Reason.Value(f"REASON_{reason.name}")
 
 
 def _call(dialect: Dialect, query: pb.Query, headers: Mapping[str, str], stream: bool) -> Call:

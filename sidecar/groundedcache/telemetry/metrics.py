@@ -67,7 +67,9 @@ def _prefixes(status: GetStatusResponse, savings: Mapping[str, Savings]) -> Iter
     text = "Input saved beside sending the whole source uncached, at the uncached price. Compression's is an estimate."
     yield _gauge("prefix_saved_tokens", text, ("prefix", "by"), saved)
     dollars: Values = {(name,): found.dollars for name, found in savings.items() if found.dollars is not None}
-    yield _gauge("prefix_saved_dollars", "The same as an estimate in dollars, if there is a price.", ("prefix",), dollars)
+    yield _gauge(
+        "prefix_saved_dollars", "The same as an estimate in dollars, if there is a price.", ("prefix",), dollars
+    )
 
 
 def _estimate(name: str, text: str, estimate: Estimate | None) -> Metric:

@@ -1,1 +1,1 @@
-"""The Kubernetes operator: gather, decide, apply."""
+"""The operator. Each reconcile gathers from `cluster`, decides in `decide` and `manifests` (pure), then applies."""

@@ -1,0 +1,52 @@
+# vLLM on one GPU (24 GB or more), with a cache beside it. Apps use http://chat-cache:8000/v1 or chat-cache:50051.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: vllm
+spec:
+  replicas: 1
+  # A rolling update needs a spare GPU. With one, remove this line, and restarts lose no request.
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {app: vllm}
+  template:
+    metadata:
+      labels: {app: vllm}
+    spec:
+      # Service links would set VLLM_PORT to a URI, which vLLM refuses.
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 120
+      tolerations:
+        - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+      containers:
+        - name: vllm
+          image: vllm/vllm-openai:v0.32.0
+          command: [vllm, serve, Qwen/Qwen2.5-7B-Instruct]
+          args: [--port=8000, --max-model-len=16384, --enable-prompt-tokens-details]
+          ports:
+            - {name: http, containerPort: 8000}
+          resources:
+            requests: {cpu: "4", memory: 24Gi}
+            limits: {nvidia.com/gpu: 1}
+          startupProbe:
+            httpGet: {path: /health, port: http}
+            failureThreshold: 120
+          readinessProbe:
+            httpGet: {path: /health, port: http}
+          lifecycle:
+            # Time for callers to move to another pod, and for open streams to end.
+            preStop:
+              exec: {command: [sleep, "30"]}
+          volumeMounts:
+            - {name: shm, mountPath: /dev/shm}
+            - {name: weights, mountPath: /root/.cache/huggingface}
+      volumes:
+        - {name: shm, emptyDir: {medium: Memory, sizeLimit: 2Gi}}
+        - {name: weights, emptyDir: {}}
+---
+apiVersion: groundedcache.io/v1alpha1
+kind: GroundedCachePolicy
+metadata:
+  name: chat
+spec:
+  targetRef: {kind: Deployment, name: vllm}

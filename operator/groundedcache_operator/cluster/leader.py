@@ -1,0 +1,82 @@
+"""Leader election on a Lease.
+
+kopf's peering needs CRDs of its own and freezes replicas of equal priority. The client's election has no timeouts,
+ends on a connection error, and never hands the lease back.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+
+from groundedcache_operator.cluster.api import Api, ApiError
+from groundedcache_operator.objects import LEASE, Object, manifest
+from groundedcache_operator.settings import Lease
+
+_LEASE_SECONDS = 15
+_RENEW_WITHIN_SECONDS = 10
+_RETRY_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+class Election:
+    def __init__(self, api: Api, lease: Lease, identity: str) -> None:
+        self._api = api
+        self._lease = lease
+        self._identity = identity
+        self._seen: Object | None = None
+        self._seen_at = 0.0
+
+    @asynccontextmanager
+    async def term(self) -> AsyncIterator[asyncio.Task[None]]:
+        """Waits to become leader. The task ends if the lease is lost, and the caller must then stop acting."""
+        while not await self._hold(self._identity):  # noqa: ASYNC110
+            await asyncio.sleep(_RETRY_SECONDS)
+        logger.info("Leading as %s", self._identity)
+        renewing = asyncio.create_task(self._renew())
+        try:
+            yield renewing
+        finally:
+            renewing.cancel()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._hold(""), _RETRY_SECONDS)
+
+    async def _renew(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_RENEW_WITHIN_SECONDS) as deadline:
+                while True:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    began = asyncio.get_running_loop().time()
+                    if await self._hold(self._identity):
+                        deadline.reschedule(began + _RENEW_WITHIN_SECONDS)
+        logger.warning("Lost the lease")
+
+    async def _hold(self, holder: str) -> bool:
+        """Writes `holder` into the Lease, unless another replica has it."""
+        spec = {
+            "holderIdentity": holder,
+            "leaseDurationSeconds": _LEASE_SECONDS,
+            "renewTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+        }
+        try:
+            found = await self._api.get(LEASE, self._lease.namespace, self._lease.name)
+            if found is None:
+                await self._api.create({**manifest(LEASE, self._lease.namespace, self._lease.name), "spec": spec})
+            elif self._is_free(found["spec"]):
+                await self._api.replace({**found, "spec": spec})
+            else:
+                return False
+        except ApiError as error:
+            logger.warning("Could not write the lease: %s", error)
+            return False
+        return True
+
+    def _is_free(self, spec: Object) -> bool:
+        """A lease expires when it has not changed for a while by our own clock, since clocks differ."""
+        if spec != self._seen:
+            self._seen, self._seen_at = spec, time.monotonic()
+        expired = time.monotonic() - self._seen_at > _LEASE_SECONDS
+        return expired or spec.get("holderIdentity") in (None, "", self._identity)

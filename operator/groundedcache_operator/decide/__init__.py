@@ -1,0 +1,1 @@
+"""Pure decisions: from what was gathered to what should be written."""

@@ -1,0 +1,152 @@
+"""Where a policy's sidecar runs, and the writes that put it there and nowhere else."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from groundedcache.domain.fault import Fault
+from groundedcache.resources.policy import PolicySpec
+from groundedcache_operator.manifests import injection, owned
+from groundedcache_operator.manifests.frozen import Frozen
+from groundedcache_operator.manifests.host import ports_in_use
+from groundedcache_operator.manifests.sidecar import injected_template, pod_labels, standalone_template
+from groundedcache_operator.names import PORTS, cache_name
+from groundedcache_operator.objects import (
+    DEPLOYMENT,
+    Object,
+    contains,
+    identity,
+    is_deleting,
+    is_made_for,
+    is_managed,
+    labels_of,
+    name_of,
+    policy_of,
+    target_of,
+)
+from groundedcache_operator.reasons import Reason
+from groundedcache_operator.settings import Settings
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What was gathered from the policy's namespace."""
+
+    policies: Sequence[Object]
+    workloads: Sequence[Object]
+    service: Object | None = None
+    budget: Object | None = None
+    remembered: Mapping[str, Frozen] = field(default_factory=dict)
+    """By uid, what the last reconcile left on the workload, in case `kubectl replace` has since dropped the record."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    workload: Object | None = None
+    """As last seen. None if the sidecar has nowhere to run, or its Deployment is yet to be made."""
+    frozen: Frozen | None = None
+    """What the workload runs, once the writes are done."""
+    latest: Frozen | None = None
+    """What it would run if `sidecar.revision` were raised."""
+    fault: Fault | None = None
+    make: list[Object] = field(default_factory=list)
+    """Our own objects that are missing or differ."""
+    patch: list[Object] = field(default_factory=list)
+    """Patches to users' workloads."""
+    delete: list[Object] = field(default_factory=list)
+
+
+def place(policy: Object, spec: PolicySpec, around: Surroundings, settings: Settings) -> Placement:
+    name = name_of(policy)
+    placement = _beside(policy, spec, around, settings) if spec.target_ref else _alone(policy, spec, around, settings)
+    placement.make.extend(_unless_present(owned.service(policy, pod_labels(name, spec)), around.service))
+    placement.patch.extend(releases(name, around))
+    if spec.target_ref:
+        leftovers = (_find(around, (DEPLOYMENT.name, cache_name(name))), around.budget)
+        placement.delete.extend(old for old in leftovers if old and is_made_for(old, name) and not is_deleting(old))
+    return placement
+
+
+def releases(policy: str, around: Surroundings) -> list[Object]:
+    """Takes the policy's sidecar from workloads that no policy names. One that another names rolls once, to that."""
+    return [
+        injection.release(workload)
+        for workload in around.workloads
+        if policy_of(workload) == policy and not is_managed(workload) and not _claims(workload, around)
+    ]
+
+
+def _beside(policy: Object, spec: PolicySpec, around: Surroundings, settings: Settings) -> Placement:
+    name, target = name_of(policy), target_of(policy)
+    workload = _find(around, target)
+    title = " ".join(target or ())
+    if workload is None or is_deleting(workload):
+        return _refused(Reason.TARGET_NOT_FOUND, f"{title} does not exist in this namespace")
+    if is_managed(workload):
+        return _refused(Reason.TARGET_CONFLICT, f"{title} is the standalone sidecar of policy {policy_of(workload)}")
+    holder = policy_of(workload)
+    winner = min(_claims(workload, around), key=lambda claim: _seniority(claim, holder), default=policy)
+    if name_of(winner) != name:
+        return _refused(Reason.TARGET_CONFLICT, f"the older policy {name_of(winner)} also names {title}")
+    if clash := _port_clash(workload):
+        # A sidecar that is there already would fight for the port and keep vLLM's pod from being ready.
+        return Placement(fault=clash, patch=[injection.release(workload)] if holder else [])
+    latest = Frozen(spec.sidecar.revision, injected_template(name, spec, settings, workload))
+    frozen = _keep_or_take(Frozen.of(workload) or around.remembered.get(workload["metadata"]["uid"]), latest)
+    done = holder == name and frozen.is_in(workload)
+    return Placement(workload, frozen, latest, patch=[] if done else [injection.inject(workload, name, frozen)])
+
+
+def _alone(policy: Object, spec: PolicySpec, around: Surroundings, settings: Settings) -> Placement:
+    name = name_of(policy)
+    workload = _find(around, (DEPLOYMENT.name, cache_name(name)))
+    if workload and not is_made_for(workload, name):
+        return Placement(fault=name_taken(workload))
+    latest = Frozen(spec.sidecar.revision, standalone_template(name, spec, settings))
+    frozen = _keep_or_take(Frozen.of(workload), latest)
+    make = _unless_present(owned.budget(policy, pod_labels(name, spec)), around.budget)
+    wanted = {"metadata": owned.ownership(policy), "spec": {"replicas": spec.sidecar.replicas}}
+    if not (workload and contains(workload, wanted) and frozen.is_in(workload)):
+        make.append(owned.deployment(policy, spec.sidecar.replicas, frozen))
+    return Placement(workload, frozen, latest, make=make)
+
+
+def name_taken(found: Object) -> Fault:
+    message = f"{found['kind']} {name_of(found)} exists and was not made for this policy; rename one of the two"
+    return Fault(Reason.NAME_TAKEN, message)
+
+
+def _keep_or_take(recorded: Frozen | None, latest: Frozen) -> Frozen:
+    """A lowered revision rolls nothing, but is recorded, so that the next raise counts."""
+    if recorded and labels_of(recorded.template) == labels_of(latest.template) and latest.revision <= recorded.revision:
+        return Frozen(latest.revision, recorded.template)
+    return latest
+
+
+def _claims(workload: Object, around: Surroundings) -> list[Object]:
+    return [policy for policy in around.policies if target_of(policy) == identity(workload)]
+
+
+def _seniority(policy: Object, holder: str | None) -> tuple[str, bool, str]:
+    """Timestamps count whole seconds. In a tie, the policy that has the workload keeps it."""
+    return policy["metadata"]["creationTimestamp"], name_of(policy) != holder, name_of(policy)
+
+
+def _port_clash(workload: Object) -> Fault | None:
+    used = ports_in_use(workload["spec"]["template"]["spec"])
+    port = next((port for port in PORTS.values() if port in used), None)
+    if port is None:
+        return None
+    needed = f"{min(PORTS.values())}-{max(PORTS.values())}"
+    return Fault(Reason.PORT_CLASH, f"container {used[port]} uses port {port}, and the sidecar needs {needed}")
+
+
+def _find(around: Surroundings, wanted: tuple[str, str] | None) -> Object | None:
+    return next((workload for workload in around.workloads if identity(workload) == wanted), None)
+
+
+def _unless_present(wanted: Object, found: Object | None) -> list[Object]:
+    return [] if contains(found, wanted) else [wanted]
+
+
+def _refused(reason: Reason, message: str) -> Placement:
+    return Placement(fault=Fault(reason, message))

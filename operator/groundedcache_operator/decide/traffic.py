@@ -1,0 +1,66 @@
+"""The sidecars' counts, added up for a policy's status."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from groundedcache.audit.estimate import Estimate, Samples, breached, unsafe_served_rate
+from groundedcache.resources.status import AuditFindings, Rate, Traffic
+from groundedcache.v1 import cache_pb2
+
+Reports = Sequence[cache_pb2.GetStatusResponse]
+
+
+def percent(share: float | None) -> str:
+    return "unknown" if share is None else f"{100 * share:.3g}%"
+
+
+def traffic(reports: Reports, shared_store: bool) -> Traffic:
+    requests, hits = _requests_and_hits(reports)
+    misses = sum((Counter(report.misses) for report in reports), Counter[str]())
+    entries = [report.entries for report in reports]
+    return Traffic(
+        requests=requests,
+        exactHits=sum(report.exact_hits for report in reports),
+        gatedHits=sum(report.gated_hits for report in reports),
+        hitRate=percent(hits / requests if requests else None),
+        misses=dict(misses),
+        tokensSaved=sum(report.tokens_saved for report in reports),
+        entries=max(entries, default=0) if shared_store else sum(entries),
+    )
+
+
+def audit_findings(reports: Reports, generation: int) -> AuditFindings:
+    gated, exact = _samples(reports, generation)
+    both = gated + exact
+    return AuditFindings(
+        unsafeServedRate=_rate(unsafe_served_rate(*_requests_and_hits(reports), both), both),
+        falseHitRate=_rate(gated.rate(), gated),
+        selfDisagreement=_rate(exact.rate(), exact),
+    )
+
+
+def is_breached(reports: Reports, generation: int, limit: float | None) -> bool:
+    """By one replica's own samples, or by those of all together."""
+    gated, _ = _samples(reports, generation)
+    return breached(gated, limit) or any(report.breached and report.generation == generation for report in reports)
+
+
+def _requests_and_hits(reports: Reports) -> tuple[int, int]:
+    return sum(report.requests for report in reports), sum(report.exact_hits + report.gated_hits for report in reports)
+
+
+def _samples(reports: Reports, generation: int) -> tuple[Samples, Samples]:
+    """Of gated and of exact hits. Those taken under an earlier spec say nothing about this one."""
+    current = [report for report in reports if report.generation == generation]
+    return _sum(report.gated_samples for report in current), _sum(report.exact_samples for report in current)
+
+
+def _sum(counts: Iterable[cache_pb2.Samples]) -> Samples:
+    return sum((Samples(count.compared, count.disagreed) for count in counts), Samples())
+
+
+def _rate(estimate: Estimate | None, samples: Samples) -> Rate:
+    if estimate is None:
+        return Rate(estimate=percent(None), samples=samples.compared)
+    low, high = percent(estimate.low), percent(estimate.high)
+    return Rate(estimate=percent(estimate.value), low=low, high=high, samples=samples.compared)

@@ -1,0 +1,90 @@
+"""What the sidecar must know about the pod that it joins: vLLM's port, the ports in use, and the QoS class."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from groundedcache_operator.names import CONTAINER
+from groundedcache_operator.objects import Object, dig
+
+Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
+
+_VLLM_DEFAULT_PORT = 8000
+_PORT_FLAG = re.compile(r"""(?<![\w-])--port[=\s]+["']?(?:([0-9]{1,5})\b|\$[({]?(\w+))""")
+_PROBES = ("readinessProbe", "startupProbe", "livenessProbe")
+
+
+def model_container(pod: Object) -> Object:
+    """The container that runs vLLM, by the strongest sign of it. Among equals, the first."""
+
+    def signs(container: Object) -> tuple[bool, ...]:
+        return (
+            re.search(r"vllm(\s+serve|\.entrypoints)", _command_line(container)) is not None,
+            any("gpu" in resource for resource in dig(container, "resources", "limits") or {}),
+            "vllm" in container.get("image", "").rpartition("/")[2],
+            "vllm" in container["name"],
+        )
+
+    containers: list[Object] = pod["containers"]
+    return max(containers, key=signs)
+
+
+def model_url(pod: Object) -> str:
+    """vLLM's address from inside its pod."""
+    container = model_container(pod)
+    declared = sorted(container.get("ports", []), key=lambda port: port.get("name") != "http")
+    candidates = (
+        _flagged_port(container),
+        *_probed_ports(container),
+        *(port["containerPort"] for port in declared),
+        _VLLM_DEFAULT_PORT,
+    )
+    return f"http://127.0.0.1:{next(port for port in candidates if port)}"
+
+
+def ports_in_use(pod: Object) -> dict[int, str]:
+    """Each port that another container is known to listen on, and that container's name."""
+    return {
+        port: container["name"]
+        for container in _others(pod)
+        for port in (_flagged_port(container), *(port["containerPort"] for port in container.get("ports", [])))
+        if port
+    }
+
+
+def qos_class(pod: Object) -> Qos:
+    amounts = [
+        (dig(container, "resources", "requests", resource), dig(container, "resources", "limits", resource))
+        for container in _others(pod)
+        for resource in ("cpu", "memory")
+    ]
+    if all(amount in (None, "0") for pair in amounts for amount in pair):
+        return "BestEffort"
+    # The API server stores quantities in one form, and a pod's missing request defaults to its limit.
+    if all(limit not in (None, "0") and request in (None, limit) for request, limit in amounts):
+        return "Guaranteed"
+    return "Burstable"
+
+
+def _others(pod: Object) -> list[Object]:
+    return [*pod["containers"], *(c for c in pod.get("initContainers", []) if c["name"] != CONTAINER)]
+
+
+def _command_line(container: Object) -> str:
+    return " ".join([*container.get("command", []), *container.get("args", [])])
+
+
+def _flagged_port(container: Object) -> int | None:
+    flags = _PORT_FLAG.findall(_command_line(container))
+    if not flags:
+        return None
+    number, variable = flags[-1]
+    value = number or next((env.get("value", "") for env in container.get("env", []) if env["name"] == variable), "")
+    return int(value) if value.isdecimal() else None
+
+
+def _probed_ports(container: Object) -> Iterator[int | None]:
+    named = {port.get("name"): port["containerPort"] for port in container.get("ports", [])}
+    for probe in _PROBES:
+        port = dig(container, probe, "httpGet", "port")
+        yield named.get(port) if isinstance(port, str) else port

@@ -1,0 +1,68 @@
+"""The objects that the operator makes for a policy. An owner reference on each removes it with the policy."""
+
+import base64
+from collections.abc import Mapping
+
+from groundedcache_operator.manifests.frozen import Frozen
+from groundedcache_operator.names import MANAGED_BY, MANAGER, POLICY_LABEL, PORTS, SERVICE_PORTS, cache_name, slot_name
+from groundedcache_operator.objects import (
+    BUDGET,
+    CONFIG_MAP,
+    DEPLOYMENT,
+    POLICY,
+    SERVICE,
+    Kind,
+    Object,
+    labels_of,
+    manifest,
+    name_of,
+)
+
+
+def service(policy: Object, pod_labels: Mapping[str, str]) -> Object:
+    # Target ports are numbers, because before Kubernetes 1.33 a Service cannot name a native sidecar's port.
+    ports = [{"name": name, "port": port, "targetPort": PORTS[name]} for name, port in SERVICE_PORTS.items()]
+    return {**_owned(SERVICE, policy), "spec": {"selector": dict(pod_labels), "ports": ports}}
+
+
+def deployment(policy: Object, replicas: int, frozen: Frozen) -> Object:
+    made = _owned(DEPLOYMENT, policy)
+    made["metadata"]["annotations"] = frozen.annotations
+    made["spec"] = {
+        "replicas": replicas,
+        "selector": {"matchLabels": labels_of(frozen.template)},
+        "strategy": {"type": "RollingUpdate", "rollingUpdate": {"maxUnavailable": 0, "maxSurge": "25%"}},
+        "template": frozen.template,
+    }
+    return made
+
+
+def budget(policy: Object, pod_labels: Mapping[str, str]) -> Object:
+    """One pod at a time, which never blocks a node's drain, even with one replica."""
+    spec = {
+        "maxUnavailable": 1,
+        "selector": {"matchLabels": dict(pod_labels)},
+        "unhealthyPodEvictionPolicy": "AlwaysAllow",
+    }
+    return {**_owned(BUDGET, policy), "spec": spec}
+
+
+def slot(policy: Object, number: int, files: Mapping[str, bytes]) -> Object:
+    data = {name: base64.b64encode(content).decode() for name, content in files.items()}
+    return {**_owned(CONFIG_MAP, policy, slot_name(name_of(policy), number)), "binaryData": data}
+
+
+def ownership(policy: Object) -> Object:
+    """The metadata of everything made for a policy."""
+    owner = {
+        "apiVersion": POLICY.api_version,
+        "kind": POLICY.name,
+        "name": name_of(policy),
+        "uid": policy["metadata"]["uid"],
+        "controller": True,
+    }
+    return {"labels": {POLICY_LABEL: name_of(policy), MANAGED_BY: MANAGER}, "ownerReferences": [owner]}
+
+
+def _owned(kind: Kind, policy: Object, name: str | None = None) -> Object:
+    return manifest(kind, policy["metadata"]["namespace"], name or cache_name(name_of(policy)), **ownership(policy))

@@ -1,0 +1,163 @@
+"""The part of a pod template that is ours: the sidecar's container, its volumes and two labels.
+
+A template changes only when `sidecar.revision` is raised, so nothing that a user may want to change at once belongs
+here. That travels in the bundle.
+"""
+
+from groundedcache.bundle.codec import SLOTS
+from groundedcache.domain.digest import digest
+from groundedcache.resources.policy import PolicySpec
+from groundedcache.resources.workload import Resources
+from groundedcache_operator.manifests.host import model_container, model_url, qos_class
+from groundedcache_operator.names import CONTAINER, POLICY_LABEL, PORTS, WORKLOAD_LABEL, cache_name, slot_name
+from groundedcache_operator.objects import Object, dig
+from groundedcache_operator.settings import Settings
+
+TEMPLATE_HASH_LABELS = {"Deployment": "pod-template-hash", "StatefulSet": "controller-revision-hash"}
+
+_MOUNTS = {
+    "bundle": "/etc/groundedcache/bundle",
+    "secret": "/etc/groundedcache/secret",
+    "data": "/var/lib/groundedcache",
+    "tmp": "/tmp",
+}
+_UPSTREAM_FLAG = "--upstream-url="
+_GUARANTEED_AMOUNTS = {"cpu": "500m", "memory": "2Gi"}
+_ENDPOINT_REMOVAL_SECONDS = 3
+_LONGEST_STREAM_SECONDS = 600
+
+
+def pod_labels(policy: str, spec: PolicySpec) -> dict[str, str]:
+    """What the Service selects. The second label keeps requests away from a former target's pods."""
+    target = spec.target_ref
+    return {POLICY_LABEL: policy, WORKLOAD_LABEL: digest(target.kind, target.name)[:16] if target else "standalone"}
+
+
+def injected_template(policy: str, spec: PolicySpec, settings: Settings, workload: Object) -> Object:
+    host = workload["spec"]["template"]["spec"]
+    container = _container(settings, spec.upstream.url or model_url(host), _fitted_resources(spec, settings, host))
+    hash_label = TEMPLATE_HASH_LABELS[workload["kind"]]
+    hash_field = f"metadata.labels['{hash_label}']"
+    container["args"].append("--template-hash=$(TEMPLATE_HASH)")
+    container["env"] = [{"name": "TEMPLATE_HASH", "valueFrom": {"fieldRef": {"fieldPath": hash_field}}}]
+    container["restartPolicy"] = "Always"
+    container["lifecycle"] = _pre_stop(_drain_before(model_container(host)))
+    return _template(policy, spec, settings, {"initContainers": [container]})
+
+
+def standalone_template(policy: str, spec: PolicySpec, settings: Settings) -> Object:
+    container = _container(settings, str(spec.upstream.url), _amounts(spec.sidecar.resources or settings.resources))
+    container["lifecycle"] = _pre_stop(f"sleep {_ENDPOINT_REMOVAL_SECONDS}")
+    spread = {
+        "maxSkew": 1,
+        "topologyKey": "kubernetes.io/hostname",
+        "whenUnsatisfiable": "ScheduleAnyway",
+        "labelSelector": {"matchLabels": pod_labels(policy, spec)},
+    }
+    pod = {
+        "containers": [container],
+        "automountServiceAccountToken": False,
+        "enableServiceLinks": False,
+        "terminationGracePeriodSeconds": _LONGEST_STREAM_SECONDS,
+        "topologySpreadConstraints": [spread],
+    }
+    return _template(policy, spec, settings, pod)
+
+
+def sidecar_in(template: Object) -> Object | None:
+    """Our container in a pod or a pod template."""
+    containers = [*(dig(template, "spec", "initContainers") or []), *(dig(template, "spec", "containers") or [])]
+    return next((container for container in containers if container["name"] == CONTAINER), None)
+
+
+def frozen_upstream(pod: Object) -> str | None:
+    arguments = dig(sidecar_in(pod), "args") or []
+    return next((flag.removeprefix(_UPSTREAM_FLAG) for flag in arguments if flag.startswith(_UPSTREAM_FLAG)), None)
+
+
+def _template(policy: str, spec: PolicySpec, settings: Settings, pod: Object) -> Object:
+    pod = {**pod, "volumes": _volumes(policy)}
+    if secrets := sorted({secret.name for secret in (*settings.image_pull_secrets, *spec.sidecar.image_pull_secrets)}):
+        pod["imagePullSecrets"] = [{"name": name} for name in secrets]
+    return {"metadata": {"labels": pod_labels(policy, spec)}, "spec": pod}
+
+
+def _container(settings: Settings, upstream_url: str, resources: Object) -> Object:
+    return {
+        "name": CONTAINER,
+        "image": settings.image,
+        "imagePullPolicy": settings.image_pull_policy,
+        "command": ["groundedcache", "serve"],
+        "args": [
+            *(f"--{name}-dir={_MOUNTS[name]}" for name in ("bundle", "secret", "data")),
+            "--host=0.0.0.0",
+            *(f"--{name}-port={port}" for name, port in PORTS.items()),
+            _UPSTREAM_FLAG + upstream_url,
+        ],
+        "ports": [{"name": f"gc-{name}", "containerPort": port, "protocol": "TCP"} for name, port in PORTS.items()],
+        "resources": resources,
+        "volumeMounts": [
+            {"name": f"groundedcache-{name}", "mountPath": path, "readOnly": name in ("bundle", "secret")}
+            for name, path in _MOUNTS.items()
+        ],
+        # There is no startup probe, since vLLM would wait for it. The others are slow to fail: they take vLLM's pod
+        # out of service, or cut its streams.
+        "readinessProbe": _probe("/readyz", period=2, failures=10),
+        "livenessProbe": _probe("/healthz", period=10, failures=12),
+        "securityContext": {
+            "allowPrivilegeEscalation": False,
+            "capabilities": {"drop": ["ALL"]},
+            "readOnlyRootFilesystem": True,
+            "runAsNonRoot": True,
+            "seccompProfile": {"type": "RuntimeDefault"},
+            **({"runAsUser": settings.run_as_user} if settings.run_as_user else {}),
+        },
+    }
+
+
+def _volumes(policy: str) -> list[Object]:
+    slots = [{"configMap": {"name": slot_name(policy, slot), "optional": True}} for slot in range(SLOTS)]
+    sources: dict[str, Object] = {
+        "bundle": {"projected": {"sources": slots}},
+        "secret": {"secret": {"secretName": cache_name(policy), "optional": True}},
+        # No sizeLimit: passing one evicts the whole pod. The store bounds its own bytes.
+        "data": {"emptyDir": {}},
+        "tmp": {"emptyDir": {}},
+    }
+    return [{"name": f"groundedcache-{name}", **source} for name, source in sources.items()]
+
+
+def _fitted_resources(spec: PolicySpec, settings: Settings, host: Object) -> Object:
+    if spec.sidecar.resources:
+        return _amounts(spec.sidecar.resources)
+    qos, defaults = qos_class(host), _amounts(settings.resources)
+    if qos == "BestEffort" or host.get("resources"):
+        return {}
+    if qos == "Guaranteed":
+        amounts = {**_GUARANTEED_AMOUNTS, **defaults.get("limits", {})}
+        return {"requests": amounts, "limits": amounts}
+    return defaults
+
+
+def _amounts(resources: Resources) -> Object:
+    return resources.model_dump(exclude_defaults=True)
+
+
+def _drain_before(model: Object) -> str:
+    """Kubelet stops a native sidecar last, but callers with open connections must move on before vLLM stops."""
+    delay = _ENDPOINT_REMOVAL_SECONDS if dig(model, "lifecycle", "preStop") else 0
+    # In a pod that shares its processes, process 1 is not ours.
+    return f"sleep {delay}; if grep -q groundedcache /proc/1/cmdline; then kill 1; fi"
+
+
+def _pre_stop(script: str) -> Object:
+    return {"preStop": {"exec": {"command": ["sh", "-c", script]}}}
+
+
+def _probe(path: str, period: int, failures: int) -> Object:
+    return {
+        "httpGet": {"path": path, "port": PORTS["admin"]},
+        "periodSeconds": period,
+        "timeoutSeconds": 3,
+        "failureThreshold": failures,
+    }

@@ -1,0 +1,26 @@
+"""The names, labels and ports that the operator puts in a cluster. Running pods depend on them, so they are fixed."""
+
+from groundedcache.resources.base import GROUP
+
+MANAGER = "groundedcache"
+CONTAINER = "groundedcache"
+
+MANAGED_BY = "app.kubernetes.io/managed-by"
+POLICY_LABEL = f"{GROUP}/policy"
+WORKLOAD_LABEL = f"{GROUP}/workload"
+REVISION_ANNOTATION = f"{GROUP}/revision"
+TEMPLATE_ANNOTATION = f"{GROUP}/template"
+BUNDLE_ANNOTATION = f"{GROUP}/bundle"
+
+SERVICE_PORTS = {"http": 8000, "grpc": 50051}
+# Far from the ports of vLLM, Ray, torch and the service meshes, and below the ephemeral range.
+PORTS = {"http": 28470, "grpc": 28471, "admin": 28472, "status": 28473}
+
+
+def cache_name(policy: str) -> str:
+    """The Service, the Secret, and the standalone Deployment with its disruption budget."""
+    return f"{policy}-cache"
+
+
+def slot_name(policy: str, slot: int) -> str:
+    return f"{policy}-bundle-{slot:02}"

@@ -1,0 +1,28 @@
+"""What the chart tells the operator, as one JSON value."""
+
+from pydantic import Field
+
+from groundedcache.resources.base import Spec
+from groundedcache.resources.store import Qdrant
+from groundedcache.resources.workload import PullSecret, Resources
+
+
+class Lease(Spec):
+    namespace: str
+    name: str
+
+
+class Settings(Spec):
+    image: str
+    image_pull_policy: str = "IfNotPresent"
+    image_pull_secrets: list[PullSecret] = Field(default=[])
+    resources: Resources = Resources()
+    run_as_user: int | None = None
+    qdrant: Qdrant | None = None
+    """The store of policies that name none."""
+    namespace: str | None = None
+    """The one namespace to watch. Without it, all."""
+    lease: Lease | None = None
+    """Set when there are several replicas."""
+    port: int = 8080
+    log_level: str = "INFO"

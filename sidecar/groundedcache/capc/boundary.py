@@ -1,12 +1,12 @@
-"""AdaptiveCacheBoundary: which units form the prefix, and in what order, so that edits leave its start alone."""
+"""AdaptiveCacheBoundary: the order of the prefix's units, such that edits leave its start alone."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from groundedcache.capc.mutation import Mutations, Tier
-from groundedcache.capc.outline import Outline, Role
-from groundedcache.capc.render import render, wrap
-from groundedcache.capc.salience import salience
+from groundedcache.capc.outline import Outline
+from groundedcache.capc.render import render
+from groundedcache.capc.selection import Budget, Selection, by_merit, select
 from groundedcache.capc.tokens import weight
 
 Layout = tuple[list[int], list[int], list[int]]
@@ -16,95 +16,54 @@ _SLACK_PERCENT = 4
 """How far edits may take a prefix over its budget before units that are cached have to go."""
 
 
-class _Selection:
-    """Units chosen so far, and their weight with the ancestors that they bring along."""
-
-    def __init__(self, outline: Outline, units: Iterable[int] = ()) -> None:
-        self.outline = outline
-        self.units: list[int] = []
-        self.shown: set[int] = set()
-        self.weight = 0
-        for at in units:
-            self.add(at)
-
-    def add(self, at: int, limit: int | None = None) -> None:
-        path = self.outline.path(at, self.shown)
-        extra = sum(self.outline.weights[step] for step in path)
-        if path and self.outline.units[path[0]].role == Role.DOCUMENT:
-            extra += weight(wrap("", ""))
-        if limit is None or self.weight + extra <= limit:
-            self.units.append(at)
-            self.shown.update(path)
-            self.weight += extra
-
-
-def required_weight(outline: Outline) -> int:
-    return _Selection(outline, _required(outline)).weight
-
-
-def lay_out(outline: Outline, budget: int | None, mutations: Mutations) -> Layout:
+def lay_out(outline: Outline, budget: Budget | None, mutations: Mutations) -> Layout:
     """A layout that owes nothing to the last one. A budget of None keeps every unit."""
-    chosen = sorted(_select(outline, budget, mutations))
-    settled = [at for at in chosen if mutations.tier(at) != Tier.DYNAMIC]
-    return settled, [], [at for at in chosen if mutations.tier(at) == Tier.DYNAMIC]
+    settled, dynamic = _parted(sorted(select(outline, by_merit(outline, mutations), budget).units), mutations)
+    return settled, [], dynamic
 
 
 def lay_out_again(
-    outline: Outline, budget: int | None, mutations: Mutations, old: Outline, before: Layout, matches: Mapping[int, int]
+    outline: Outline, budget: Budget | None, mutations: Mutations, old: Outline, before: Layout, matches: Mapping[int, int]
 ) -> Layout:
     """Survivors keep their place, and what is new or changes often goes last."""
-    static, quasi, dynamic = ([matches[at] for at in part if at in matches] for part in before)
+    static, quasi, dynamic = (
+        [matches[at] for at in part if at in matches and not outline.is_label(matches[at])] for part in before
+    )
     if 2 * len(static) < len(before[0]) or 2 * len(matches) < len(outline):
         return lay_out(outline, budget, mutations)
-    chosen = _reselect(outline, budget, mutations, [*static, *quasi, *dynamic])
-    static = [at for at in static if at in chosen]
-    survivors = [at for at in (*quasi, *dynamic) if at in chosen]
-    if render(outline, static) == render(old, before[0]):
-        rest = [*survivors, *sorted(chosen.difference(static, survivors))]
+    survivors, old_static = (static, quasi, dynamic), render(old, before[0])
+    ranked = by_merit(outline, mutations)
+    if budget is None:
+        return _ordered(outline, set(ranked), mutations, survivors, old_static)
+    fresh = [at for at in select(outline, ranked, budget).units if mutations.changes.get(at, 0) & 1]
+
+    def within(percent: int) -> Layout:
+        selection = select(outline, chain(*survivors, fresh), budget.scaled(percent + _SLACK_PERCENT))
+        room = budget.scaled(percent - _SLACK_PERCENT)
+        for at in ranked:
+            selection.add(at, room)
+        return _ordered(outline, set(selection.units), mutations, survivors, old_static)
+
+    layout = within(100)
+    # Moved units repeat their headings, which selection cannot foresee.
+    repeated = sum(weight(render(outline, part)) for part in layout) - Selection(outline, chain(*layout)).weight
+    overhead = min(25, 100 * repeated // budget.weight)
+    return within(100 - overhead) if overhead > 0 else layout
+
+
+def _ordered(outline: Outline, chosen: set[int], mutations: Mutations, before: Layout, old_static: str) -> Layout:
+    static, quasi, dynamic = ([at for at in part if at in chosen] for part in before)
+    if render(outline, static) == old_static:
+        rest = [*quasi, *dynamic, *sorted(chosen.difference(static, quasi, dynamic))]
     else:
-        # The cache is lost from the break onwards, so the tail can go back to source order, and settle, for nothing.
-        rest = sorted(sorted(chosen.difference(static)), key=mutations.tier)
-        settled = list(takewhile(lambda at: mutations.tier(at) == Tier.STATIC, rest))
-        static, rest = static + settled, rest[len(settled) :]
-    return (
-        static,
-        [at for at in rest if mutations.tier(at) != Tier.DYNAMIC],
-        sorted(at for at in rest if mutations.tier(at) == Tier.DYNAMIC),
-    )
+        # The cache is lost from the break onwards anyway, so this is when units that have settled move up.
+        static += sorted(at for at in chosen.difference(static) if mutations.tier(at) == Tier.STATIC)
+        rest = sorted(chosen.difference(static))
+    return static, *_parted(rest, mutations)
 
 
-def _required(outline: Outline) -> list[int]:
-    return [at for at, unit in enumerate(outline.units) if unit.required and not outline.is_label(at)]
-
-
-def _select(outline: Outline, budget: int | None, mutations: Mutations) -> Sequence[int]:
-    """The required units, then the most salient that fit. What changes often is left to restore."""
-    candidates = [at for at in range(len(outline)) if not outline.is_label(at)]
-    if budget is None:
-        return candidates
-    selection = _Selection(outline, _required(outline))
-    scores = salience(outline)
-    seen = {outline.units[at].text for at in selection.units}
-    # A repeated sentence says less the second time, so it waits for the others.
-    for at in candidates:
-        scores[at] //= 4 if outline.units[at].text in seen else 1
-        scores[at] *= mutations.tier(at) != Tier.DYNAMIC
-        seen.add(outline.units[at].text)
-    for at in sorted(candidates, key=lambda at: -scores[at]):
-        if not outline.units[at].required and selection.weight + outline.weights[at] <= budget:
-            selection.add(at, budget)
-    return selection.units
-
-
-def _reselect(outline: Outline, budget: int | None, mutations: Mutations, survivors: list[int]) -> set[int]:
-    wanted = _select(outline, budget, mutations)
-    if budget is None:
-        return set(wanted)
-    limit = budget * (100 + _SLACK_PERCENT) // 100
-    selection = _Selection(outline, _required(outline))
-    for at in survivors:
-        selection.add(at, limit)
-    for at in wanted:
-        if at not in selection.shown:
-            selection.add(at, limit if mutations.changes.get(at, 0) & 1 else budget)
-    return set(selection.units)
+def _parted(units: Iterable[int], mutations: Mutations) -> tuple[list[int], list[int]]:
+    """Those worth caching, in the order given, and the dynamic ones, in the source's."""
+    tiers = {at: mutations.tier(at) for at in units}
+    cached = [at for at, tier in tiers.items() if tier != Tier.DYNAMIC]
+    return cached, sorted(at for at, tier in tiers.items() if tier == Tier.DYNAMIC)

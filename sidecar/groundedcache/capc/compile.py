@@ -6,14 +6,15 @@ Only `read_documents` knows what the source is. Another kind of source is anothe
 from collections.abc import Mapping
 from os.path import commonprefix
 
-from groundedcache.capc.boundary import Layout, lay_out, lay_out_again, required_weight
+from groundedcache.capc.boundary import Layout, lay_out, lay_out_again
+from groundedcache.capc.selection import Budget, required_weight
 from groundedcache.capc.cost import Pricing
 from groundedcache.capc.documents import read_documents
 from groundedcache.capc.history import PrefixHistory, is_kept
 from groundedcache.capc.mutation import Mutations, align
 from groundedcache.capc.outline import Outline
 from groundedcache.capc.pages import Page, paginate, to_runs
-from groundedcache.capc.planner import Option, Plan, plan
+from groundedcache.capc.planner import Plan, plan
 from groundedcache.capc.prices import pricing_for
 from groundedcache.capc.render import render
 from groundedcache.capc.tokens import PARTS, estimate_tokens
@@ -40,19 +41,18 @@ def compile_prefix(
         return _pruned(previous, now)
 
     outline = Outline(read_documents(documents, spec.compression.keep))
-    whole = render(outline, range(len(outline)))
-    tokens = estimate_tokens(whole)
+    tokens = estimate_tokens(render(outline, range(len(outline))))
     pricing = pricing_for(provider, spec.model, spec.prompt_cache.ttl, spec.planner)
-    planned = plan_outline(spec, outline, tokens, pricing)
+    planned = _plan(spec, outline, tokens, pricing)
     chosen = planned.chosen
-    layout, mutations = _arrange(outline, chosen, tokens, pricing, previous, source)
+    layout, mutations = _arrange(outline, planned, tokens, previous, source)
 
     pages = paginate(outline.units)
     stored = StoredVersion(
         version="",
         pages=tuple(name for name, _ in pages),
         parts=(to_runs(layout[0]), to_runs(layout[1]), to_runs(layout[2])),
-        restore_characters=len(whole) * chosen.restore_tokens // tokens,
+        restore_characters=sum(outline.lengths) * chosen.restore_tokens // tokens,
         ttl=None if chosen.hit_rate is None else spec.prompt_cache.ttl,
     )
     stored = stored.model_copy(update={"version": digest(source, stored.model_dump_json())[:16]})
@@ -71,15 +71,19 @@ def compile_prefix(
     return _pruned(history, now)
 
 
-def plan_outline(spec: PrefixSpec, outline: Outline, tokens: int, pricing: Pricing) -> Plan:
+def _plan(spec: PrefixSpec, outline: Outline, tokens: int, pricing: Pricing) -> Plan:
     required = -(-required_weight(outline) // PARTS)
     return plan(tokens, pricing, spec.compression, spec.restore, spec.planner.requests_per_hour, required)
 
 
 def _arrange(
-    outline: Outline, chosen: Option, tokens: int, pricing: Pricing, previous: PrefixHistory | None, source: str
+    outline: Outline, planned: Plan, tokens: int, previous: PrefixHistory | None, source: str
 ) -> tuple[Layout, Mutations]:
-    budget = None if chosen.prefix_tokens >= tokens else chosen.prefix_tokens * PARTS
+    chosen = planned.chosen
+    budget = None
+    if chosen.prefix_tokens < tokens:
+        characters = sum(outline.lengths) * chosen.prefix_tokens // tokens
+        budget = Budget(chosen.prefix_tokens * PARTS, characters, min(planned.floor, chosen.prefix_tokens) * PARTS)
     unchanged = Mutations(0, {})
     if previous is None:
         return lay_out(outline, budget, unchanged), unchanged
@@ -88,10 +92,11 @@ def _arrange(
     mutations = Mutations(previous.edits, dict(previous.changes))
     if source != previous.source:
         mutations = mutations.after_edit(matches, len(before.outline), len(outline))
-    if chosen.hit_rate is None or (budget is None and tokens <= max(_SHORT_TOKENS, pricing.minimum_tokens)):
+    if chosen.hit_rate is None or (budget is None and tokens <= max(_SHORT_TOKENS, planned.floor)):
         return lay_out(outline, budget, unchanged), mutations
-    is_resized = not 2 / 3 < chosen.prefix_tokens / max(1, previous.compilation.prefix_tokens) < 3 / 2
-    if is_resized and source == previous.source:
+    kept_before = previous.compilation.prefix_tokens / previous.compilation.source_tokens
+    if not 0.75 < kept_before * tokens / chosen.prefix_tokens < 1.25:
+        # Another ratio: trimming or padding the old layout would favour one end of the source.
         return lay_out(outline, budget, mutations), mutations
     return lay_out_again(outline, budget, mutations, before.outline, before.layout, matches), mutations
 
@@ -127,7 +132,7 @@ def _report(version: str, parts: list[str], planned: Plan, tokens: int, previous
     text = "".join(parts)
     static, quasi, dynamic = map(estimate_tokens, parts)
     total, restored = static + quasi + dynamic, planned.chosen.restore_tokens
-    reused = len(commonprefix([_reopened(previous).text, text])) if previous else 0
+    reused = len(commonprefix([_reopened(previous).text, text])) if previous else 0  # noqa: RUF071 (not paths)
     return Compilation.model_validate(
         {
             "version": version,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from groundedcache.capc.errors import SourceError
 from groundedcache.capc.outline import Gap, Role, Unit
-from groundedcache.capc.pieces import code_pieces, prose_pieces
+from groundedcache.capc.pieces import LONGEST, code_pieces, prose_pieces
 from groundedcache.resources.prefix import Keep
 from groundedcache.text.markdown import Block, blocks, title
 
@@ -17,6 +17,7 @@ _LONGEST_LABEL = 400
 _BODY = 8
 """The depth of a section's own text: below the six levels of heading."""
 _DEEPEST_INDENT = 24
+_WHOLE_BLOCKS = {"header": Role.TABLE, "row": Role.ROW, "metadata": Role.METADATA}
 
 
 def read_documents(documents: Mapping[str, str], keep: Keep) -> list[Unit]:
@@ -87,8 +88,8 @@ def _block_units(block: Block, depth: int) -> Iterator[Unit]:
     if block.kind == "code":
         for text in code_pieces(block.text):
             yield Unit(text, Role.CODE, depth, gap)
-    elif block.kind in ("header", "row"):
-        yield Unit(block.text, Role.TABLE if block.kind == "header" else Role.ROW, depth, gap)
+    elif block.kind in _WHOLE_BLOCKS and len(block.text) <= 4 * LONGEST:
+        yield Unit(block.text, _WHOLE_BLOCKS[block.kind], depth, gap)
     elif block.kind == "heading" and len(block.text) <= _LONGEST_LABEL:
         yield Unit(block.text, Role.HEADING, depth, gap)
     elif block.kind == "item" and len(block.text) <= _LONGEST_LABEL:

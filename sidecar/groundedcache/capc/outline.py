@@ -20,6 +20,7 @@ class Role(IntEnum):
     TABLE = 4
     ROW = 5
     CODE = 6
+    METADATA = 7
 
 
 class Gap(IntEnum):
@@ -61,6 +62,11 @@ class Outline:
     @cached_property
     def weights(self) -> list[int]:
         return [weight(unit.text + "\n") for unit in self.units]
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        """In characters, with a separator. Padding counts as one space, as it costs few tokens."""
+        return [len(" ".join(unit.text.split())) + 1 for unit in self.units]
 
     def path(self, at: int, shown: Container[int] = ()) -> list[int]:
         """A unit after its ancestors, leaving out those from the nearest shown one upwards."""

@@ -1,12 +1,13 @@
 """Cuts a block of prose or code into pieces that make sense alone."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from groundedcache.capc.outline import Gap
 from groundedcache.text.markdown import fence
 from groundedcache.text.sentences import sentences
 
-_LONGEST = 1500
+LONGEST = 1500
 """Characters. Only what is longer is cut inside a sentence or a block of code."""
 _SHORTEST = 12
 """Characters. A shorter sentence, such as "1." or "Yes.", stays with the next."""
@@ -36,10 +37,10 @@ def code_pieces(code: str) -> Iterator[str]:
     body, _, last = rest.rpartition("\n")
     if not last.strip().startswith(closing.strip()):
         body = rest.rstrip()
-    elif len(code) <= _LONGEST:
+    elif len(code) <= LONGEST:
         yield code
         return
-    if len(opening) > _LONGEST // 10:
+    if len(opening) > LONGEST // 10:
         opening, closing, body = "~~~~", "~~~~", f"{opening}\n{body}"
     for part in _bounded(body, ("\n\n", "\n", " ")):
         yield "\n".join((opening, part.rstrip(), closing))
@@ -50,7 +51,7 @@ def _unwrapped(text: str) -> str:
     lines = text.split("\n")
     is_prose = text.endswith(_ENDS)
     ends = [
-        " " if _wraps(line, following, is_prose) else "\n" for line, following in zip(lines, lines[1:], strict=False)
+        " " if _wraps(line, following, is_prose) else "\n" for line, following in pairwise(lines)
     ]
     return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
 
@@ -65,9 +66,9 @@ def _wraps(line: str, following: str, is_prose: bool) -> bool:
 
 def _bounded(text: str, breaks: tuple[str, ...] = ("\n", "; ", ", ", "、", " ")) -> Iterator[str]:
     start = 0
-    while len(text) - start > _LONGEST:
-        limit = start + _LONGEST
-        cuts = (at + len(mark) for mark in breaks if (at := text.rfind(mark, start + _LONGEST // 3, limit)) >= 0)
+    while len(text) - start > LONGEST:
+        limit = start + LONGEST
+        cuts = (at + len(mark) for mark in breaks if (at := text.rfind(mark, start + LONGEST // 3, limit)) >= 0)
         end = next(cuts, limit)
         yield text[start:end]
         start = end

@@ -13,9 +13,9 @@ MARGIN = 1.25
 SHORTEST_PREFIX = 256
 """Tokens. Below this there is nothing worth saving, whatever the provider caches."""
 
-_USUAL_RESTORE, _MOST_RESTORE = 0.02, 0.023
-_RESTORE_TOKENS = (120, 8000)
-_COST_GOAL = 0.48
+_USUAL_RESTORE, _MOST_RESTORE = 0.02, 0.0235
+_RESTORE_TOKENS = (80, 8000)
+_COST_GOAL = 0.485
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Plan:
     reason: str
     ratio: float
     """The ratio at which the strategies that compress were priced."""
+    floor: int
+    """The fewest tokens that a compressed prefix may have."""
     options: dict[Strategy, Option]
 
 
@@ -69,7 +71,7 @@ def plan(
     if chosen.strategy == "CAPC" and prefix > share:
         held_by = "the text that is never dropped" if required_tokens > floor else f"the floor of {floor:,} tokens"
         reason += f"; {held_by} holds the ratio at {tokens / prefix:.1f}"
-    return Plan(chosen, reason, ratio, options)
+    return Plan(chosen, reason, ratio, floor, options)
 
 
 def _restore_tokens(tokens: int, restore: Restore, headroom: float) -> int:

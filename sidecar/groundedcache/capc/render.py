@@ -6,6 +6,7 @@ Stored versions hold units and not text, so these bytes are part of the stored f
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from groundedcache.capc.outline import Gap, Outline, Role
 
@@ -40,7 +41,7 @@ def _runs(outline: Outline, order: Iterable[int]) -> Iterator[list[int]]:
 
 def _body(outline: Outline, run: list[int]) -> str:
     parts = [outline.units[at].text for at in run[:1]]
-    for before, at in zip(run, run[1:], strict=False):
+    for before, at in pairwise(run):
         gap = max(outline.gaps[before + 1 : at + 1])
         if outline.units[before].role == Role.ROW and outline.units[at].role != Role.ROW:
             gap = Gap.PARAGRAPH

@@ -38,4 +38,4 @@ class Restorer:
 
     def _length(self, at: int) -> int:
         unit = self._outline.units[at]
-        return len(wrap(unit.text, "")) if unit.role == Role.DOCUMENT else len(unit.text) + 2
+        return len(wrap(unit.text, "")) if unit.role == Role.DOCUMENT else self._outline.lengths[at]

@@ -1,7 +1,7 @@
 """How likely each unit is to be asked about, judged without any question.
 
 Writers put what matters first: in a document, in a section and in a paragraph. Names and numbers are asked about more
-than the prose between them, and link lists and back matter hardly at all.
+than the prose between them, and metadata, links and back matter hardly at all.
 """
 
 import re
@@ -11,10 +11,12 @@ from groundedcache.text.markdown import title
 
 _FACT = re.compile(r"(?<=[a-z,] )[A-Z]|(?<![0-9])[0-9]|[「『]")
 _MARKUP = re.compile(r"https?://[^\s)]++|\]\([^()\s]*+\)|<[^<>]*+>")
+_NAVIGATION = re.compile(r"[\W\d]{0,12}\[[^\[\]]*+\]\(#")
 _BACK_MATTER = frozenset(
     {"references", "external links", "see also", "further reading", "notes", "bibliography", "footnotes", "sources"}
     | {"citations", "contents", "table of contents", "脚注", "出典", "参考文献", "関連項目", "外部リンク", "目次"}
 )
+_LONGEST_LEAD = 8000
 
 
 def salience(outline: Outline) -> list[int]:
@@ -31,10 +33,14 @@ def salience(outline: Outline) -> list[int]:
                 back_matter.add(at)
             scores.append(50)
             continue
+        if unit.role == Role.METADATA or (unit.role != Role.TEXT and _NAVIGATION.match(unit.text)):
+            scores.append(10)
+            continue
         in_paragraph = 0 if unit.gap >= Gap.LINE else in_paragraph + 1
         score = (
             60
             + (700 if is_lead else 150) * 1500 // (1500 + in_article)
+            + (80 if is_lead and in_article < _LONGEST_LEAD else 0)
             + 70 * 300 // (300 + in_section)
             + (40 // (1 + in_paragraph) if unit.role == Role.TEXT else 10)
             + min(50, 1200 * len(_FACT.findall(unit.text)) // (len(unit.text) + 60))

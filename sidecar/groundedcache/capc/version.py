@@ -1,5 +1,6 @@
 """One version of a prefix: as it is stored, and opened for use."""
 
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,6 +39,7 @@ class PrefixVersion:
 
     stored: StoredVersion
     pages: Mapping[str, Page] = field(compare=False, repr=False)
+    _indexing: threading.Lock = field(default_factory=threading.Lock, compare=False, repr=False)
 
     @property
     def version(self) -> str:
@@ -65,9 +67,17 @@ class PrefixVersion:
     def text(self) -> str:
         return "".join(self.parts)
 
+    def prepare(self) -> None:
+        """Does now what the first request would otherwise wait for."""
+        _ = self.text, self.restore("warm")
+
     def restore(self, turn: str) -> str:
         """The dropped text that best matches a user's turn, or nothing. Always the same for the same turn."""
-        return self._restorer.restore(turn) if self.stored.restore_characters else ""
+        if not self.stored.restore_characters:
+            return ""
+        with self._indexing:
+            restorer = self._restorer
+        return restorer.restore(turn)
 
     @cached_property
     def _restorer(self) -> "Restorer":

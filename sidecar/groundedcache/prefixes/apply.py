@@ -20,7 +20,7 @@ def apply_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider:
     for index, turn in dialect.user_turns(body):
         if restored := version.restore(turn):
             content = messages[index]["content"]
-            # Anthropic's clients turn a string into a block to mark it, and back a turn later. Both must come out alike.
+            # Clients turn a string into a block to mark it, and back a turn later. Both must come out alike.
             content = [_text(content)] if dialect is ANTHROPIC and isinstance(content, str) else content
             messages[index] = messages[index] | {"content": _preceded(content, restored)}
     return with_prefix(version, dialect, body | {"messages": messages}, provider)

@@ -50,14 +50,14 @@ async def choose(
     version = history.current
     if replies:
         likeliest = dict.fromkeys(keys[at] for at in (replies[-1] + 1, replies[-1], -1, replies[0] + 1, replies[0]))
-        wanted = echoed or await _read(pins, list(likeliest))
-        found = history.find(wanted, time.time()) if wanted else version
+        wanted = echoed or await _read(pins, list(likeliest)) or version.version
+        found = history.find(wanted, time.time())
         if found is None and dialect.has_signed_thinking(body):
             raise PrefixError(
                 409,
-                f"this conversation began with prefix version {wanted[:64] if wanted else ''}, which this replica does not "
-                "hold, and its signed thinking is bound to that text. Start a new conversation or remove the thinking "
-                "blocks; spec.keepVersionsFor sets how long replaced versions are kept",
+                f"this conversation began with prefix version {wanted[:64]}, which this replica does not hold, and its "
+                "signed thinking is bound to that text. Start a new conversation or remove the thinking blocks; "
+                "spec.keepVersionsFor sets how long replaced versions are kept",
             )
         version = found or version
     await _write(pins, keys[-1], version, history)

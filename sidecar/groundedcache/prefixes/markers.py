@@ -23,7 +23,7 @@ def free_markers(body: Body, wanted: Ttl) -> tuple[int, Body]:
 
 
 def _ttls(node: Any) -> Iterator[Any]:
-    """Looks in blocks and the blocks that they hold, but not in schemas or a tool's input, which are the user's data."""
+    """Looks in blocks and the blocks that they hold, but not in schemas or a tool's input, which are data."""
     for block in node if isinstance(node, list) else [node]:
         if isinstance(block, dict):
             yield from _own_ttl(block)

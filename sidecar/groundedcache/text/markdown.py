@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-Kind = Literal["heading", "code", "header", "row", "item", "prose"]
+Kind = Literal["metadata", "heading", "code", "header", "row", "item", "prose"]
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _ITEM = re.compile(r"[ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]|[・•])")
 _RULE_CHARACTERS = "|-: \t"
+_METADATA_LINES = 60
 
 
 class Block(NamedTuple):
@@ -53,6 +54,8 @@ def fence(code: str) -> str:
 
 def _extent(lines: list[str], at: int, in_table: bool, spaced: bool) -> tuple[Kind, int]:
     line = lines[at]
+    if at == 0 and line == "---" and "---" in lines[2:_METADATA_LINES] and ":" in lines[1]:
+        return "metadata", lines.index("---", 2) + 1
     if opening := _FENCE.match(line):
         return "code", _code_end(lines, at, opening[1])
     if _HEADING.match(line):

@@ -23,7 +23,12 @@ def lay_out(outline: Outline, budget: Budget | None, mutations: Mutations) -> La
 
 
 def lay_out_again(
-    outline: Outline, budget: Budget | None, mutations: Mutations, old: Outline, before: Layout, matches: Mapping[int, int]
+    outline: Outline,
+    budget: Budget | None,
+    mutations: Mutations,
+    old: Outline,
+    before: Layout,
+    matches: Mapping[int, int],
 ) -> Layout:
     """Survivors keep their place, and what is new or changes often goes last."""
     static, quasi, dynamic = (

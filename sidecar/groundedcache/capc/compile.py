@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from os.path import commonprefix
 
 from groundedcache.capc.boundary import Layout, lay_out, lay_out_again
-from groundedcache.capc.selection import Budget, required_weight
-from groundedcache.capc.cost import Pricing
 from groundedcache.capc.documents import read_documents
 from groundedcache.capc.history import PrefixHistory, is_kept
 from groundedcache.capc.mutation import Mutations, align
@@ -17,6 +15,7 @@ from groundedcache.capc.pages import Page, paginate, to_runs
 from groundedcache.capc.planner import Plan, plan
 from groundedcache.capc.prices import pricing_for
 from groundedcache.capc.render import render
+from groundedcache.capc.selection import Budget, required_tokens
 from groundedcache.capc.tokens import PARTS, estimate_tokens
 from groundedcache.capc.version import PrefixVersion, StoredVersion
 from groundedcache.domain.digest import digest
@@ -43,7 +42,8 @@ def compile_prefix(
     outline = Outline(read_documents(documents, spec.compression.keep))
     tokens = estimate_tokens(render(outline, range(len(outline))))
     pricing = pricing_for(provider, spec.model, spec.prompt_cache.ttl, spec.planner)
-    planned = _plan(spec, outline, tokens, pricing)
+    traffic = spec.planner.requests_per_hour
+    planned = plan(tokens, pricing, spec.compression, spec.restore, traffic, required_tokens(outline))
     chosen = planned.chosen
     layout, mutations = _arrange(outline, planned, tokens, previous, source)
 
@@ -69,11 +69,6 @@ def compile_prefix(
         compilation=_report(stored.version, [render(outline, part) for part in layout], planned, tokens, previous),
     )
     return _pruned(history, now)
-
-
-def _plan(spec: PrefixSpec, outline: Outline, tokens: int, pricing: Pricing) -> Plan:
-    required = -(-required_weight(outline) // PARTS)
-    return plan(tokens, pricing, spec.compression, spec.restore, spec.planner.requests_per_hour, required)
 
 
 def _arrange(

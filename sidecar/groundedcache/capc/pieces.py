@@ -50,9 +50,7 @@ def _unwrapped(text: str) -> str:
     """The text at the same length, with a space for each line end that only wraps a sentence."""
     lines = text.split("\n")
     is_prose = text.endswith(_ENDS)
-    ends = [
-        " " if _wraps(line, following, is_prose) else "\n" for line, following in pairwise(lines)
-    ]
+    ends = [" " if _wraps(line, following, is_prose) else "\n" for line, following in pairwise(lines)]
     return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
 
 

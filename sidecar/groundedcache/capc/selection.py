@@ -7,7 +7,7 @@ from groundedcache.capc.mutation import Mutations, Tier
 from groundedcache.capc.outline import Outline, Role
 from groundedcache.capc.render import wrap
 from groundedcache.capc.salience import salience
-from groundedcache.capc.tokens import weight
+from groundedcache.capc.tokens import PARTS, weight
 
 _TAG = wrap("", "")
 
@@ -57,8 +57,8 @@ class Selection:
             self.weight, self._characters = heavier, longer
 
 
-def required_weight(outline: Outline) -> int:
-    return Selection(outline).weight
+def required_tokens(outline: Outline) -> int:
+    return -(-Selection(outline).weight // PARTS)
 
 
 def by_merit(outline: Outline, mutations: Mutations) -> list[int]:

@@ -5,6 +5,7 @@ import pytest
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.openai import OPENAI
+from groundedcache.protocols.split import MAX_SEARCHED
 from groundedcache.resources.evidence import Markers
 from tests.protocols import prompts
 from tests.protocols.prompts import (
@@ -159,6 +160,11 @@ def test_an_instruction_after_open_ended_evidence_is_not_a_passage(make):
 def test_a_title_stays_with_its_paragraph():
     sections = ["## Basic\n\n5 euros a month.", "# Plans\n\nFor teams:\n\n9 euros a month."]
     assert texts(split(prompts.langchain_chat(QUESTION, sections))) == sections
+
+
+def test_a_huge_text_is_not_searched_and_so_must_match_exactly():
+    first, second = (split(prompts.source_tags(QUESTION, ["a" * MAX_SEARCHED, last])) for last in "BC")
+    assert (first.shape, first.rest == second.rest) == ("none", False)
 
 
 def test_markers_without_an_end_run_to_the_end_of_the_message():

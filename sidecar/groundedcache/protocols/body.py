@@ -48,6 +48,12 @@ def encode_body(body: Any, *, sort_keys: bool = False) -> bytes:
         return json.dumps(body, separators=(",", ":"), sort_keys=sort_keys).encode()
 
 
+def value_at(node: Any, path: Path) -> Any:
+    for step in path:
+        node = node[step]
+    return node
+
+
 def replaced(node: Any, path: Path, value: Any) -> Any:
     """`node` with `value` at `path`. Only the containers on the way are copied."""
     if not path:

@@ -12,7 +12,7 @@ from itertools import count, groupby
 from typing import Any
 
 from groundedcache.domain.query import Chunk, Query
-from groundedcache.protocols.body import Body, Path, encode_body, replaced
+from groundedcache.protocols.body import Body, encode_body, replaced, value_at
 from groundedcache.protocols.messages import (
     Slot,
     block_holders,
@@ -37,6 +37,9 @@ SPLITTER_VERSION = 1
 
 MAX_PARTS = 8192
 """The most messages and content blocks in a request that is cached."""
+
+MAX_SEARCHED = 2_000_000
+"""The longest text that is searched for evidence. A search holds the interpreter, and every stream waits for it."""
 
 NO_SHAPE = "none"
 
@@ -106,7 +109,8 @@ class _Splitter:
         if len(passages) < len(taken):
             self.exact_only = True
             return False
-        self._take("documents", ("documents",), documents[len(taken) :], passages)
+        self.shape, self.body = "documents", {**self.body, "documents": documents[len(taken) :]}
+        self._note(["documents", ("documents",), 0], passages)
         return True
 
     def _take_blocks(self) -> bool:
@@ -114,7 +118,9 @@ class _Splitter:
         positions = count(1)
         for path, _ in block_holders(self.body):
             left: list[Any] = []
-            for is_evidence, run in groupby(_at(self.body, path)["content"], lambda b: is_block(b, *EVIDENCE_BLOCKS)):
+            for is_evidence, run in groupby(
+                value_at(self.body, path)["content"], lambda b: is_block(b, *EVIDENCE_BLOCKS)
+            ):
                 passages: list[Passage] = []
                 place = ["blocks", path, len(left)]
                 for block in run:
@@ -125,7 +131,7 @@ class _Splitter:
                 if passages:
                     self._note(place, passages)
                     self.shape = "blocks"
-            if len(left) < len(_at(self.body, path)["content"]):
+            if len(left) < len(value_at(self.body, path)["content"]):
                 self.body = replaced(self.body, (*path, "content"), left)
         if self.chunks:
             self.slots = texts_of(self.body["messages"][self.turn], ("messages", self.turn))
@@ -146,7 +152,7 @@ class _Splitter:
             for path, result in [(("messages", index), message)] if whole else tool_results(message, index):
                 slots += texts_of(result, path)
         for slot in slots:
-            if slot.text.strip() and len(self.chunks) <= self.limit:
+            if len(slot.text) <= MAX_SEARCHED and slot.text.strip() and len(self.chunks) <= self.limit:
                 region = self._find(slot.text) or cut("tool", slot.text, 0, len(slot.text), "\n\n", self.limit)
                 self._take_region(slot, region._replace(shape="tool"))
         return bool(self.chunks)
@@ -156,7 +162,7 @@ class _Splitter:
         instructions = instructions_of(self.body)[::-1]
         for find, slots in ((self._find, instructions + self.slots), (self._find_labelled, self.slots + instructions)):
             for slot in slots:
-                if region := find(slot.text):
+                if len(slot.text) <= MAX_SEARCHED and (region := find(slot.text)):
                     if slot in self.slots:
                         self._take_with_question(slot, region)
                     else:
@@ -184,13 +190,13 @@ class _Splitter:
             pieces = [text[:start], "question", text[end : region.start], "evidence", text[region.end :]]
         else:
             pieces = [text[: region.start], "evidence", text[region.end : start], "question", text[end:]]
-        self._take(region.shape, slot.path, _with_repeat(pieces, question), region.passages, region.gaps)
+        self._take_text(slot, region, _with_repeat(pieces, question))
 
     def _take_region(self, slot: Slot, region: Region) -> None:
         pieces = [slot.text[: region.start], "evidence", slot.text[region.end :]]
         if self.slots and "<user_query>" in pieces[-1]:
             pieces = _with_repeat(pieces, self._question_slot().text)
-        self._take(region.shape, slot.path, pieces, region.passages, region.gaps)
+        self._take_text(slot, region, pieces)
 
     def _take_question(self) -> str:
         if not self.slots:
@@ -204,10 +210,11 @@ class _Splitter:
     def _question_slot(self) -> Slot:
         return next((slot for slot in reversed(self.slots) if asks(slot.text)), self.slots[-1])
 
-    def _take(self, shape: str, path: Path, left: Any, passages: list[Passage], gaps: Sequence[str] = ()) -> None:
-        self.shape = shape
-        self.body = replaced(self.body, path, left)
-        self._note(["text", path, gaps], passages)
+    def _take_text(self, slot: Slot, region: Region, pieces: list[str]) -> None:
+        """`pieces` are literal texts that alternate with the names of the holes between them."""
+        self.shape = region.shape
+        self.body = replaced(self.body, slot.path, pieces)
+        self._note(["text", slot.path, region.gaps], region.passages)
 
     def _note(self, place: list[Any], passages: list[Passage]) -> None:
         self.holes.append([place, len(self.chunks), layout(passages)])
@@ -215,7 +222,7 @@ class _Splitter:
 
     def _holds_evidence(self, question: str) -> bool:
         """Then it may be the real evidence, which the gates would not see as such."""
-        return bool(self._find(question) or self._find_labelled(question))
+        return len(question) > MAX_SEARCHED or bool(self._find(question) or self._find_labelled(question))
 
     def _find(self, text: str) -> Region | None:
         return find_markers(text, self.markers, self.limit) or find_delimited(text, self.limit)
@@ -238,9 +245,3 @@ def _with_repeat(pieces: list[str], question: str) -> list[str]:
     """Open WebUI's older templates hold the question twice."""
     before, repeat, after = pieces[-1].rpartition(question) if len(question) > 8 else ("", "", "")
     return [*pieces[:-1], before, "question", after] if repeat else pieces
-
-
-def _at(node: Any, path: Path) -> Any:
-    for step in path:
-        node = node[step]
-    return node

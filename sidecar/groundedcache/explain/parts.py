@@ -1,0 +1,101 @@
+"""A request's three parts, and the differences between two requests, as lines for a person to read."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.protocols.body import parse_body, replaced, value_at
+from groundedcache.protocols.openai import OPENAI
+from groundedcache.protocols.split import Split
+from groundedcache.resources.policy import PolicySpec
+
+_WIDTH = 100
+
+
+def read_request(raw: bytes, spec: PolicySpec) -> Split | None:
+    """Raises BadRequest. A body does not name its protocol, but the two differ only in what they bypass."""
+    body = parse_body(raw)
+    OPENAI.check(body)
+    split, other = (dialect.split(body, spec.evidence.markers, spec.limits.chunks) for dialect in (OPENAI, ANTHROPIC))
+    return other and split
+
+
+def describe(split: Split | None, spec: PolicySpec) -> Iterator[str]:
+    if split is None:
+        yield "reuse: none. It has no question in text, or asks for more than one plain answer, so it is bypassed."
+        return
+    yield f"shape: {split.shape}"
+    yield f"reuse: {_reuse(split, spec)}"
+    yield f"question: {_shown(split.query.question)}"
+    yield f"evidence: {len(split.query.evidence)}"
+    yield from (f"  {position}. {_chunk(chunk)}" for position, chunk in enumerate(split.query.evidence, 1))
+    yield "rest, which must match exactly:"
+    yield from (f"  {path}: {_shown(value)}" for path, value in _rest(split).items() if path != "layout")
+
+
+def rest_differences(first: Split, second: Split) -> Iterator[str]:
+    before, after = _rest(first), _rest(second)
+    for path in before | after:
+        if path not in before or path not in after:
+            yield f"{path}: only the {'first' if path in before else 'second'} has it: {_shown((before | after)[path])}"
+        elif (one := _json(before[path])) != (other := _json(after[path])):
+            start = max(0, len(os.path.commonprefix([one, other])) - _WIDTH // 4)
+            yield f"{path}: {_excerpt(one, start)} against {_excerpt(other, start)}"
+
+
+def evidence_differences(old: Query, new: Query) -> Iterator[str]:
+    yield from (f"left: {_chunk(chunk)}" for chunk in old.evidence if chunk.digest not in new.digests)
+    yield from (f"arrived: {_chunk(chunk)}" for chunk in new.evidence if chunk.digest not in old.digests)
+    if old.digests == new.digests and old.evidence != new.evidence:
+        yield "the same chunks, in another order or with other ids or versions"
+
+
+def _reuse(split: Split, spec: PolicySpec) -> str:
+    if len(split.query.evidence) > spec.limits.chunks:
+        return f"exact repeats only: there are more than {spec.limits.chunks} chunks (limits.chunks)"
+    if split.exact_only:
+        return "exact repeats only: the split is in doubt, or the gates cannot judge this kind of request"
+    if split.query.evidence:
+        return "exact repeats only: the profile is Exact" if spec.gates.profile == "Exact" else "through the gates"
+    if spec.corpus:
+        return "through the gates, over evidence from the corpus, which is not retrieved here"
+    return "exact repeats only: no evidence was recognised. Declare your template in spec.evidence.markers."
+
+
+def _rest(split: Split) -> dict[str, Any]:
+    """Each value by its place in the request, with the holes named."""
+    (_, shape, holes, messages), fields = json.loads(split.rest)
+    body = {**fields, "messages": messages}
+    for (kind, path, _), *_ in holes:
+        if kind == "text":
+            pieces = enumerate(value_at(body, path))
+            body = replaced(body, path, "".join(f"{{{piece.upper()}}}" if at % 2 else piece for at, piece in pieces))
+    rest = {key: value for key, value in body.items() if key != "messages"}
+    for index, message in enumerate(body["messages"]):
+        rest |= {f"messages[{index}].{key}": value for key, value in reversed(message.items())}
+    return {**rest, "layout": [shape, holes]}
+
+
+def _chunk(chunk: Chunk) -> str:
+    fields = {"label": chunk.label, "source": chunk.source, "version": chunk.version, "heading": chunk.heading}
+    return " ".join([_shown(chunk.text), *(f"{key}={_shown(value)}" for key, value in fields.items() if value)])
+
+
+def _shown(value: Any) -> str:
+    """Both ends of a long value, since that is where a wrong split shows."""
+    text = _json(value)
+    return text if len(text) <= 2 * _WIDTH else f"{text[:_WIDTH]}…{text[-_WIDTH:]}"
+
+
+def _excerpt(text: str, start: int) -> str:
+    end = start + _WIDTH // 2
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+
+
+def _json(value: Any) -> str:
+    """Characters that a terminal would act on, or not show, are escaped."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -126,6 +126,17 @@ async def test_the_last_of_overlapping_syncs_wins(store):
     assert await waiting == "Refunds take 14 days."
 
 
+async def test_with_no_embedder_it_retrieves_by_words(store):
+    async def broken(_):
+        raise RuntimeError("no model")
+
+    retriever = Retriever(store, broken)
+    with pytest.raises(RuntimeError):
+        await retriever.sync(OLD | {"docs/ja.md": "送料は全国一律です。"})
+    assert await best(retriever, "Do gift cards expire?") == "Gift cards never expire."
+    assert await best(retriever, "送料はいくら？") == "送料は全国一律です。"
+
+
 async def test_before_any_sync_it_says_so(store, monkeypatch):
     monkeypatch.setattr(module, "_WAIT_SECONDS", 0.01)
     with pytest.raises(CorpusNotReady):

@@ -63,15 +63,17 @@ async def inspect(folder, last):
     try:
         await eventually(lambda: answers(store))
         faults = {"torn": 0, "lost": 0, "undeleted": 0}
+        kept = 0
         for number in range(max(0, last - 2 * KEPT), last + 2):
             expected = numbered(number)
             found = await store.get(expected.id)
+            kept += bool(found)
             near = await store.nearest("scope", expected.query.digests, vector(f"q{number}"), 0, 1)
             copies = [each for each in (found, *(candidate.entry for candidate in near)) if each]
             faults["torn"] += any(each != expected for each in copies) or any(c.similarity < 1 for c in near)
             faults["lost"] += last - KEPT + 1 < number <= last and len(copies) < 2
             faults["undeleted"] += number <= last - KEPT and bool(copies)
-        return faults
+        return faults | {"miscounted": await store.sweep(0, 1 << 30) != kept}
     finally:
         await store.close()
 

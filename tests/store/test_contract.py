@@ -33,7 +33,7 @@ async def backend(request, tmp_path):
             opened = await Embedded.open(tmp_path, collection, DIMENSIONS)
         elif request.param == "local mode":
             opened = await Server.open(
-                AsyncQdrantClient(":memory:"), Qdrant(url="http://local"), collection, DIMENSIONS
+                lambda: AsyncQdrantClient(":memory:"), Qdrant(url="http://local"), collection, DIMENSIONS
             )
         else:
             if request.param == "test double":
@@ -43,7 +43,7 @@ async def backend(request, tmp_path):
                 key = os.environ.get("QDRANT_API_KEY")
             spec = Qdrant(url=url, timeout="10s")
             client = connect(spec, key)
-            opened = await Server.open(client, spec, collection, DIMENSIONS)
+            opened = await Server.open(lambda: client, spec, collection, DIMENSIONS)
         stack.push_async_callback(opened.close)
         if request.param == "server":
             stack.push_async_callback(client.delete_collection, collection)
@@ -65,7 +65,7 @@ async def tamper(backend, stored, **changes):
     [point] = await backend.fetch([Shelf(OWNER, "entry").point_id(stored.id)], True)
     point = point._replace(vector=changes.pop("vector", point.vector), payload=point.payload | changes)
     await backend.upsert([point])
-    return point
+    return (await backend.fetch([point.id], True))[0]
 
 
 async def test_an_entry_comes_back_as_it_was_put(store):

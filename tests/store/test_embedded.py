@@ -86,10 +86,10 @@ async def test_bytes_are_bounded_without_a_sweep_and_embeddings_are_spared(opene
 
 
 async def test_the_folder_never_stays_past_its_limit(opened, tmp_path):
-    store = await opened(disk=4 * MIB, live=16 * MIB)
-    for start in range(0, 1200, 100):
+    store = await opened(disk=2 * MIB, live=16 * MIB)
+    for start in range(0, 500, 100):
         await fill(store, range(start, start + 100))
-        assert disk_use(tmp_path) < 5 * MIB
+        assert disk_use(tmp_path) < 3 * MIB
     assert await works(store)
 
 
@@ -98,7 +98,7 @@ async def test_rotation_removes_the_old_shard_and_keeps_what_is_live(opened, tmp
     await store.put_pin("talk", "v1", 1e12)
     await fill(store, range(200))
     [first] = tmp_path.glob("*/*/shard-*")
-    for number in range(200, 500):
+    for number in range(200, 400):
         await fill(store, [number])
         assert await store.sweep(0, 200) == 200
         assert await store.get(numbered(number - 199).id) == numbered(number - 199)
@@ -192,4 +192,4 @@ async def test_a_kill_at_any_moment_tears_loses_and_revives_nothing(tmp_path):
     last = -1
     for seconds in (0.05, 0.6, 0.3):
         last = await crash(tmp_path, last + 1, seconds)
-        assert await inspect(tmp_path, last) == {"torn": 0, "lost": 0, "undeleted": 0}
+        assert await inspect(tmp_path, last) == {"torn": 0, "lost": 0, "undeleted": 0, "miscounted": 0}

@@ -95,4 +95,4 @@ async def test_a_qdrant_that_comes_back_empty_gets_its_collection_and_indexes_ag
 
 async def test_a_url_that_cannot_be_used_is_named(opened):
     with pytest.raises(StoreError, match=r"store\.qdrant\.url"):
-        await opened(url="http://127.0.0.1:port")
+        await (await opened(url="http://127.0.0.1:port")).get("id")

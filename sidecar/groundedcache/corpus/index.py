@@ -60,10 +60,12 @@ class Index:
 
     def promising(self, question: str, limit: int) -> list[Chunk]:
         """Blocks. The chunks with no embedding yet among those that share most words with the question."""
-        best = np.argsort(-overlap(question, self._folded), kind="stable")
-        if np.count_nonzero(~self._embedded) > limit:
-            best = best[:limit]
-        return [self.chunks[row] for row in best[~self._embedded[best]]]
+        lacking = [self.chunks[row] for row in np.flatnonzero(~self._embedded)]
+        return lacking if len(lacking) <= limit else [c for c in self.match(question, limit) if not self.has(c)]
+
+    def match(self, question: str, top_k: int) -> tuple[Chunk, ...]:
+        """Blocks. By shared words alone."""
+        return tuple(self.chunks[row] for row in np.argsort(-overlap(question, self._folded), kind="stable")[:top_k])
 
     def search(self, question: str, vector: Vector, top_k: int) -> tuple[Chunk, ...]:
         """Blocks. The nearest chunks by cosine, put in order by cosine and shared words together."""

@@ -1,6 +1,7 @@
 """Top-k retrieval over the current documents, with their embeddings kept in the store."""
 
 import asyncio
+import logging
 import random
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -11,6 +12,8 @@ from groundedcache.corpus.recall import RetrievalCache
 from groundedcache.domain.query import Chunk
 from groundedcache.store.base import Store, StoreError
 from groundedcache.store.records import Vector
+
+log = logging.getLogger(__name__)
 
 Embed = Callable[[Sequence[str]], Awaitable[Vector]]
 
@@ -72,11 +75,15 @@ class Retriever:
     async def _search(self, index: Index, cache: RetrievalCache, question: str, top_k: int) -> tuple[Chunk, ...]:
         if (chunks := cache.exact(question, top_k)) is not None:
             return chunks
-        [vector] = await self._embed([question])
-        if not index.complete:
-            promising = await asyncio.to_thread(index.promising, question, max(top_k, _ON_DEMAND))
-            await self._load(index, promising)
-            await self._compute(index, promising)
+        try:
+            [vector] = await self._embed([question])
+            if not index.complete:
+                promising = await asyncio.to_thread(index.promising, question, max(top_k, _ON_DEMAND))
+                await self._load(index, promising)
+                await self._compute(index, promising)
+        except Exception as error:  # whatever ails the embedder, the model must not answer without evidence
+            log.warning("retrieving by words alone: %s", error)
+            return await asyncio.to_thread(index.match, question, top_k)
         complete = index.complete
         chunks = cache.similar(question, vector, top_k) or await asyncio.to_thread(
             index.search, question, vector, top_k

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import re
+from functools import partial
 from pathlib import Path
 
 from groundedcache.resources.store import Store as StoreSpec
@@ -16,7 +17,7 @@ async def open_store(
 ) -> Store:
     """Opens even if Qdrant is down or the volume is full: calls then fail at once, until the store has healed.
 
-    Raises StoreError only for what cannot heal: another store holds `data_dir`, or the URL or key is malformed.
+    Raises StoreError only if another store holds `data_dir`.
     """
     collection = f"groundedcache-{re.sub(r'[^a-z0-9]+', '-', embedder.lower())}-{dimensions}"
     backend: Backend
@@ -27,6 +28,5 @@ async def open_store(
         await asyncio.to_thread(importlib.import_module, "groundedcache.store.server")
         from groundedcache.store.server import Server, connect
 
-        client = await asyncio.to_thread(connect, spec.qdrant, api_key)
-        backend = await Server.open(client, spec.qdrant, collection, dimensions)
+        backend = await Server.open(partial(connect, spec.qdrant, api_key), spec.qdrant, collection, dimensions)
     return Store(backend, owner, dimensions)

@@ -24,6 +24,7 @@ from groundedcache.store.errors import StoreError
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+Connect = Callable[[], AsyncQdrantClient]
 
 _RETRY_SECONDS = 0.5
 _OPEN_SECONDS = 2.0
@@ -64,16 +65,17 @@ def connect(spec: Qdrant, api_key: str | None) -> AsyncQdrantClient:
 class Server:
     shared = True
 
-    def __init__(self, client: AsyncQdrantClient, spec: Qdrant, collection: str, dimensions: int) -> None:
-        self._client, self._spec, self._collection, self._dimensions = client, spec, collection, dimensions
+    def __init__(self, connect: Connect, spec: Qdrant, collection: str, dimensions: int) -> None:
+        self._connect, self._spec, self._collection, self._dimensions = connect, spec, collection, dimensions
+        self._connected: AsyncQdrantClient | None = None
         self._timeout = seconds(spec.timeout)
         self._fault: str | None = f"Qdrant at {spec.url} has not answered yet"
         self._tried = asyncio.Event()
         self._healing = asyncio.create_task(self._heal())
 
     @classmethod
-    async def open(cls, client: AsyncQdrantClient, spec: Qdrant, collection: str, dimensions: int) -> Self:
-        server = cls(client, spec, collection, dimensions)
+    async def open(cls, connect: Connect, spec: Qdrant, collection: str, dimensions: int) -> Self:
+        server = cls(connect, spec, collection, dimensions)
         with suppress(TimeoutError):
             await asyncio.wait_for(server._tried.wait(), _OPEN_SECONDS)
         return server
@@ -122,7 +124,14 @@ class Server:
         self._fault = "the store is closed"
         self._healing.cancel()
         await asyncio.wait([self._healing])
-        await self._client.close()
+        if self._connected:
+            await self._connected.close()
+
+    @property
+    def _client(self) -> AsyncQdrantClient:
+        if self._connected is None:
+            raise StoreError(self._fault)
+        return self._connected
 
     async def _call(self, method: Callable[..., Awaitable[T]], patience: float = 0, **arguments: Any) -> T:
         if self._fault:
@@ -147,6 +156,7 @@ class Server:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _set_up(self) -> None:
+        self._connected = self._connected or await asyncio.to_thread(self._connect)
         async with asyncio.timeout(self._timeout):
             exists = await self._client.collection_exists(self._collection)
         async with asyncio.timeout(_CHORE_SECONDS):
@@ -183,6 +193,8 @@ class Server:
         self._tried.set()
 
     def _describe(self, error: Exception) -> str:
+        if isinstance(error, StoreError):
+            return str(error)
         if isinstance(error, TimeoutError):
             cause = "did not answer in time"
         elif isinstance(error, UnexpectedResponse) and error.status_code in (401, 403):

@@ -8,11 +8,10 @@ import shutil
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import get_args
 
-from groundedcache.store.backend import FORMAT, Kind, Order, Point, Where
-from groundedcache.store.edge.limits import KIB, Limits, disk_use, weigh
-from groundedcache.store.edge.shard import Shard
+from groundedcache.store.backend import FORMAT, Order, Point, Where
+from groundedcache.store.edge.limits import KIB, Limits, disk_use
+from groundedcache.store.edge.shard import Shard, labelled
 from groundedcache.store.errors import StoreError
 
 _FLUSH_SECONDS = 5.0
@@ -41,7 +40,7 @@ class Engine:
         self._require_room()
         stored = self.fetch([point.id for point in points], False)
         later = {point.id for point in stored if _is_later(point)}
-        weighed = [p._replace(payload=p.payload | {"weight": weigh(p)}) for p in points if p.id not in later]
+        weighed = [labelled(point) for point in points if point.id not in later]
         for old in self._shards[1:]:
             old.remove([point.id for point in weighed])
         self._write(weighed)
@@ -124,7 +123,7 @@ class Engine:
 
     def _is_wasteful(self) -> bool:
         shard = self._shards[0]
-        if self._dead > max(self._limits.dead_points, len(shard) // 2):
+        if self._dead > max(self._limits.dead_points, len(shard) // 3):
             return True
         # The count of the dead starts from zero in each worker, and says nothing of their size.
         return disk_use(shard.path) > 1.25 * KIB * shard.weight() + self._limits.disk / 8
@@ -141,10 +140,11 @@ class Engine:
             self._drop_shard()
 
     def _evict(self, excess: int) -> None:
-        """The oldest of the kind that takes most room, so that a flood of entries leaves pins and embeddings be."""
-        kind = max(get_args(Kind), key=lambda kind: sum(shard.weight(kind) for shard in self._shards))
+        """The oldest on the shelf that takes most room, so that a flood of entries leaves pins and embeddings be."""
+        shelves = {shelf for shard in self._shards for shelf in shard.shelves()}
+        shelf = max(shelves, key=lambda shelf: sum(shard.weight(shelf) for shard in self._shards), default="")
         while excess > 0:
-            oldest = [point for shard in self._shards for point in shard.oldest(kind, _EVICTION_BATCH)]
+            oldest = [point for shard in self._shards for point in shard.oldest(shelf, _EVICTION_BATCH)]
             ids = []
             for point in sorted(oldest, key=lambda point: point.payload["time"])[:_EVICTION_BATCH]:
                 if excess > 0:

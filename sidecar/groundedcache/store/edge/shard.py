@@ -6,18 +6,23 @@ from typing import Any
 
 import qdrant_edge as q
 
-from groundedcache.store.backend import FORMAT, VECTOR, Kind, Order, Point, Where
+from groundedcache.store.backend import FORMAT, VECTOR, Order, Point, Where
+from groundedcache.store.edge.limits import weigh
 
-_KNOWN_FORMAT = q.FieldCondition("format", range=q.RangeFloat(lte=FORMAT))
 _LOOKUP = q.IntegerIndexParams(lookup=True, range=False)
 _INDEXES: dict[str, Any] = {
-    "owner": q.PayloadSchemaType.Keyword,
-    "kind": q.PayloadSchemaType.Keyword,
-    "format": q.IntegerIndexParams(lookup=False, range=True),
+    "shelf": q.PayloadSchemaType.Keyword,
     "keys": _LOOKUP,
     "time": q.PayloadSchemaType.Float,
     "weight": _LOOKUP,
 }
+
+
+def labelled(point: Point) -> Point:
+    """Adds the two fields that only Edge has. One `shelf` is smaller than three indexes, and quick to count."""
+    payload = point.payload
+    shelf = _shelf(payload["owner"], payload["kind"], payload["format"])
+    return point._replace(payload=payload | {"shelf": shelf, "weight": weigh(point)})
 
 
 class Shard:
@@ -63,10 +68,10 @@ class Shard:
         by_time = q.OrderBy("time", q.Direction.Desc if order == "newest" else q.Direction.Asc)
         return self._scroll(limit=limit, filter=_filter(where), order_by=by_time, with_payload=payloads or ["time"])
 
-    def oldest(self, kind: Kind, limit: int) -> list[Point]:
-        """Of any owner, with their weights."""
-        by_time = q.OrderBy("time", q.Direction.Asc)
-        return self._scroll(limit=limit, filter=_of_kind(kind), order_by=by_time, with_payload=["time", "weight"])
+    def oldest(self, shelf: str, limit: int) -> list[Point]:
+        """With their weights."""
+        by_time, on_shelf = q.OrderBy("time", q.Direction.Asc), q.Filter(must=[_on(shelf)])
+        return self._scroll(limit=limit, filter=on_shelf, order_by=by_time, with_payload=["time", "weight"])
 
     def nearest(self, where: Where, vector: list[float], limit: int) -> list[tuple[float, Point]]:
         query = q.Query.Nearest(vector, VECTOR)
@@ -75,12 +80,19 @@ class Shard:
         return [(scored.score, point) for scored, point in zip(found, _points(found), strict=True)]
 
     def count(self, where: Where) -> int:
-        return self._edge.count(q.CountRequest(filter=_filter(where)))
+        """For a whole shelf, the index's estimate is exact and takes no scan."""
+        return self._edge.count(q.CountRequest(exact=where != Where(where.owner, where.kind), filter=_filter(where)))
 
-    def weight(self, kind: Kind | None = None) -> int:
+    def shelves(self) -> list[str]:
+        """Those in this release's format."""
+        hits = self._edge.facet(q.FacetRequest("shelf", limit=1 << 16, exact=False)).hits
+        return [str(hit.value) for hit in hits if hit.count and str(hit.value).startswith(f"{FORMAT} ")]
+
+    def weight(self, shelf: str | None = None) -> int:
         """The sum of `weight`, read from its index."""
-        request = q.FacetRequest("weight", limit=1 << 16, exact=False, filter=_of_kind(kind) if kind else None)
-        return sum(int(hit.value) * hit.count for hit in self._edge.facet(request).hits)
+        within = q.Filter(must=[_on(shelf)]) if shelf else None
+        hits = self._edge.facet(q.FacetRequest("weight", limit=1 << 16, exact=False, filter=within)).hits
+        return sum(int(hit.value) * hit.count for hit in hits)
 
     def flush(self) -> None:
         self._edge.flush()
@@ -92,16 +104,18 @@ class Shard:
         return _points(self._edge.scroll(q.ScrollRequest(**request))[0])
 
 
-def _of_kind(kind: Kind) -> q.Filter:
-    return q.Filter(must=[q.FieldCondition("kind", match=q.MatchValue(kind)), _KNOWN_FORMAT])
+def _shelf(owner: str, kind: str, version: int = FORMAT) -> str:
+    return f"{version} {kind} {owner}"
+
+
+def _on(shelf: str) -> q.FieldCondition:
+    return q.FieldCondition("shelf", match=q.MatchValue(shelf))
 
 
 def _filter(where: Where) -> q.Filter:
     must: list[Any] = [
         *(q.FieldCondition("keys", match=q.MatchAny(list(group))) for group in where.keys),
-        q.FieldCondition("owner", match=q.MatchValue(where.owner)),
-        q.FieldCondition("kind", match=q.MatchValue(where.kind)),
-        _KNOWN_FORMAT,
+        _on(_shelf(where.owner, where.kind)),
     ]
     if where.ids is not None:
         must.append(q.HasIdCondition(set(where.ids)))

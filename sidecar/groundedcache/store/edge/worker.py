@@ -7,13 +7,17 @@ import signal
 import socket
 import sys
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from groundedcache.store.edge.engine import Engine
 from groundedcache.store.edge.limits import Limits
+from groundedcache.store.edge.pages import release_pages
 from groundedcache.store.edge.wire import LENGTH, Failure, frame
 from groundedcache.store.errors import StoreError
+
+_TURNS_BETWEEN_RELEASES = 32
 
 
 def main() -> None:
@@ -43,7 +47,9 @@ def _serve(channel: socket.socket, engine: Engine) -> None:
     """Any error but a StoreError means damaged files, and ends the worker."""
     selector = selectors.DefaultSelector()
     selector.register(channel, selectors.EVENT_READ)
-    while True:
+    for turn in count():
+        if turn % _TURNS_BETWEEN_RELEASES == 0:
+            release_pages()
         if not selector.select(engine.next_step()):
             engine.step()
             continue

@@ -128,6 +128,13 @@ def llamaindex_query(question, facts):
     )
 
 
+@shape("llamaindex")
+def llamaindex_citations(question, facts):
+    nodes = paragraphs(f"Source {n}:\n{fact}" for n, fact in enumerate(facts, 1))
+    example = "For example:\nSource 1:\nIce is cold.\nQuery: Is it?\nAnswer: Yes [1].\nHere are numbered sources:"
+    return chat("", f"{example}\n------\n{nodes}\n------\nQuery: {question}\nAnswer: ")
+
+
 @shape("llamaindex-chat")
 def llamaindex_chat(question, facts):
     return chat(f"Use the context below.\n{'-' * 20}\n{paragraphs(facts)}\n{'-' * 20}\nBe brief.", question)

@@ -167,6 +167,11 @@ def test_a_huge_text_is_not_searched_and_so_must_match_exactly():
     assert (first.shape, first.rest == second.rest) == ("none", False)
 
 
+def test_a_passage_of_several_paragraphs_does_not_change_the_rest():
+    first, second = (split(prompts.llamaindex_query(QUESTION, facts)) for facts in (FACTS, [paragraphs(FACTS)]))
+    assert (first.rest, texts(second)) == (second.rest, FACTS)
+
+
 def test_markers_without_an_end_run_to_the_end_of_the_message():
     found = split(
         chat("Notes follow NOTES: here.\nNOTES: A.|B.", QUESTION), markers=[Markers(start="NOTES: ", separator="|")]

@@ -47,7 +47,10 @@ def join_evidence(chunks, layout, gaps):
     for position, chunk in enumerate(chunks):
         own_source = chunk.source not in ("", chunk.label)
         kind = bool(chunk.label) + 2 * bool(chunk.version) + 4 * bool(chunk.heading) + 8 * own_source
-        frame = layout.get("all") or (layout["each"][position] if "each" in layout else dict(layout["by_fields"])[kind])
+        if "each" in layout:
+            frame = layout["each"][position]
+        else:
+            frame = (layout.get("others") or dict(layout["by_fields"])[kind]) if kind else layout["text_alone"]
         written += gaps[min(position, len(gaps)) - 1] if position else ""
         written += fill(frame, lambda name, chunk=chunk: field(chunk, *name.split()))
     return written

@@ -6,7 +6,7 @@ from functools import lru_cache
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.passage import BARE, Passage, Region, described
 
-_METADATA = re.compile(r"(?:[a-z][a-z0-9_]{0,63}+: [^\n]{0,512}+(?:\n|\Z)){1,32}+")
+_METADATA = re.compile(r"[a-z][a-z0-9_]{0,63}+: [^\n]{0,512}+(?:\n[\w .-]{1,64}+: [^\n]{0,512}+){0,32}+")
 _NUMBER = re.compile(r"(\[|(?:Document|Source|Passage) ?\[?)([0-9]{1,4}+)((?:\]:?|:)\s{1,64}+)")
 _RAGFLOW_HEAD = re.compile(r"(\s{0,8}+ID: )([\w-]{1,64}+)\n((?:├── [^\n]{0,2048}+\n){0,32}+)(└── Content:\s?)")
 
@@ -18,7 +18,7 @@ def cut(shape: str, text: str, start: int, end: int, separator: str, limit: int)
         pieces = _with_titles(pieces, separator)
     if shape == "ragflow":
         passages = [_ragflow_passage(piece) for piece in pieces]
-    elif shape.startswith("llamaindex") and len(pieces) <= limit:
+    elif shape.startswith(("llamaindex", "labelled")) and len(pieces) <= limit:
         passages = _under_metadata(pieces, separator)
     else:
         passages = [_numbered(piece) for piece in pieces]

@@ -52,9 +52,12 @@ def layout(passages: Sequence[Passage]) -> Any:
         kind = bool(chunk.label) + 2 * bool(chunk.version) + 4 * bool(chunk.heading) + 8 * _own_source(chunk)
         if frames.setdefault(kind, frame) != frame:
             return {"each": [passage.frame for passage in passages]}
-    if passages and all(frame == passages[0].frame for frame in frames.values()):
-        return {"all": passages[0].frame}
-    return {"by_fields": sorted(frames.items())}
+    # A passage's further paragraphs are text alone, and one retrieval may bring some where the next does not.
+    text_alone = frames.pop(0, BARE)
+    first = next(iter(frames.values()), None)
+    if all(frame == first for frame in frames.values()):
+        return {"text_alone": text_alone, "others": first}
+    return {"text_alone": text_alone, "by_fields": sorted(frames.items())}
 
 
 def source_named_by(label: str) -> str:

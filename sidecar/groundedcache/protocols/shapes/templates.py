@@ -23,7 +23,7 @@ class Template:
     """Words that must come before a start that would otherwise be too common."""
 
 
-_RULE_21, _RULE_20, _RULE_16 = (f"\n{'-' * width}\n" for width in (21, 20, 16))
+_RULE_21, _RULE_20, _RULE_16, _RULE_6 = (f"\n{'-' * width}\n" for width in (21, 20, 16, 6))
 _RAGFLOW_ENDS = ("The above is the knowledge base", "以上是知识库", "\n# Citation", "\n## Citation", "\n### Citation")
 
 TEMPLATES = (
@@ -31,6 +31,7 @@ TEMPLATES = (
     Template("llamaindex-refine", _RULE_20, (_RULE_20,), sign="refine the following existing answer"),
     Template("llamaindex-chat", _RULE_20, (_RULE_20.rstrip(),)),
     Template("llamaindex-refine", "New Context: ", ("\nQuery: ",)),
+    Template("llamaindex", _RULE_6, (_RULE_6,), sign="numbered sources"),
     Template("langchain-chat", _RULE_16, open_ended=True, sign="context"),
     Template("langchain", "don't try to make up an answer.\n\n", ("\n\nQuestion: ",), sign="pieces of context"),
     Template("dify", "<context>\n", ("\n</context>",), separator="\n", sign="<context></context>"),
@@ -83,7 +84,7 @@ def find_labelled(text: str, limit: int) -> Region | None:
         return None
     # A Jinja loop puts the same white space before each document, the first included.
     indented = "\n" in label[1] and not label[1].endswith("\n")
-    separator = label[1] if indented else "\n\n"
+    separator = label[1] if indented and (label[1] in evidence or "\n\n" not in evidence) else "\n\n"
     region = cut("labelled", text, start, start + len(evidence), separator, limit)
     return region._replace(ambiguous=bool(_CONTEXT_LABEL.search(text, start)), open_ended=True)
 
@@ -125,7 +126,7 @@ def _ragflow(text: str, before: int, limit: int) -> Region | None:
     start = first.end()
     end = start + len(text[start : _first(text, _RAGFLOW_ENDS, start)[0]].rstrip())
     rule = _RAGFLOW_RULE.search(text, start, end)
-    separator = "\n\n------\n\n" if not rule or rule[0].startswith("\n\n") else "\n------\n"
+    separator = "\n\n------\n\n" if not rule or rule[0].startswith("\n\n") else _RULE_6
     return cut("ragflow", text, start, end, separator, limit)._replace(open_ended=True)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
@@ -16,7 +16,7 @@ from groundedcache.protocols.body import parse_body
 from groundedcache.protocols.dialect import Reply
 from groundedcache.routing.call import Answer, Call
 from groundedcache.routing.model import Model
-from groundedcache.routing.plan import Plan, bypass_reason, make_plan, scope, split_call
+from groundedcache.routing.plan import Plan, bypass_reason, make_plan, pin_prefix, scope, split_call
 from groundedcache.runtime.active import Active
 from groundedcache.telemetry import attributes
 from groundedcache.telemetry.stats import Stats
@@ -67,7 +67,7 @@ class Router:
     async def _answer(self, plan: Plan, stack: AsyncExitStack) -> Answer:
         key = plan.key
         if isinstance(key, Decision):
-            return await self._fly(plan, key, stack, self._pass_through(plan))
+            return await self._fly(plan, key, stack, self._take_off(plan, lambda reply, body: None))
         finding = await self._find(plan, key)
         if plan.active.policy.spec.mode == "Shadow":
             return await self._shadow(plan, key, finding, stack)
@@ -75,6 +75,7 @@ class Router:
             finding = await self._join_twin(plan, key) or finding
         if finding.entry:
             if await self._model.accepts(plan.active.policy, plan.caller):
+                await pin_prefix(plan, finding.entry.answer)
                 return self._hit(plan, key, finding)
             finding = Finding(Reason.CREDENTIAL_UNCHECKED, checks=finding.checks)
         return await self._fly(plan, _decision(finding, key), stack, self._fill(plan, key))
@@ -104,6 +105,8 @@ class Router:
         usage = call.dialect.read(parse_body(stored)).usage
         self._stats.tokens_saved += usage.input_tokens + usage.output_tokens
         active.auditor.sample(finding, key.query.question, active.entries, partial(self._model.regenerate, plan))
+        if active.policy.spec.telemetry.capture_content:
+            trace.get_current_span().set_attributes(attributes.of_content(key.query.question, finding.entry.answer))
         headers = _EVENTS if call.body.get("stream") else _JSON
         return Answer(
             _decision(finding, key), plan.prefix_version, 200, headers, call.dialect.replay(stored, call.body)
@@ -120,10 +123,14 @@ class Router:
 
         self._stats.shadow_hits[finding.reason] += 1
         decision = Decision(Outcome.MISS, Reason.SHADOW, finding.entry.id, finding.checks)
-        return await self._fly(plan, decision, stack, Flight(lambda f: self._model.answer(plan, f.send, compare)))
+        return await self._fly(plan, decision, stack, self._take_off(plan, compare))
 
-    def _pass_through(self, plan: Plan) -> Flight:
-        return Flight(lambda flight: self._model.answer(plan, flight.send, lambda reply, body: None))
+    def _take_off(self, plan: Plan, use: Callable[[Reply, bytes], None]) -> Flight:
+        async def on_reply(reply: Reply, body: bytes) -> None:
+            use(reply, body)
+            await pin_prefix(plan, reply.text)
+
+        return Flight(lambda flight: self._model.answer(plan, flight.send, on_reply))
 
     def _fill(self, plan: Plan, key: Key) -> Flight:
         def keep(reply: Reply, body: bytes) -> None:
@@ -133,7 +140,7 @@ class Router:
             if self._flights.get(key.id) is flight:
                 del self._flights[key.id]
 
-        flight = self._flights[key.id] = Flight(lambda flight: self._model.answer(plan, flight.send, keep))
+        flight = self._flights[key.id] = self._take_off(plan, keep)
         flight.entry.add_done_callback(land)
         return flight
 

@@ -11,8 +11,6 @@ from groundedcache.cache.policy import Pod
 from groundedcache.capc.history import PrefixHistory
 from groundedcache.domain.fault import Fault
 from groundedcache.prefixes.warm import warm_request
-from groundedcache.protocols.body import Body
-from groundedcache.protocols.dialect import Dialect
 from groundedcache.router import Router
 from groundedcache.routing.model import Model
 from groundedcache.runtime.active import Active
@@ -36,7 +34,7 @@ class Sidecar:
         self.state = State(pod, data_dir)
         self.model = Model(self.stats)
         self.router = Router(self.model, self.stats)
-        self._warming = Jobs("pre-warming", 64)
+        self._warming = Jobs("pre-warming", 256)
         self._warmed: set[tuple[str, str]] = set()
 
     async def apply(self, settings: Settings) -> None:
@@ -44,8 +42,7 @@ class Sidecar:
         active = self.state.active
         current = {(name, history.current.version): history for name, history in active.policy.bundle.prefixes.items()}
         for version in current.keys() - self._warmed:
-            if request := warm_request(current[version], active.policy.spec.upstream.provider):
-                self._warming.start(self._warm(active, *request))
+            self._warming.start(self._warm(active, current[version]))
         self._warmed = set(current)
 
     async def follow(self, source: Source, seen: object, applied: Callable[[], Awaitable[None]]) -> None:
@@ -100,12 +97,16 @@ class Sidecar:
         prefixes = self.state.active.policy.bundle.prefixes
         return {name: (history, self.stats.prefixes[name]) for name, history in prefixes.items()}
 
-    async def _warm(self, active: Active, dialect: Dialect, body: Body) -> None:
-        """With the Secret's upstream key. It tries for some minutes, since a sidecar starts before its vLLM."""
+    async def _warm(self, active: Active, history: PrefixHistory) -> None:
+        """Readies a new version here, then upstream. That is tried for minutes, as a sidecar starts before its vLLM."""
+        await asyncio.to_thread(history.current.prepare)
+        request = await asyncio.to_thread(warm_request, history, active.policy.spec.upstream.provider)
+        if not request:
+            return
         caller = identify({}, active.secrets, require_token=False)
         for attempt in range(WARM_ATTEMPTS):
             try:
-                await self.model.ask(active.policy, caller, dialect, body)
+                await self.model.ask(active.policy, caller, *request)
                 return
             except UpstreamError as error:
                 log.warning("a prefix was not pre-warmed: %s", error)

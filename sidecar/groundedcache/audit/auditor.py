@@ -16,7 +16,7 @@ from groundedcache.domain.digest import digest
 from groundedcache.domain.verdict import Reason
 from groundedcache.gates.agreement import agree
 from groundedcache.store.base import StoreError
-from groundedcache.telemetry import tracing
+from groundedcache.telemetry import attributes, tracing
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,9 @@ class Auditor:
 
     async def _compare(self, hit: Finding, question: str, fresh: str, entries: Entries) -> None:
         assert hit.entry
-        agreed = await asyncio.to_thread(agree, question, hit.entry.answer, fresh)
+        with tracing.span("compare") as span:
+            agreed = await asyncio.to_thread(agree, question, hit.entry.answer, fresh)
+            span.set_attributes(attributes.of_comparison(hit.entry.id, hit.reason, agreed))
         if not agreed:
             log.info("a cached answer differs from the model's", extra={"entry": hit.entry.id, "hit": hit.reason.value})
             with suppress(StoreError):

@@ -14,6 +14,7 @@ from groundedcache.upstream.transport import Request, Response, Transport, Upstr
 log = logging.getLogger(__name__)
 
 Send = Callable[[Head | bytes], Awaitable[None]]
+OnReply = Callable[[Reply, bytes], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Exchange:
     model: str
     reply_limit: int
     on_status: Callable[[int], None]
-    on_reply: Callable[[Reply, bytes], None]
+    on_reply: OnReply
     """Gets a whole, successful reply and its plain JSON, before the caller has the last of it."""
     captured_question: str | None = None
 
@@ -56,7 +57,7 @@ class Exchange:
             body, whole = await response.read(self.reply_limit)
             if whole:
                 if response.status == 200 and (reply := _parsed(body)):
-                    self._finish(reply, body, span)
+                    await self._finish(reply, body, span)
                 return Head(response.status, headers, body)
             await send(Head(response.status, headers, None))
             await send(body)
@@ -72,16 +73,16 @@ class Exchange:
                 assembler.feed(piece)
                 if reply := assembler.result():
                     reading = False
-                    self._finish(reply, encode_body(reply), span)
+                    await self._finish(reply, encode_body(reply), span)
             await send(piece)
 
-    def _finish(self, body: Body, plain: bytes, span: tracing.Span) -> None:
+    async def _finish(self, body: Body, plain: bytes, span: tracing.Span) -> None:
         try:
             reply = self.dialect.read(body)
             span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
             if self.captured_question is not None:
                 span.set_attributes(attributes.of_content(self.captured_question, reply.text))
-            self.on_reply(reply, plain)
+            await self.on_reply(reply, plain)
         except Exception:
             log.exception("a reply was delivered but not stored")
 

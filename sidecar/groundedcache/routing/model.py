@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from groundedcache.domain.query import Query
 from groundedcache.models.folder import ModelError
 from groundedcache.protocols.body import Body, encode_body
 from groundedcache.protocols.dialect import Dialect, Reply
-from groundedcache.routing.exchange import Exchange, Send
+from groundedcache.routing.exchange import Exchange, OnReply, Send
 from groundedcache.routing.plan import Plan, upstream_body
 from groundedcache.telemetry.stats import Stats
 from groundedcache.upstream.credentials import Credentials
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-OnReply = Callable[[Reply, bytes], None]
 # Anthropic refuses a call without a version. These are for calls that neither a caller nor the SDK versions.
 _OWN_HEADERS = {"anthropic-version": "2023-06-01", "content-type": "application/json"}
 
@@ -42,10 +40,10 @@ class Model:
         """Sends the caller's request, with whatever the plan adds to it. Raises UpstreamError."""
         call, policy = plan.call, plan.active.policy
 
-        def count(reply: Reply, body: bytes) -> None:
+        async def count(reply: Reply, body: bytes) -> None:
             if plan.prefix:
                 self._stats.record_prefix(call.options.prefix, reply.usage)
-            on_reply(reply, body)
+            await on_reply(reply, body)
 
         path = f"{call.dialect.route}?{call.query_string}" if call.query_string else call.dialect.route
         request = _request(policy, plan.caller, "POST", path, await upstream_body(plan, plain=plain))
@@ -64,9 +62,9 @@ class Model:
 
     async def regenerate(self, plan: Plan) -> str | None:
         """The model's answer now, if it gives one that could have been cached."""
-        replies: list[Reply] = []
+        replies = _Replies()
         try:
-            await self.answer(plan, _discard, lambda reply, _: replies.append(reply), plain=True)
+            await self.answer(plan, _discard, replies.add, plain=True)
         except UpstreamError as error:
             log.info("an audit sample was lost: %s", error)
         return replies[0].text if replies and replies[0].reuse else None
@@ -86,7 +84,7 @@ class Model:
     async def ask(self, policy: Policy, caller: Caller, dialect: Dialect, body: Body) -> Reply:
         """A plain request of the cache's own. Raises UpstreamError unless it succeeds."""
         statuses: list[int] = []
-        replies: list[Reply] = []
+        replies = _Replies()
         await Exchange(
             self._http,
             _request(policy, _versioned(caller), "POST", dialect.route, encode_body(body)),
@@ -95,7 +93,7 @@ class Model:
             _model_name(body),
             policy.spec.limits.reply_bytes,
             statuses.append,
-            lambda reply, _: replies.append(reply),
+            replies.add,
         ).run(_discard)
         if not replies:
             raise UpstreamError(statuses[0], f"the model server answered {statuses[0]}")
@@ -126,6 +124,11 @@ class Model:
             module = await asyncio.to_thread(import_module, "groundedcache.upstream.anthropic_sdk")
             self._sdk = self._sdk or module.AnthropicTransport()
         return self._sdk
+
+
+class _Replies(list[Reply]):
+    async def add(self, reply: Reply, _: bytes) -> None:
+        self.append(reply)
 
 
 def _request(policy: Policy, caller: Caller, method: str, path: str, body: bytes | None = None) -> Request:

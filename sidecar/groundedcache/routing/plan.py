@@ -9,10 +9,11 @@ from groundedcache.cache.answers import Key
 from groundedcache.capc.version import PrefixVersion
 from groundedcache.corpus.compress import compress
 from groundedcache.domain.digest import digest
+from groundedcache.domain.entry import entry_id
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.verdict import Decision, Outcome, Reason
 from groundedcache.prefixes.apply import apply_prefix
-from groundedcache.prefixes.choose import PrefixError, choose
+from groundedcache.prefixes.choose import PrefixError, choose, pin_reply
 from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.dialect import Split
 from groundedcache.routing.call import Call, RefusedError
@@ -50,7 +51,7 @@ async def make_plan(active: Active, call: Call, caller: Caller) -> Plan:
         log.exception("a request could not be split")
         return Plan(active, call, caller, Decision(Outcome.BYPASS, Reason.INTERNAL_ERROR), prefix)
     retrieved = {}
-    if active.policy.spec.corpus and not (split and split.query.evidence):
+    if active.policy.spec.corpus and not _brings_evidence(split):
         try:
             retrieved = await _retrieve(active, call)
         except Exception as error:
@@ -65,7 +66,8 @@ async def make_plan(active: Active, call: Call, caller: Caller) -> Plan:
         key = Key(scope(active, call, split, "model", *shared), split.query, split.exact_only)
     else:
         *earlier, last = retrieved.values()
-        corpus = (str(_compresses(active)), *(chunk.digest for query in earlier for chunk in query.evidence))
+        others = (Query("", split.query.evidence), *earlier)  # The gates judge `last` alone, so these must be equal.
+        corpus = (str(_compresses(active)), *(entry_id("", query) for query in others))
         query = Query(split.query.question, last.evidence)
         key = Key(scope(active, call, split, "corpus", *shared, *corpus), query, split.exact_only)
     return Plan(active, call, caller, key, prefix, retrieved)
@@ -108,13 +110,28 @@ async def upstream_body(plan: Plan, *, plain: bool = False) -> bytes:
     return plan.call.raw if body is plan.call.body else encode_body(body)
 
 
+async def pin_prefix(plan: Plan, answer: str) -> None:
+    """Lets the conversation's next turn find the prefix version that this one was answered with."""
+    if plan.prefix:
+        history, who = plan.active.policy.bundle.prefixes[plan.call.options.prefix], _talker(plan.call, plan.caller)
+        await pin_reply(history, plan.prefix, plan.call.body, answer, caller=who, pins=plan.active.entries.store)
+
+
+def _talker(call: Call, caller: Caller) -> str:
+    return digest(caller.identity, call.options.tenant, call.options.prefix)
+
+
+def _brings_evidence(split: Split | None) -> bool:
+    """A tool's result, or text after a label such as "Context:", does not show that the caller has a retriever."""
+    return bool(split and split.query.evidence and split.shape not in ("tool", "labelled"))
+
+
 async def _choose_prefix(active: Active, call: Call, caller: Caller) -> PrefixVersion:
     options, prefixes = call.options, active.policy.bundle.prefixes
     if options.prefix not in prefixes:
         known = ", ".join(sorted(prefixes)) or "none"
         raise RefusedError(400, f"there is no compiled CapcPrefix named {options.prefix!r}; this policy has: {known}")
-    who = digest(caller.identity, options.tenant, options.prefix)
-    echoed = options.prefix_version or None
+    who, echoed = _talker(call, caller), options.prefix_version or None
     try:
         return await choose(
             prefixes[options.prefix], call.dialect, call.body, echoed=echoed, caller=who, pins=active.entries.store

@@ -20,7 +20,7 @@ from groundedcache.telemetry import tracing
 log = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 64 * 2**20
-HISTORY_FORMAT = 1
+HISTORY_FILE, HISTORY_FORMAT = "prefixes.json", 1
 
 
 class _Histories(BaseModel):
@@ -28,10 +28,14 @@ class _Histories(BaseModel):
     prefixes: dict[str, PrefixHistory]
 
 
+def saved_histories(data_dir: Path) -> dict[str, PrefixHistory]:
+    return _Histories.model_validate_json((data_dir / HISTORY_FILE).read_bytes()).prefixes
+
+
 class ManifestFiles:
     def __init__(self, files: Sequence[Path], secret_dir: Path | None, data_dir: Path) -> None:
         self._files, self._secret_dir = files, secret_dir
-        self._history_file = data_dir / "prefixes.json"
+        self._history_file = data_dir / HISTORY_FILE
         self._histories, self._may_save = self._read_histories()
         self._good = Settings()
 
@@ -73,7 +77,7 @@ class ManifestFiles:
     def _read_histories(self) -> tuple[dict[str, PrefixHistory], bool]:
         """Also says whether the file may be written. One that cannot be read may be a later release's."""
         try:
-            return _Histories.model_validate_json(self._history_file.read_bytes()).prefixes, True
+            return saved_histories(self._history_file.parent), True
         except FileNotFoundError:
             return {}, True
         except (OSError, ValidationError):

@@ -3,7 +3,7 @@
 import json
 
 from groundedcache.domain.usage import Usage
-from groundedcache.domain.verdict import Check, Decision
+from groundedcache.domain.verdict import Check, Decision, Reason
 
 Attributes = dict[str, str | int | float | bool | tuple[str, ...]]
 
@@ -25,6 +25,10 @@ def of_checks(checks: tuple[Check, ...]) -> Attributes:
         if check.detail:
             found[f"{gate}.detail"] = check.detail
     return found
+
+
+def of_comparison(entry_id: str, hit: Reason, agreed: bool) -> Attributes:
+    return {"groundedcache.entry": entry_id, "groundedcache.reason": hit.value, "groundedcache.audit.agreed": agreed}
 
 
 def of_store_call(operation: str) -> Attributes:

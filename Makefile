@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: setup demo test lint generate check-generated e2e
+
+setup: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@
+
+# make demo ARGS='--upstream URL', or ARGS='--vllm MODEL'. vLLM pins libraries of its own, so it gets its own folder.
+demo: setup $(if $(findstring --vllm,$(ARGS)),.venv-vllm/bin/vllm)
+	PATH="$$PATH:$(abspath .venv-vllm/bin)" $(BIN)/groundedcache demo $(ARGS)
+
+.venv-vllm/bin/vllm:
+	$(PYTHON) -m venv .venv-vllm
+	.venv-vllm/bin/python -m pip install '.[vllm]'
+
+test: setup
+	$(BIN)/groundedcache models download
+	$(BIN)/pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+
+generate: setup
+	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=sidecar --grpc_python_out=sidecar \
+		--mypy_out=quiet:sidecar --mypy_grpc_out=quiet:sidecar proto/groundedcache/v1/cache.proto
+	$(BIN)/python scripts/generate_crds.py
+
+check-generated: generate
+	@test -z "$$(git status --porcelain)" || { git status --short; echo "Run 'make generate' and commit."; exit 1; }
+
+e2e: setup
+	@test -n "$(E2E_KUBECONFIG)" -a -n "$(E2E_IMAGE)" || \
+		{ echo "Name the cluster and the image: make e2e E2E_KUBECONFIG=FILE E2E_IMAGE=NAME:TAG"; exit 2; }
+	$(BIN)/pytest e2e $(or $(ARGS),-m 'not slow')

@@ -1,0 +1,1 @@
+"""`groundedcache demo`: the real sidecar, on a small corpus, in a few seconds."""

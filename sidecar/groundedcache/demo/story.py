@@ -19,8 +19,8 @@ from groundedcache.runtime.files import saved_histories
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 
 QUESTION = "Within how many days may unused tents be returned?"
-REWORDED = "Hi, could you tell me within how many days unused tents can be returned?"
-LOOK_ALIKE = "Within how many days may unused stoves be returned?"
+REWORDED = "Hi! Could you tell me within how many days unused tents may be returned?"
+LOOK_ALIKE = "Within how many days may used tents be returned?"
 OLD_RULE, NEW_RULE = "within 45 days", "within 30 days"
 CALL_SECONDS = 600
 

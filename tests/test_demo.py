@@ -1,0 +1,46 @@
+import asyncio
+import re
+import subprocess
+import sys
+
+from tests.harness import free_port
+
+STORY = [
+    ("MISS", "no-entry"),
+    ("HIT", "exact"),
+    ("HIT", "gates-passed"),
+    ("MISS", "same-question"),
+    ("MISS", "no-entry"),
+    ("MISS", "evidence-change"),
+    ("MISS", "no-entry"),
+]
+
+
+def demo(*flags):
+    command = [sys.executable, "-m", "groundedcache", "demo", *flags]
+    return subprocess.run(command, capture_output=True, text=True, timeout=280)
+
+
+def outcomes(text):
+    return re.findall(r"(HIT|MISS|BYPASS) \(([a-z-]+)", text)
+
+
+def test_the_default_demo():
+    done = demo()
+    assert outcomes(done.stdout) == STORY, done.stderr
+    assert "not a language model" in done.stdout
+    assert re.findall(r"A: .* within (\d+) days", done.stdout) == ["45", "45", "45", "7", "45", "30", "30"]
+    assert len(set(re.findall(r"Prefix version (\w+)", done.stdout))) == 2
+
+
+async def test_with_an_upstream(model):
+    model.keys = {"k1"}
+    model.script("Within 45 days.")
+    done = await asyncio.to_thread(demo, "--upstream", f"{model.url}/v1", "--api-key", "k1")
+    assert outcomes(done.stdout) == STORY, done.stderr
+    assert len(model.requests) == 5
+
+
+def test_an_upstream_that_is_away():
+    done = demo("--upstream", f"http://127.0.0.1:{free_port()}")
+    assert (done.returncode, done.stderr[:29]) == (1, "Error: cannot list the models")

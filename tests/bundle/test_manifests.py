@@ -57,7 +57,9 @@ def with_config_map(**fields):
         TEXT.replace("  corpus:", "  gates:\n  corpus:"),
         yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": DOCUMENTS}),
         with_config_map(data={"rules.md": "\ufeff# 返品\r\nTents may be returned.\r\n"}),
-        with_config_map(binaryData={"rules.md": base64.b64encode(CORPUS["rules/rules.md"].encode("utf-8-sig")).decode()}),
+        with_config_map(
+            binaryData={"rules.md": base64.b64encode(CORPUS["rules/rules.md"].encode("utf-8-sig")).decode()}
+        ),
     ],
 )
 def test_however_it_was_saved_the_bundle_is_the_same(saved):
@@ -109,8 +111,21 @@ def test_content_that_is_not_text_is_named_and_the_last_good_prefix_stays(conten
 
 def test_a_selector_takes_config_maps_in_order_of_name():
     def labelled(name, **labels):
-        return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "labels": labels}, "data": {"k": "x"}}
+        return {
+            "apiVersion": "v1",
+            "kind": "ConfigMap",
+            "metadata": {"name": name, "labels": labels},
+            "data": {"k": "x"},
+        }
 
-    policy = {**DOCUMENTS[0], "spec": {**DOCUMENTS[0]["spec"], "corpus": {"selector": {"matchLabels": {"docs": "shop"}}}}}
-    maps = [labelled("b", docs="shop", more="1"), labelled("c", docs="other"), labelled("a", docs="shop"), labelled("d")]
+    policy = {
+        **DOCUMENTS[0],
+        "spec": {**DOCUMENTS[0]["spec"], "corpus": {"selector": {"matchLabels": {"docs": "shop"}}}},
+    }
+    maps = [
+        labelled("b", docs="shop", more="1"),
+        labelled("c", docs="other"),
+        labelled("a", docs="shop"),
+        labelled("d"),
+    ]
     assert list(built(yaml.safe_dump_all([policy, *maps])).bundle.corpus) == ["a/k", "b/k"]

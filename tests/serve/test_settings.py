@@ -145,7 +145,9 @@ async def test_tls_comes_and_rotates_with_no_restart(spawn, model):
     for keys in (certificate(), certificate()):
         cache.write(secured, secret(keys))
         await eventually(lambda keys=keys: serves(keys["tls.crt"]))
-        async with grpc.aio.secure_channel(cache.address, grpc.ssl_channel_credentials(keys["tls.crt"].encode())) as link:
+        async with grpc.aio.secure_channel(
+            cache.address, grpc.ssl_channel_credentials(keys["tls.crt"].encode())
+        ) as link:
             assert not (await CacheServiceStub(link).GetStatus(GetStatusRequest(), timeout=10)).faults
     with pytest.raises(aiohttp.ClientError):
         await cache.ask(BODY)

@@ -19,7 +19,7 @@ from groundedcache.runtime.files import saved_histories
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 
 QUESTION = "Within how many days may unused tents be returned?"
-REWORDED = "Hi! Could you tell me within how many days unused tents may be returned?"
+REWORDED = "Hi, quick question: within how many days may unused tents be returned? Thanks!"
 LOOK_ALIKE = "Within how many days may used tents be returned?"
 OLD_RULE, NEW_RULE = "within 45 days", "within 30 days"
 CALL_SECONDS = 600

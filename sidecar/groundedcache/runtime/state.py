@@ -143,6 +143,6 @@ class State:
 def _pass_through(old: Active | None) -> Bundle:
     """With no policy, requests go where they last went, over the same listeners."""
     if not old:
-        return Bundle(namespace="", name="", spec=PolicySpec.model_construct())
+        return Bundle.model_construct(namespace="", name="", spec=PolicySpec.model_construct())
     last = old.policy.bundle
     return last.model_copy(update={"spec": last.spec.model_copy(update={"corpus": None}), "corpus": {}, "prefixes": {}})

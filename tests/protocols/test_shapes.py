@@ -104,9 +104,18 @@ def test_a_source_that_names_a_document_is_not_the_evidence():
     assert texts(split(chat(f"<document>{inner}</document>", QUESTION))) == [inner]
 
 
-def test_an_example_in_the_instructions_is_not_the_evidence():
-    system = f'Sources look like <source id="9">this</source>.\n<context>\n{sources(FACTS)}\n</context>'
+@pytest.mark.parametrize("wrapper", ["{}", "<context>\n{}\n</context>"])
+def test_an_example_in_the_instructions_is_not_the_evidence(wrapper):
+    system = 'Sources look like <source id="9">this</source>.\n' + wrapper.format(sources(FACTS))
     assert texts(split(chat(system, QUESTION))) == FACTS
+
+
+@pytest.mark.parametrize("tag", ["<source>x</source>", "`<doc>x</doc>`", "<context>x</context>"])
+def test_a_question_about_a_tag_is_only_a_question(tag):
+    question = f"What does {tag} mean?"
+    for body, passages in ((chat("", question), []), (prompts.source_tags(question, FACTS), FACTS)):
+        found = split(body)
+        assert (found.query.question, texts(found), found.exact_only) == (question, passages, False)
 
 
 @pytest.mark.parametrize("inner", ["Close it with </source> at the end.", '<video><source src="a.mp4"></video>'])

@@ -13,6 +13,7 @@ NAME_KEYS = ("file_path", "file_name", "filename", "url", "name")
 
 BARE = ("", "text", "")
 
+_MID_SENTENCE = re.compile(r"(?:[A-Za-z,] ?|[`\"'(“「])\Z")
 _FIELD = re.compile(r"^(?:├── )?([\w.-]{1,64}+): (.++)$", re.MULTILINE)
 
 
@@ -58,6 +59,11 @@ def layout(passages: Sequence[Passage]) -> Any:
     if all(frame == first for frame in frames.values()):
         return {"text_alone": text_alone, "others": first}
     return {"text_alone": text_alone, "by_fields": sorted(frames.items())}
+
+
+def in_sentence(text: str, at: int) -> bool:
+    """Whether a tag follows a word or an opening quote on its line. Then it is being talked about."""
+    return bool(_MID_SENTENCE.search(text, max(0, at - 2), at))
 
 
 def source_named_by(label: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.passage import (
@@ -10,6 +11,7 @@ from groundedcache.protocols.shapes.passage import (
     VERSION_KEYS,
     Passage,
     Region,
+    in_sentence,
     source_named_by,
 )
 
@@ -24,6 +26,7 @@ _ATTRIBUTE = re.compile(rf"\s++([\w:.-]++)=({_VALUE})")
 _WRAPPED = re.compile(rf"<{_WRAPPER}>{_SPACE}<{_NAME}{_ATTRIBUTES}>")
 _OPEN = re.compile(rf"<{_NAME}{_ATTRIBUTES}>")
 _CLOSE = re.compile(rf"</{_NAME}>")
+_MOST_MENTIONS = 4
 
 
 def find_tags(text: str, limit: int) -> Region | None:
@@ -34,17 +37,17 @@ def find_tags(text: str, limit: int) -> Region | None:
         wrapper, name, attributes = wrapped.groups()
         if region := _run(text, wrapped.start(2) - 1, name, attributes, wrapper, limit):
             return region
-    opening = _outermost(text)
-    return opening and _run(text, opening.start(), opening[1], opening[2], "", limit)
+    for close in islice(_CLOSE.finditer(text), _MOST_MENTIONS):
+        if (opening := _opening(text, close)) and not in_sentence(text, opening.start()):
+            return _run(text, opening.start(), opening[1], opening[2], "", limit)
+    return None
 
 
-def _outermost(text: str) -> re.Match[str] | None:
-    """The opening tag of the first passage that closes. A `<document>` may hold a `<source>` that only names it."""
-    if not (close := _CLOSE.search(text)):
-        return None
+def _opening(text: str, close: re.Match[str]) -> re.Match[str] | None:
+    """The tag that opens the passage. A `<document>` may hold a `<source>` that only names it."""
     for name in ("document", close[1]):
         start = max(text.rfind(f"<{name}>", 0, close.start()), text.rfind(f"<{name} ", 0, close.start()))
-        if start >= 0 and f"</{name}>" in text:
+        if start >= 0 and text.find(f"</{name}>", start) >= close.start():
             return _OPEN.match(text, start)
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from groundedcache.protocols.shapes.paragraphs import cut
-from groundedcache.protocols.shapes.passage import Region
+from groundedcache.protocols.shapes.passage import Region, in_sentence
 from groundedcache.protocols.shapes.question import ANSWER_CUE, QUESTION_LABEL
 from groundedcache.resources.evidence import Markers
 
@@ -103,6 +103,8 @@ def _between(text: str, template: Template, limit: int) -> Region | None:
     closed = end + len(closer)
     ambiguous = text.find(closer or template.start, closed if closer else start) >= 0
     if template.shape == "context":
+        if in_sentence(text, opened):
+            return None
         evidence = text[start:end]
         start, end = end - len(evidence.lstrip()), start + len(evidence.rstrip())
     if not text[start:end].strip():

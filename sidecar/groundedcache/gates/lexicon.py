@@ -23,7 +23,7 @@ PERSONS = _classes("i me my mine we us our, you your yours, he him his himself, 
 FILLERS = word_set("it its they them their there that which who whom this these those exactly actually really")
 NUMBERS = {
     word: str(value)
-    for value, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"])
+    for value, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
 }
 
 # Prepositions that only attach a phrase, by what they may be exchanged for.

@@ -24,6 +24,7 @@ from groundedcache.domain.query import Chunk, Query
 from groundedcache.resources.store import Store as StoreSpec
 from groundedcache.store.edge.limits import MIB, disk_use
 from groundedcache.store.open import open_store
+from tests.store.samples import answers, eventually
 
 DIMENSIONS = 384
 SCOPE = "scope"
@@ -88,9 +89,11 @@ def footprint(store, folder):
 
 
 async def opened(folder):
-    return await open_store(
+    store = await open_store(
         StoreSpec(), owner="bench/mark", embedder="synthetic", dimensions=DIMENSIONS, data_dir=folder, api_key=None
     )
+    await eventually(lambda: answers(store))
+    return store
 
 
 async def filled(folder, size):

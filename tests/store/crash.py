@@ -12,7 +12,7 @@ from groundedcache.domain.query import Chunk
 from groundedcache.store.base import Store
 from groundedcache.store.edge.embedded import Embedded
 from groundedcache.store.edge.limits import MIB, Limits
-from tests.store.samples import DIMENSIONS, entry, eventually, vector
+from tests.store.samples import DIMENSIONS, answers, entry, eventually, vector
 
 KEPT = 300
 """The writer deletes each entry this many puts later."""
@@ -36,10 +36,6 @@ async def write(folder, start):
         await store.put(numbered(number), vector(f"q{number}"))
         await store.delete(numbered(number - KEPT).id)
         print(number, flush=True)
-
-
-async def answers(store):
-    return await store.sweep(0, 1 << 30) >= 0
 
 
 async def crash(folder, start, seconds):

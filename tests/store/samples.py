@@ -43,3 +43,7 @@ async def works(store):
     probe = entry("Does it work?")
     await store.put(probe, vector("probe"))
     return await store.get(probe.id) == probe
+
+
+async def answers(store):
+    return await store.sweep(0, 1 << 30) >= 0

@@ -12,15 +12,17 @@ from groundedcache.store.base import StoreError
 from groundedcache.store.edge import embedded
 from groundedcache.store.edge.limits import MIB, Limits, disk_use
 from tests.store.crash import crash, inspect, numbered, open_small
-from tests.store.samples import RETURNS, entry, eventually, vector, works
+from tests.store.samples import RETURNS, answers, entry, eventually, vector, works
 
 
 @pytest.fixture
 async def opened(tmp_path):
     stores = []
 
-    async def open_(folder=tmp_path, **limits):
+    async def open_(folder=tmp_path, usable=True, **limits):
         stores.append(await open_small(folder, Limits(**limits)))
+        if usable:
+            await eventually(lambda: answers(stores[-1]))
         return stores[-1]
 
     yield open_
@@ -155,7 +157,7 @@ async def test_damaged_files_cost_only_the_cache(opened, tmp_path, damage, runni
     for path in sorted(path for path in tmp_path.rglob("*") if path.is_file()):
         damage(path, rng)
     if not running:
-        store = await opened()
+        store = await opened(usable=False)
     await right_or_absent(store, range(50))
     assert await eventually(lambda: works(store))
     await right_or_absent(store, range(50))
@@ -163,7 +165,7 @@ async def test_damaged_files_cost_only_the_cache(opened, tmp_path, damage, runni
 
 async def test_a_file_in_the_folders_place_is_reported_and_it_heals(opened, tmp_path):
     (tmp_path / "data").touch()
-    store = await opened(tmp_path / "data")
+    store = await opened(tmp_path / "data", usable=False)
     with pytest.raises(StoreError, match="File exists"):
         await store.get("id")
     (tmp_path / "data").unlink()
@@ -171,7 +173,7 @@ async def test_a_file_in_the_folders_place_is_reported_and_it_heals(opened, tmp_
 
 
 async def test_it_opens_on_a_volume_with_no_room_and_says_so(opened):
-    store = await opened(reserve=1 << 60)
+    store = await opened(usable=False, reserve=1 << 60)
     with pytest.raises(StoreError, match="is full"):
         await store.put(entry(), None)
 

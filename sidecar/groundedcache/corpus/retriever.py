@@ -103,24 +103,25 @@ class Retriever:
 
         lacking = [chunk for chunk in index.chunks if not index.has(chunk)]
         for batch in _batches([*lacking, *filter(index.has, due(index.chunks))], _STORE_BATCH):
-            await self._load(index, batch)
+            reachable = await self._load(index, batch) is not None
             await self._compute(index, batch)
+            await asyncio.sleep(0)  # neither may have waited
             if index is not self._index:
                 return
             with suppress(StoreError):
-                if vectors := index.vectors(due(batch)):
+                if reachable and (vectors := index.vectors(due(batch))):
                     await self._store.put_embeddings(vectors, started)
                     self._saved.update(dict.fromkeys(vectors, started))
         if index is self._index and not due(index.chunks):
             with suppress(StoreError):
                 await self._store.delete_embeddings(started - KEEP_SECONDS)
 
-    async def _load(self, index: Index, chunks: Sequence[Chunk]) -> int:
-        """Returns how many of their embeddings the store gave."""
+    async def _load(self, index: Index, chunks: Sequence[Chunk]) -> int | None:
+        """Returns how many of their embeddings the store gave, or None if it failed."""
         try:
             records = await self._store.get_embeddings([chunk.digest for chunk in chunks]) if chunks else []
         except StoreError:
-            return 0
+            return None
         vectors = {record.name: record.vector for record in records if record.vector is not None}
         index.add(vectors)
         if index is self._index:
@@ -142,7 +143,9 @@ class Retriever:
 
     async def _restore(self, index: Index) -> None:
         sample = random.sample(index.chunks, min(_ON_DEMAND, len(index.chunks)))
-        if await self._load(index, sample) < len(sample):
+        if (found := await self._load(index, sample)) is None:
+            return
+        if found < len(sample):
             self._saved.clear()
         if index is self._index and len(self._saved) < len(index.chunks):
             await self._fill(index)

@@ -117,7 +117,8 @@ class Server:
     async def delete(self, where: Where) -> int:
         """Qdrant does not say how many it deleted, so they are counted first."""
         count = await self.count(where)
-        await self._call(self._client.delete, _CHORE_SECONDS, points_selector=_filter(where))
+        if count or where.before is None:  # a sweep will come again, but Invalidate must not trust a lagging copy
+            await self._call(self._client.delete, _CHORE_SECONDS, points_selector=_filter(where))
         return count
 
     async def close(self) -> None:

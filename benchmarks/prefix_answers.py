@@ -3,6 +3,7 @@
 Cost counts cached characters at 0.1 and the rest at 1, as a share of caching the whole document.
 """
 
+import random
 import re
 from pathlib import Path
 from statistics import mean
@@ -10,6 +11,7 @@ from statistics import mean
 import click
 
 from benchmarks.prefix_common import compiled, rows, squeezed
+from groundedcache.text.markdown import blocks, title
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -32,7 +34,7 @@ def answers(name, documents, ratio):
 
 
 def joined(requests):
-    """One document from the passages of a workload. A span is the answer with the rest of its clause, up to 10 a side."""
+    """One document from the passages of a workload. A span is the answer and up to 10 characters on each side."""
     questions = []
     for request in requests:
         pattern = f"[^。]{{0,10}}{re.escape(request['reply'])}[^。]{{0,10}}"
@@ -40,6 +42,17 @@ def joined(requests):
             questions.append({"question": request["question"], "span": span[0]})
     passages = dict.fromkeys(request["evidence"][0] for request in requests)
     return {"text": "\n\n".join(passages), "questions": questions}
+
+
+def lookups(text):
+    """Asks by script for each table row, list item and code block: its heading, and three of its words at random."""
+    chance, heading, questions = random.Random(0), "", []
+    for block in blocks(text):
+        heading = title(block.text) if block.kind == "heading" else heading
+        words = re.findall(r"[A-Za-z]{3,}", block.text)
+        if block.kind in ("row", "item", "code") and len(words) >= 3:
+            questions.append({"question": " ".join([heading, *chance.sample(words, 3)]), "span": block.text})
+    return {"text": text, "questions": questions}
 
 
 def edits(path, ratio):
@@ -63,12 +76,15 @@ def edits(path, ratio):
 )
 @click.option("--passages", type=FILE, multiple=True, help="Likewise, of {question, evidence[], reply}.")
 @click.option("--versions", type=FILE, multiple=True, help="Likewise, of {text}, oldest first.")
+@click.option("--markdown", type=FILE, multiple=True, help="Like --versions; the last is asked about by script.")
 @click.option("--ratio", default=4.0)
-def main(documents, passages, versions, ratio):
+def main(documents, passages, versions, markdown, ratio):
     for path in documents:
         answers(path.name, rows(path), ratio)
     for path in passages:
         answers(path.name, [joined(rows(path))], ratio)
+    for path in markdown:
+        answers(path.name, [lookups(rows(path)[-1]["text"])], ratio)
     for path in versions:
         edits(path, ratio)
 

@@ -1,4 +1,4 @@
-"""CPU time and peak memory of compiling 1 MiB and 10 MiB, each in a new process, on generated text of several shapes."""
+"""CPU time and peak memory of compiling 1 MiB and 10 MiB, each in a new process, on generated text."""
 
 import random
 import resource
@@ -43,7 +43,8 @@ def measure(shape, mebibytes):
     history.current.restore(text[len(text) // 2 :][:80])
     marks.append(time.process_time())
     first, edit, index, restore = (marks[at + 1] - marks[at] for at in range(4))
-    return f"| {shape} | {mebibytes} | {first:.1f} s | {edit:.1f} s | {peak:.0f} MiB | {index:.1f} s | {restore * 1000:.0f} ms |"
+    compiling = f"{first:.1f} s | {edit:.1f} s | {peak:.0f} MiB"
+    return f"| {shape} | {mebibytes} | {compiling} | {index:.1f} s | {restore * 1000:.0f} ms |"
 
 
 @click.command(help=__doc__)

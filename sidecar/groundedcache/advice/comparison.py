@@ -50,7 +50,7 @@ def describe(comparison: Comparison, requests_per_hour: float | None) -> str:
     crossover = pricing.crossover(planned.ratio)
     return "\n".join(
         [
-            f"Source:  {comparison.tokens:,} tokens ({'counted by the upstream' if comparison.counted else 'estimated'})",
+            f"Source:  {comparison.tokens:,} tokens ({'counted upstream' if comparison.counted else 'estimated'})",
             f"Traffic: {traffic}",
             f"Prices:  {price}reads at {pricing.read_multiplier:g}, writes at {pricing.write_multiplier:g}, "
             f"cached from {pricing.minimum_tokens:,} tokens",

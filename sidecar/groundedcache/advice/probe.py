@@ -59,9 +59,7 @@ def planner_settings(measurements: Sequence[Measurement]) -> Body:
     ordered = sorted(measurements, key=lambda measurement: measurement.tokens)
     cached = next((ordered[at:] for at, measurement in enumerate(ordered) if measurement.hits), None)
     if cached is None:
-        raise AdviceError(
-            "no call read from the cache. Try larger --sizes; vLLM reports reads only with --enable-prompt-tokens-details"
-        )
+        raise AdviceError("no call read from the cache. Try larger --sizes; vLLM needs --enable-prompt-tokens-details")
     settings: Body = {"minimumTokens": cached[0].tokens} if len(cached) < len(ordered) else {}
     reads = {read for measurement in cached for read in measurement.hits}
     if len(reads) >= 3 and (block := math.gcd(*reads, 4096)) >= 8:

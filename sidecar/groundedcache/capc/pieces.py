@@ -21,7 +21,8 @@ def prose_pieces(text: str) -> Iterator[tuple[str, Gap]]:
         pending += len(sentence)
         if pending < _SHORTEST and start + pending < len(text):
             continue
-        for piece in _bounded(text[start : start + pending]):
+        size = LONGEST if pending <= LONGEST else LONGEST // 3
+        for piece in _bounded(text[start : start + pending], size, ("\n", "; ", ", ", "、", " ")):
             words = piece.rstrip()
             if words:
                 yield words, gap
@@ -42,7 +43,7 @@ def code_pieces(code: str) -> Iterator[str]:
         return
     if len(opening) > LONGEST // 10:
         opening, closing, body = "~~~~", "~~~~", f"{opening}\n{body}"
-    for part in _bounded(body, ("\n\n", "\n", " ")):
+    for part in _bounded(body, LONGEST, ("\n\n", "\n", " ")):
         yield "\n".join((opening, part.rstrip(), closing))
 
 
@@ -62,11 +63,11 @@ def _wraps(line: str, following: str, is_prose: bool) -> bool:
     return line.count(" ") >= 6 and following.lstrip()[:1].islower()
 
 
-def _bounded(text: str, breaks: tuple[str, ...] = ("\n", "; ", ", ", "、", " ")) -> Iterator[str]:
+def _bounded(text: str, size: int, breaks: tuple[str, ...]) -> Iterator[str]:
     start = 0
-    while len(text) - start > LONGEST:
-        limit = start + LONGEST
-        cuts = (at + len(mark) for mark in breaks if (at := text.rfind(mark, start + LONGEST // 3, limit)) >= 0)
+    while len(text) - start > size:
+        limit = start + size
+        cuts = (at + len(mark) for mark in breaks if (at := text.rfind(mark, start + size // 3, limit)) >= 0)
         end = next(cuts, limit)
         yield text[start:end]
         start = end

@@ -13,7 +13,7 @@ import numpy as np
 from groundedcache.capc.index import Index, Numbers
 from groundedcache.capc.outline import Gap, Outline, Role
 from groundedcache.capc.salience import salience
-from groundedcache.capc.terms import Terms, related
+from groundedcache.capc.terms import VAGUE_TERMS, Terms, related
 
 _MOST_TERMS = 96
 _TURN_ENDS = 2000
@@ -43,10 +43,8 @@ class Ranker:
         self._sections = np.array(outline.sections, np.int64)
         self._articles = np.cumsum([unit.depth <= 1 for unit in units], dtype=np.int64)
         self._follows = np.array([unit.role == Role.TEXT and unit.gap < Gap.LINE for unit in units])
-        self._prior = np.array(
-            [_log2(score) - _log2(len(u.text) + 60) for score, u in zip(salience(outline), units, strict=True)],
-            np.int64,
-        )
+        priors = zip(salience(outline), outline.lengths, strict=True)
+        self._prior = np.array([150 * _log2(score) - 80 * _log2(length + 60) for score, length in priors], np.int64)
         self._kinds = [
             (re.compile(asked), np.array([bool(holds(unit.text)) for unit in units]))
             for asked, holds in ((asked, re.compile(held).search) for asked, held in _ANSWER_KINDS)
@@ -58,14 +56,14 @@ class Ranker:
         terms = Terms().of(text)
         total = np.zeros(self._size, np.int64)
         for term in list(dict.fromkeys(reversed(terms)))[:_MOST_TERMS]:
-            total += self._term_scores(term)
+            total += self._term_scores(term) // (2 if term in VAGUE_TERMS else 1)
         for first, second in list(dict.fromkeys(pairwise(terms)))[-_MOST_TERMS:]:
             found = self._index.units(first, second)
-            total[found] += 20 * self._rarity(len(found))
-        bonus = 25 * (self._prior - self._prior.min())
+            total[found] += 25 * self._rarity(len(found))
+        bonus = self._prior - self._prior.min()
         for asked, holds in self._kinds:
             if asked.search(text.lower()):
-                bonus = bonus + 3500 * holds
+                bonus = bonus + 5000 * holds
         return np.where(total > 0, total + bonus, 0)
 
     def _term_scores(self, term: str) -> Numbers:
@@ -79,12 +77,12 @@ class Ranker:
 
         above = self._from_ancestors(own)
         beside = np.zeros_like(own)
-        beside[1:] = 55 * own[:-1] * self._follows[1:]
-        beside[:-1] = np.maximum(beside[:-1], 35 * own[1:] * self._follows[1:])
+        beside[1:] = 50 * own[:-1] * self._follows[1:]
+        beside[:-1] = np.maximum(beside[:-1], 25 * own[1:] * self._follows[1:])
         passage = np.maximum(_best_in(self._passages, own), above)
         counts = np.bincount(self._articles[found], minlength=self._articles[-1] + 1)[self._articles]
         topic = rarity * 100 * counts // (counts + 6)
-        near = np.maximum.reduce([100 * own, 80 * above, beside, topic * 6 // 10])
+        near = np.maximum.reduce([100 * own, 75 * above, beside, topic // 2])
         wide = 40 * passage + 10 * np.maximum(_best_in(self._sections, own), above) + topic * 3 // 10
         return np.asarray(near + wide, np.int64)
 

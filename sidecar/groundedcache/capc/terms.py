@@ -25,6 +25,29 @@ this that these those what which who whom whose when where why how s t i me my w
 their them there can could would should will please tell about into than then so if many much
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
+_VAGUE = """
+happen someon someth anyon anyth thing stuff get got go goe went come came take took make made give gave put see know
+ask say said call name kind type sort mean way need want use anoth other some ani one also just realli up out off
+"""
+VAGUE_TERMS = frozenset(_VAGUE.split())
+"""Stems that questions are full of. Being rare in a document does not make them telling."""
+_WRITTEN_AS = {
+    "come": "releas premier origin deriv",
+    "came": "releas premier origin deriv introduc",
+    "play": "portray star cast role voic",
+    "sing": "record perform",
+    "sang": "record perform",
+    "film": "shot shoot locat",
+    "place": "set held locat",
+    "mean": "refer defin denot term",
+    "start": "found establish premier",
+    "own": "acquir subsidiari",
+    "old": "age born",
+    "big": "area size",
+    "cost": "price fee",
+    "live": "popul resid inhabit",
+}
+"""What documents write where questions say these. A model of single words misses it."""
 
 
 class Terms:
@@ -60,7 +83,8 @@ def _parts(word: str) -> list[str]:
 def related(term: str) -> list[tuple[str, int]]:
     """Stems of like meaning, each with its likeness in percent, from a table that ships with the package."""
     words = _related_table().get(term, "").split()
-    return list(zip(words[::2], map(int, words[1::2]), strict=True))
+    written = [(stem, 85) for stem in _WRITTEN_AS.get(term, "").split()]
+    return [*zip(words[::2], map(int, words[1::2]), strict=True), *written]
 
 
 @cache

@@ -12,7 +12,7 @@ from groundedcache.resources.policy import Provider
 from groundedcache.resources.prefix import Planner
 
 _MOST_SIZES = 16
-_SIZE = click.IntRange(64, 200_000)
+_SIZE: click.ParamType = click.IntRange(64, 200_000)
 
 
 def _sizes(context: click.Context, parameter: click.Parameter, text: str) -> list[int]:

@@ -16,7 +16,7 @@ def command() -> None:
 @command.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(MODELS), case_sensitive=False))
 def download(names: tuple[str, ...]) -> None:
-    """Fetch and convert the models named, or all three, so that serving needs no network."""
+    """Fetch and convert the models named, or all of them, so that serving needs no network."""
     for name in names or MODELS:
         try:
             click.echo(f"{name}: {ensure(MODELS[name])}")

@@ -6,11 +6,9 @@ numbers and names, and its other words. It is lexical, and errs both ways on lon
 
 import re
 
-from groundedcache.gates.lexicon import LIGHT_STEMS, NUMBERS, with_synonyms
+from groundedcache.gates.lexicon import FRAMING_STEMS, NUMBERS, with_synonyms
 from groundedcache.gates.published import answer_words
-from groundedcache.text.words import stem, vocabulary
-
-Words = frozenset[str]
+from groundedcache.text.words import Words, numbers, stem, vocabulary
 
 _NEGATION = re.compile(r"\b(?:no|not|never|none|cannot|neither|nor)\b|n['’]t\b|ない|ません|なかった", re.IGNORECASE)
 _VERDICT = re.compile(r"\W*(?:(yes|true|correct|はい)|no|false|incorrect|いいえ)\s*(?:[^\w\s]|$)", re.IGNORECASE)
@@ -18,7 +16,6 @@ _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _LIST_NUMBER = re.compile(r"^ {0,8}\d{1,2}[.)] ", re.MULTILINE)
 _SOURCE_NUMBER = re.compile(r"\b(?:source|document|passage) \d+", re.IGNORECASE)
 _DIGITS = {stem(word): digits for word, digits in NUMBERS.items()}
-_FRAMING = (LIGHT_STEMS - _DIGITS.keys()) | vocabulary("based provided source document context states answer")
 _SHORT_ANSWER_WORDS = 6
 _SHORT_SHARE = 0.75
 _LONG_SHARE = 0.5
@@ -40,7 +37,7 @@ def agree(question: str, cached: str, fresh: str) -> bool:
         one, other = one - asked or one, other - asked or other
     shorter, longer = sorted((one, other), key=len)
     is_short = len(shorter) <= _SHORT_ANSWER_WORDS
-    if _rivals(_numbers(one), _numbers(other)) or _rivals(_names(cached) - other - asked, _names(fresh) - one - asked):
+    if _rivals(numbers(one), numbers(other)) or _rivals(_names(cached) - other - asked, _names(fresh) - one - asked):
         return False
     if verdicts[0] and verdicts[1]:
         return True
@@ -52,12 +49,8 @@ def agree(question: str, cached: str, fresh: str) -> bool:
 
 
 def _claims(text: str) -> Words:
-    words = answer_words(_SOURCE_NUMBER.sub(" ", _LIST_NUMBER.sub(" ", text))) - _FRAMING
+    words = answer_words(_SOURCE_NUMBER.sub(" ", _LIST_NUMBER.sub(" ", text))) - FRAMING_STEMS
     return frozenset(_DIGITS.get(word, word).replace(",", "") for word in words)
-
-
-def _numbers(words: Words) -> Words:
-    return frozenset(word for word in words if word[0].isdigit())
 
 
 def _names(text: str) -> Words:

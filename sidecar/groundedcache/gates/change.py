@@ -15,9 +15,7 @@ from groundedcache.gates.lexicon import LIGHT_STEMS, with_synonyms
 from groundedcache.gates.published import answer_words, chunk_words
 from groundedcache.gates.question import bare
 from groundedcache.text.sentences import sentences
-from groundedcache.text.words import content_words, language, vocabulary
-
-Words = frozenset[str]
+from groundedcache.text.words import Words, content_words, language, vocabulary
 
 _MOST_CHANGED = 16
 _EDIT_SHARE = 0.6
@@ -56,10 +54,11 @@ def evidence_change(entry: Entry, query: Query) -> str | None:
         return None
     if len(departed) + len(arrived) > _MOST_CHANGED:
         return "too many chunks changed"
-    if any(_is_edit(before, after) for before in departed for after in arrived):
+    asked = vocabulary(bare(query.question)) - LIGHT_STEMS
+    topic = with_synonyms(asked | answer_words(entry.answer) - LIGHT_STEMS)
+    if any(_is_edit(before, after) and not _is_aside(before, after, topic) for before in departed for after in arrived):
         return "a chunk was edited"
     kept = [chunk for chunk in old.evidence if chunk.digest in query.digests]
-    asked = vocabulary(bare(query.question)) - LIGHT_STEMS
     return _lost_support(entry.answer, asked, kept, departed) or _new_bearing(entry, asked, kept, arrived)
 
 
@@ -72,6 +71,13 @@ def _is_edit(before: Chunk, after: Chunk) -> bool:
         return True
     smaller, larger = sorted((chunk_words(before), chunk_words(after)), key=len)
     return _share(larger, smaller) >= _EDIT_SHARE
+
+
+def _is_aside(before: Chunk, after: Chunk, topic: Words) -> bool:
+    """An edit to a named document that, before and after, has no word of the question or the answer."""
+    return (
+        bool(before.source) and before.source == after.source and not topic & (chunk_words(before) | chunk_words(after))
+    )
 
 
 def _lost_support(answer: str, asked: Words, kept: Sequence[Chunk], departed: Sequence[Chunk]) -> str | None:

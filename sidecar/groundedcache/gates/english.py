@@ -7,7 +7,7 @@ kind of answer, the tense and the roles. A misreading makes two questions look d
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from groundedcache.gates import lexicon
@@ -16,9 +16,11 @@ from groundedcache.text.words import IRREGULAR_PAST, stem
 
 
 class Sort(Enum):
-    LITERAL = auto()
-    """A number, a symbol or an identifier."""
+    SYMBOL = auto()
     PIVOT = auto()
+    NUMBER = auto()
+    """Also a single letter, and an identifier with a digit in it."""
+    LIMIT = auto()
     NAME = auto()
     WORD = auto()
 
@@ -26,8 +28,13 @@ class Sort(Enum):
 class Term(NamedTuple):
     key: str
     sort: Sort
+    typed: str
     link: str
     """The class of the preposition whose phrase this term opens or continues."""
+    before: str = ""
+    """The key of the term that follows it with no word between."""
+    owner: str = ""
+    """The key of the term that it belongs to, by "of" or a possessive."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,10 @@ class Reading:
     modals: frozenset[str]
     persons: frozenset[str]
 
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(term.key for term in self.terms)
+
 
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -64,9 +75,14 @@ _REWRITES = [
         (r"\bhow (?:do|can) (?:i|we|one)\b", "how to"),
         (r"^(?:for what reason|how come)\b", "why"),
         (r"^what (is|was) the number of\b", r"how many \1"),
+        (r"\b(how (?:long|much time|many (?:days|weeks|months|hours))) do (i|we|you) have to\b", r"\1 can \2"),
         (r"\b(?:has|have|needs?) to\b", "must"),
         (r"\b(?:am|is|are) going to\b", "will"),
         (r"\bprior to\b", "before"),
+        (r",? according to the (?:text|passage|sources?|documents?),?", ""),
+        (r"\b(is|was) one(?: of the)?\b", r"\1 a"),
+        (r"(?<=\d)–(?=\d)", "-"),
+        (r"(?<!\S)#(?=\d)", "number "),
         (r"(?<=[a-z]{2})-(?=[a-z]{2})|,(?= )", " "),
         (r"(?<=\d),(?=\d{3}\b)", ""),
     )
@@ -140,6 +156,8 @@ def _question_word(words: list[str]) -> int:
 def _kind(words: list[str], start: int) -> tuple[str, str, int]:
     """The kind of answer, the focus, and the index after the words that say so."""
     if start == len(words):
+        if ARTICLES.intersection(words[:1]) and AUXILIARIES.isdisjoint(words) and not any(map(_is_participle, words)):
+            return "thing", "", start
         return "truth" if AUXILIARIES.intersection(words[:1]) or words[:1] == ["if"] else "statement", "", start
     kind, following = _KINDS[words[start]], "".join(words[start + 1 : start + 2])
     if not following or following in _GRAMMAR:
@@ -166,6 +184,8 @@ def _passive(words: list[str]) -> str:
 
 
 def _gap(words: list[str], start: int, end: int, passive: str) -> Literal["subject", "object", "complement"]:
+    if start == len(words):
+        return "complement"
     if passive:
         asks_agent = words[-1] == "by" or words[start - 1 : start] == ["by"]
         return "subject" if asks_agent else "object"
@@ -177,14 +197,14 @@ def _gap(words: list[str], start: int, end: int, passive: str) -> Literal["subje
         if word in AUXILIARIES:
             following = "".join(words[index + 1 : index + 2])
             inverted = following in lexicon.PERSONS or following in ARTICLES or following.istitle()
-            return "object" if (word in DO and index > end - 1 and following != "not") or inverted else "subject"
-        if word in ARTICLES or word in lexicon.FILLERS or _is_participle(word):
+            return "object" if (word in DO and following != "not") or inverted else "subject"
+        if word in ARTICLES or word in lexicon.FILLERS:
             break
     return "subject"
 
 
 def _is_past(words: list[str]) -> bool:
-    if lexicon.PAST_AUXILIARIES.intersection(words) or lexicon.MAKERS.intersection(words):
+    if (lexicon.PAST_AUXILIARIES | lexicon.MAKERS | {"been"}).intersection(words):
         return True
     present = False
     for index, word in enumerate(words):
@@ -208,15 +228,32 @@ def _terms(words: list[str]) -> tuple[Term, ...]:
     terms, link = [], ""
     for index, word in enumerate(words):
         if word in _PARTICLES and _is_particle(words, index):
-            terms.append(Term(word, Sort.PIVOT, ""))
+            terms.append(Term(word, Sort.PIVOT, word, ""))
+        elif _instructs_or_asks_more(word, words[index - 1] if index else ""):
+            terms.append(Term(word.lower(), Sort.PIVOT, word, ""))
         elif word in LINKS:
             link = LINKS[word]
         elif word in AUXILIARIES or word in lexicon.FILLERS:
             link = ""
         elif word not in _GRAMMAR:
             link = "" if _is_participle(word) else link
-            terms.append(Term(*_classify(word), link))
+            terms.append(Term(*_classify(word), word, link, _key_at(words, index + 1), _owner(words, index)))
     return tuple(terms)
+
+
+def _key_at(words: list[str], index: int) -> str:
+    return _classify(words[index])[0] if 0 <= index < len(words) and words[index] not in _GRAMMAR else ""
+
+
+def _owner(words: list[str], index: int) -> str:
+    if words[index + 1 : index + 2] == ["of"]:
+        return _key_at(words, index + 2) or _key_at(words, index + 3)
+    return _key_at(words, index - 2) if words[index - 1 : index] == ["'s"] else ""
+
+
+def _instructs_or_asks_more(word: str, previous: str) -> bool:
+    """As in "in French" and "and when"."""
+    return (previous in ("in", "into") and word.lower() in lexicon.LANGUAGES) or (previous == "and" and word in _KINDS)
 
 
 def _is_particle(words: list[str], index: int) -> bool:
@@ -228,9 +265,13 @@ def _is_particle(words: list[str], index: int) -> bool:
 def _classify(word: str) -> tuple[str, Sort]:
     lower = word.lower()
     if lower in lexicon.NUMBERS:
-        return lexicon.NUMBERS[lower], Sort.LITERAL
+        return lexicon.NUMBERS[lower], Sort.NUMBER
+    if not word[0].isalnum() or not word[-1].isalnum():
+        return lower, Sort.SYMBOL
     if not word.isalpha() or len(word) == 1:
-        return lower, Sort.LITERAL
+        return lower, Sort.NUMBER
     if lower in PIVOTS:
         return PIVOTS[lower], Sort.PIVOT
+    if lower in lexicon.LIMITS:
+        return lexicon.LIMITS[lower], Sort.LIMIT
     return stem(lower), Sort.WORD if word == lower else Sort.NAME

@@ -1,111 +1,89 @@
 """The differences between two English questions that always matter."""
 
+import re
 from collections import Counter
-from itertools import combinations, pairwise
 
-from groundedcache.gates.english import Reading, Sort
-from groundedcache.gates.lexicon import BE, DO, HAVE, PAST_AUXILIARIES, TWO_WAY_VERBS, with_synonyms
+from groundedcache.gates.english import Reading, Sort, Term, read_english
+from groundedcache.gates.lexicon import (
+    BE,
+    DO,
+    HAVE,
+    KIND_NOUNS,
+    LIGHT_STEMS,
+    LIGHT_VERBS,
+    PAST_AUXILIARIES,
+    with_synonyms,
+)
+from groundedcache.gates.roles import same_roles
 
-_DIRECTED = ("to", "from", "by")
-_ADVERBIAL = ("time", "place", "reason", "manner")
+_NEVER_EXCHANGED = {Sort.NUMBER: "numbers differ", Sort.LIMIT: "limits or units differ", Sort.NAME: "names differ"}
+_WEAK_MODALS = frozenset(("can", "might", "would"))
+_ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
+
+
+def read_pair(first: str, second: str) -> tuple[Reading, Reading]:
+    return read_english(_abbreviated(first, second)), read_english(_abbreviated(second, first))
+
+
+def _abbreviated(question: str, other: str) -> str:
+    """Writes a name as the other question's acronym for it."""
+    for acronym in _ACRONYM.findall(other):
+        question = re.sub(r"\b" + " ".join(f"{letter}[a-z]+" for letter in acronym), acronym, question)
+    return question
 
 
 def english_difference(one: Reading, other: Reading) -> str | None:
     """The rule that tells the two apart, or None if no rule does."""
     if not _same_kind(one, other):
         return "another kind of answer is asked for"
-    if _keys(one, Sort.LITERAL) != _keys(other, Sort.LITERAL):
-        return "numbers or symbols differ"
+    if _keys(one, Sort.SYMBOL) != _keys(other, Sort.SYMBOL):
+        return "symbols differ"
     if Counter(_keys(one, Sort.PIVOT)) != Counter(_keys(other, Sort.PIVOT)):
-        return "a negation, limit or instruction differs"
-    if (keys(one) ^ keys(other)).intersection(_keys(one, Sort.NAME) + _keys(other, Sort.NAME)):
-        return "names differ"
-    if one.modals != other.modals or not _same_tense(one, other):
+        return "a negation, condition or instruction differs"
+    for sort, rule in _NEVER_EXCHANGED.items():
+        if set(_keys(one, sort)) - other.keys and set(_keys(other, sort)) - one.keys:
+            return rule
+    if _shared_numbers(one, other) != _shared_numbers(other, one):
+        return "numbers differ"
+    # Between look-alikes any change of grammar is meant. A free rewording changes it in passing.
+    alike = len(own_terms(one, other)) + len(own_terms(other, one)) <= 1
+    if (one.modals ^ other.modals) - _WEAK_MODALS or (alike and not _same_mood(one, other)):
         return "tense or modality differs"
-    if (one.persons - other.persons and other.persons - one.persons) or not _same_roles(one, other):
-        return "roles differ"
-    return None
+    return None if same_roles(one, other, alike) else "roles differ"
 
 
-def keys(reading: Reading) -> frozenset[str]:
-    return frozenset(term.key for term in reading.terms)
+def own_terms(reading: Reading, other: Reading) -> tuple[Term, ...]:
+    """The terms that carry meaning and that the other question lacks, even as a synonym.
+
+    A light verb carries meaning where it takes another's place, as in "get a token" and "use a token".
+    """
+    light = LIGHT_STEMS - LIGHT_VERBS if (other.keys - reading.keys) & LIGHT_VERBS else LIGHT_STEMS
+    shared = with_synonyms(other.keys) | light | KIND_NOUNS.get(other.kind, frozenset())
+    return tuple(term for term in reading.terms if term.key not in shared)
 
 
 def _keys(reading: Reading, sort: Sort) -> list[str]:
     return [term.key for term in reading.terms if term.sort is sort]
 
 
+def _shared_numbers(reading: Reading, other: Reading) -> list[str]:
+    return [key for key in _keys(reading, Sort.NUMBER) if key in other.keys]
+
+
 def _same_kind(one: Reading, other: Reading) -> bool:
     if one.kind == other.kind:
+        return one.kind != "time" or not (one.focus and other.focus) or one.focus == other.focus
+    # "Which team" may ask what "who" asks, and "which city" what "where" does. The verifier accounts for the noun.
+    plain, thing = sorted((one, other), key=lambda reading: reading.kind == "thing")
+    if thing.kind != "thing":
+        return False
+    if any(term.key in KIND_NOUNS.get(plain.kind, ()) for term in thing.terms[:2]):
         return True
-    # "Which team" may ask what "who" asks. The verifier then has to account for "team".
-    person, thing = sorted((one, other), key=lambda reading: reading.kind)
-    return (person.kind, thing.kind) == ("person", "thing") and bool(thing.focus)
+    return plain.kind in ("person", "place") and (bool(thing.focus) or "name" in thing.keys)
 
 
-def _same_tense(one: Reading, other: Reading) -> bool:
+def _same_mood(one: Reading, other: Reading) -> bool:
     auxiliaries = {one.auxiliary, other.auxiliary}
     same_verb = any(auxiliaries <= forms for forms in (BE, DO, HAVE))
-    return one.past == other.past and not (same_verb and len({word in PAST_AUXILIARIES for word in auxiliaries}) > 1)
-
-
-def _same_roles(one: Reading, other: Reading) -> bool:
-    first, second = _shared_links(one, other), _shared_links(other, one)
-    gaps = {one.gap, other.gap}
-    if one.kind not in _ADVERBIAL and "object" in gaps and len(gaps) > 1:
-        return False
-    if bool(one.passive) != bool(other.passive):
-        return _same_across_voices(*((one, other) if one.passive else (other, one)))
-    for key, link in first.items():
-        links = {link, second.get(key, link)}
-        if len(links) > 1 and ("" not in links or links.intersection(_DIRECTED)):
-            return False
-    return _modifiers(one, first) == _modifiers(other, second) and not _exchanged(first, second)
-
-
-def _shared_links(reading: Reading, other: Reading) -> dict[str, str]:
-    """The terms that both have, in this one's order and with its links. Synonyms take one name."""
-    theirs, links = keys(other), dict[str, str]()
-    for term in reading.terms:
-        twins = {term.key} if term.key in theirs else with_synonyms(frozenset({term.key})) & (theirs - keys(reading))
-        if twins:
-            links.setdefault(min(term.key, *twins), term.link)
-    return links
-
-
-def _modifiers(reading: Reading, shared: dict[str, str]) -> set[tuple[str, str]]:
-    """Each pivot with the term that it stands before, since "not" and "largest" mean little on their own."""
-    terms = [term for term in reading.terms if term.key in shared]
-    return {(term.key, after.key) for term, after in pairwise(terms) if term.sort is Sort.PIVOT and not after.link}
-
-
-def _exchanged(first: dict[str, str], second: dict[str, str]) -> bool:
-    """Moving a phrase is a rewording. Two terms that trade places, around a third or side by side, are not."""
-    place = {key: index for index, key in enumerate(second)}
-    order = [key for key in first if key in place]
-    for index, middle in enumerate(order):
-        if any(place[key] > place[middle] for key in order[:index]) and any(
-            place[key] < place[middle] for key in order[index:]
-        ):
-            return True
-    return any(
-        place[left] > place[right]
-        and (first[left], first[right]) == (second[right], second[left])
-        and (first[left] != first[right] or place[left] == place[right] + 1)
-        for left, right in combinations(order, 2)
-    )
-
-
-def _same_across_voices(passive: Reading, active: Reading) -> bool:
-    """What stands before the passive verb must follow the active one, and the agent must precede it."""
-    links, order = _shared_links(passive, active), _shared_links(active, passive)
-    verb = next((key for key in links if key in with_synonyms(frozenset({passive.passive}))), None)
-    if verb not in order:
-        return not _exchanged(links, order)
-    before_passive, before_active = (set(list(terms)[: list(terms).index(verb)]) for terms in (links, order))
-    agents = {key for key, link in links.items() if link == "by"}
-    if any(link != order.get(key) for key, link in links.items() if link in ("to", "from")):
-        return False
-    if agents:
-        return bool(agents & before_active) and all(links[key] for key in before_active & before_passive)
-    return verb in TWO_WAY_VERBS or not before_passive or bool(before_passive - before_active)
+    tense_changed = same_verb and len({word in PAST_AUXILIARIES for word in auxiliaries}) > 1
+    return one.modals == other.modals and one.past == other.past and not tense_changed

@@ -18,7 +18,7 @@ _ROUNDING = 1e-6
 def judge(entry: Entry, query: Query, similarity: float | None, thresholds: Thresholds) -> Verdict:
     """`similarity` is None for an entry found by its question key, where the thresholds trust that."""
     checks, pending = [], []
-    for finding in _findings(entry, query, 1.0 if similarity is None else similarity, thresholds):
+    for finding in findings(entry, query, 1.0 if similarity is None else similarity, thresholds):
         if isinstance(finding, Reason):
             pending.append(finding)
             continue
@@ -28,8 +28,8 @@ def judge(entry: Entry, query: Query, similarity: float | None, thresholds: Thre
     return Verdict(tuple(checks), tuple(pending))
 
 
-def _findings(entry: Entry, query: Query, similarity: float, thresholds: Thresholds) -> Iterator[Check | Reason]:
-    """Each gate's check, or its name if a model has to settle it."""
+def findings(entry: Entry, query: Query, similarity: float, thresholds: Thresholds) -> Iterator[Check | Reason]:
+    """Each gate's check, or its name if a model has to settle it. Lazy, and goes on past a failure."""
     if thresholds.exact_only or entry.reuse is Reuse.EXACT:
         yield _ruled(Reason.EXACT_ONLY, False, "only an identical request may reuse this entry")
     yield _scored(Reason.QUERY_SIMILARITY, similarity, thresholds.query_similarity)

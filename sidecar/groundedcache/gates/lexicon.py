@@ -17,10 +17,12 @@ BE = word_set("am is are was were be been being")
 DO = word_set("do does did")
 HAVE = word_set("has have had")
 PAST_AUXILIARIES = word_set("was were did had")
-MODALS = _classes("can could, may might, must, should ought, will shall, would")
+MODALS = _classes("can could may, might, must, should ought, will shall, would")
 AUXILIARIES = BE | DO | HAVE | frozenset(MODALS)
 PERSONS = _classes("i me my mine we us our, you your yours, he him his himself, she her hers herself")
-FILLERS = word_set("it its they them their there that which who whom this these those exactly actually really")
+FILLERS = word_set(
+    "it its they them their there that which who whom this these those when while some also exactly actually really"
+)
 NUMBERS = {
     word: str(value)
     for value, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
@@ -29,35 +31,65 @@ NUMBERS = {
 # Prepositions that only attach a phrase, by what they may be exchanged for.
 LINKS = _classes("in at on during of for about regarding upon, to into onto towards toward, from, by, with, as")
 
-# Words that turn a question. Both questions must have the same ones, or ones of the same group.
+# Words that turn a question or instruct the model. Both questions must have the same ones, or ones of the same group.
 PIVOTS = _classes("""
     not no never none nobody nothing neither nor non, without, except excluding besides unless, including, only solely,
-    all every, each per, both, either, some, another other else, same, different, or, and, but, if, than, versus vs,
-    instead, again, also too, still, yet, already, always, ever, sometimes, often, rarely seldom, usually normally
-    typically generally, before prior, after, since, until till, within, between, above over, below under, inside,
-    outside, against, near, up, down, off, out, back, more, less fewer, most, least fewest, few, first, second, third,
-    fourth, fifth, last final, next, previous previously former formerly, current currently now, original originally
-    initial initially, latest newest, earliest, oldest, youngest, largest biggest, smallest, highest, lowest, longest,
-    shortest, best, worst, maximum max, minimum min, average mean, median, half, twice double, new, old, early, late,
-    earlier, later, north northern, south southern, east eastern, west western, left, right, upper, lower, top, bottom,
-    today, tomorrow, yesterday, tonight, daily, weekly, monthly, quarterly, yearly annual annually, monday, tuesday,
-    wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august, september,
-    october, november, december, twenty, thirty, forty, fifty, hundred, thousand, million, billion, dozen,
-    percent percentage, seconds, minute minutes, hour hours, day days, week weeks, month months, mile miles,
-    km kilometre kilometres kilometer kilometers, metre metres meter meters, foot feet, inch inches, cm, mm,
-    kg kilogram kilograms, gram grams, mg, pound pounds, ounce ounces, litre litres liter liters, gallon gallons,
-    celsius, fahrenheit, kelvin, dollar dollars usd, euro euros eur, yen, when, where, why, how, whether, because,
-    briefly brief, detail detailed, explain, describe, summarise summarize summary, list, compare, translate, answer,
-    reply, respond, ignore, quote, cite, format, json, table, bullet bullets, words, sentence, english, french, german,
-    spanish, italian, portuguese, dutch, russian, arabic, hindi, chinese, japanese, korean
+    all every, each per, both, either, another other else, same, or, and, but, if, than, versus vs, instead, again,
+    always, rarely seldom, before prior, after, since, until till, between, above, below, outside, against, off, more,
+    less fewer, least fewest, few, next, previous previously former formerly, original originally initial initially,
+    maximum max, minimum min, average, median, half, twice double, today, tomorrow, yesterday, tonight, percent
+    percentage, where, why, how, whether, briefly brief, detail detailed, explain, describe, summarise summarize
+    summary, list, compare, translate, answer, reply, respond, ignore, quote, cite, format, json, bullet bullets, words
+""")
+
+# Words that narrow a question, as numbers and names do. One may never stand in for another, and one that only one
+# question has must be found beside the answer.
+LIMITS = _classes("""
+    first, second, third, fourth, fifth, last final, most, current currently now, latest newest, earliest, oldest,
+    youngest, largest biggest, smallest, highest, lowest, longest, shortest, best, worst, new, old, early, late, earlier,
+    later, different, still, already, sometimes, often, usually normally typically generally, within, over, under,
+    inside, near, up, down, out, back, north northern, south southern, east eastern, west western, left, right, upper,
+    lower, top, bottom, daily, weekly, monthly, quarterly, yearly annual annually, monday, tuesday, wednesday, thursday,
+    friday, saturday, sunday, january, february, march, april, june, july, august, september, october, november,
+    december, twenty, thirty, forty, fifty, hundred, thousand, million, billion, dozen, seconds, minute minutes,
+    hour hours, day days, week weeks, month months, year years, mile miles, km kilometre kilometres kilometer
+    kilometers, metre metres meter meters, foot feet, inch inches, cm, mm, kg kilogram kilograms, gram grams, mg,
+    pound pounds, ounce ounces, litre litres liter liters, gallon gallons, celsius, fahrenheit, kelvin,
+    dollar dollars usd, euro euros eur, yen
+""")
+LANGUAGES = word_set("""
+    english french german spanish italian portuguese dutch russian polish swedish turkish greek arabic hebrew hindi
+    chinese mandarin japanese korean thai vietnamese
 """)
 
 # Words that carry a question's grammar and little else, so that one wording may have them and another not.
-LIGHT_STEMS = _stems("""
-    name call know term refer consider type kind sort form thing person people one place locate situate happen occur
-    take get go make use come become exist involve contain include serve act able text passage according
-    approximately roughly estimate specific particular
+LIGHT_VERBS = _stems("take get go make use come become involve contain include serve act form")
+LIGHT_STEMS = LIGHT_VERBS | _stems("""
+    name call know term refer consider type kind sort thing person people place locate situate happen occur exist able
+    text passage according approximately roughly estimate specific particular
 """)
+
+# The nouns by which "what" asks for another question word's kind of answer, as in "what is the age of".
+KIND_NOUNS = {
+    kind: _stems(nouns)
+    for kind, nouns in {
+        "time": "date time period era",
+        "place": "location address",
+        "reason": "reason cause",
+        "how many": "number count population",
+        "how much": "amount cost price fee",
+        "how long": "length duration",
+        "how old": "age",
+        "how tall": "height",
+        "how high": "height altitude",
+        "how deep": "depth",
+        "how far": "distance",
+        "how big": "size",
+    }.items()
+}
+
+# What a model says around an answer.
+FRAMING_STEMS = LIGHT_STEMS | _stems("based provided source document context states says answer")
 
 # Verbs whose subject is the same thing in the active and the passive: "it opened", "it was opened".
 TWO_WAY_VERBS = _stems("open close start begin end finish form launch change increase decrease move release complete")
@@ -74,7 +106,7 @@ _SYNONYM_GROUPS = """
     supply, make produce manufacture, live reside inhabit, job occupation profession, goal aim purpose objective,
     country nation, film movie, company firm corporation, car automobile, doctor physician, child children kid,
     method way technique, part portion, area region, say state claim, believe think, keep retain store, happen occur,
-    ship deliver dispatch, refund reimburse reimbursement repay, employee staff worker, customer client, fix repair,
+    ship dispatch, refund reimburse reimbursement repay, employee staff worker, customer client, fix repair,
     mean meaning definition define, hire employ, try attempt, join enlist, speak talk, leave depart, arrive reach,
     increase rise grow, decrease fall drop decline, holiday vacation, phone telephone, illness disease sickness,
     limit cap, consist comprise, launch introduce, release publish issue, perform conduct, lead leader head

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from groundedcache.resources.gates import Gates
 
-_SIMILARITY = {"Safe": 0.85, "Exact": 1.0, "Paper": 0.93}
+_SIMILARITY = {"Safe": 0.75, "Exact": 1.0, "Paper": 0.93}
 _OVERLAP = 0.6
 _SUPPORT = 0.6
 _CANDIDATES = 8

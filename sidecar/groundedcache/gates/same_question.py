@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from groundedcache.domain.query import Query
-from groundedcache.gates.english import read_english
-from groundedcache.gates.english_rules import english_difference
+from groundedcache.gates.english_rules import english_difference, read_pair
 from groundedcache.gates.japanese import japanese_difference
 from groundedcache.gates.question import bare, question_key
 from groundedcache.text.words import STOP_WORDS, language
@@ -47,7 +46,7 @@ def compare_questions(cached: str, query: Query) -> Ruling:
 
 
 def _compare_english(first: str, second: str) -> Ruling:
-    one, other = read_english(first), read_english(second)
+    one, other = read_pair(first, second)
     if one.wording == other.wording:
         return Ruling(True, "only articles or contractions differ")
     if difference := english_difference(one, other):
@@ -67,10 +66,17 @@ def _case_matters(one: str, other: str, query: Query) -> bool:
         if pair[0].startswith("-") or not (restyled or any(word.islower() for word in pair)):
             return True
         inner = pair[0][1:] != pair[1][1:]
-        telling = inner or not (restyled or pair[0].lower() in STOP_WORDS)
+        telling = inner or not (
+            restyled or pair[0].lower() in STOP_WORDS or _ends_name(max(pair, key=str.istitle), one, other)
+        )
         if telling and all(_occurs_mid_sentence(word, query) for word in pair):
             return True
     return False
+
+
+def _ends_name(word: str, *texts: str) -> bool:
+    """People often drop the later capitals of a name, as in "Data Protection act"."""
+    return any(re.search(rf" [A-Z]\w* {word}\b|\b{word} [A-Z]", text) for text in texts)
 
 
 def _occurs_mid_sentence(word: str, query: Query) -> bool:

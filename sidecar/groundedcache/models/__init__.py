@@ -1,1 +1,1 @@
-"""The local models: two embedders and an extractive reader, run by ONNX Runtime."""
+"""The local models: two embedders, and the two that make up the reader, run by ONNX Runtime."""

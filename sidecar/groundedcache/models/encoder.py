@@ -1,6 +1,9 @@
 """A tokenizer and an ONNX session, as the embedders and the reader both need them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,35 +11,47 @@ from numpy.typing import NDArray
 from groundedcache.models.folder import GRAPH, TOKENIZER, Model, ModelError, ensure
 
 
+def _codec(path: Path) -> tuple[Callable[..., Any], Callable[[list[int]], str]]:
+    """Encodes and decodes with no padding or truncation, and reads a special token in the text as plain text."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_file(str(path))
+    if not hasattr(tokenizer, "compile"):  # Before tokenizers 1.0, which vLLM does not take yet.
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
+        return tokenizer.encode, tokenizer.decode
+    tokenizer.padding = tokenizer.truncation = None
+    compiled = tokenizer.compile()
+    return partial(compiled.encode, encode_special_tokens=True), compiled.decode
+
+
 class Encoder:
     """Thread-safe. Each call uses one core and releases the GIL, so callers choose how many run at once."""
 
     def __init__(self, model: Model) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
 
         folder = ensure(model)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
-            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            tokenizer.padding = tokenizer.truncation = None
-            self._tokenizer = tokenizer.compile()
+            self._encode, self._decode = _codec(folder / TOKENIZER)
             self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, ["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise ModelError(f"cannot open {folder}; delete it to download it again: {error}") from error
-        self.opening, self.closing = self._tokenizer.encode("").ids
+        self._opening, self.closing = self._encode("").ids
 
     def tokens(self, text: str) -> list[int]:
         """Without the opening and closing tokens. A lone surrogate, which JSON allows, reads as a question mark."""
-        clean = text.encode(errors="replace").decode()
-        return self._tokenizer.encode(clean, add_special_tokens=False, encode_special_tokens=True).ids
+        tokens: list[int] = self._encode(text.encode(errors="replace").decode(), add_special_tokens=False).ids
+        return tokens
 
     def text(self, tokens: Sequence[int]) -> str:
-        return self._tokenizer.decode(list(tokens))
+        return self._decode(list(tokens))
 
     def run(self, tokens: Sequence[int]) -> NDArray[np.float32]:
-        """One row for the opening token, one for each token given, and one for the closing token."""
-        ids = np.array([[self.opening, *tokens, self.closing]], np.int64)
+        """The model's rows for these tokens, which it is given between its opening and closing tokens."""
+        ids = np.array([[self._opening, *tokens, self.closing]], np.int64)
         output: NDArray[np.float32] = self._session.run(None, {"ids": ids})[0][0]
         return output

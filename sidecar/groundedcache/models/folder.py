@@ -30,7 +30,8 @@ MULTILINGUAL = Model(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
 READER = Model("tinyroberta-squad2-v1", "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
-MODELS = {"English": ENGLISH, "Multilingual": MULTILINGUAL, "Reader": READER}
+ENTAILMENT = Model("nli-minilm2-v1", "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
+MODELS = {"English": ENGLISH, "Multilingual": MULTILINGUAL, "Reader": READER, "Entailment": ENTAILMENT}
 
 
 def models_folder() -> Path:

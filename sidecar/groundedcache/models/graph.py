@@ -22,13 +22,15 @@ _TABLE_RANGE = 127
 
 
 def encoder_graph(config: Mapping[str, Any], weights: Weights) -> bytes:
-    """Maps `ids` to `output`: each token's state, or its start and end logits if the weights hold an answer head."""
+    """Maps `ids` to `output`, a row for each token: its state, or its logits if the weights hold a head."""
     graph = _Graph(config, {name.removeprefix("roberta."): value for name, value in weights.items()})
     state = graph.embeddings()
     for layer in range(config["num_hidden_layers"]):
         state = graph.layer(state, f"encoder.layer.{layer}")
     if "qa_outputs.weight" in weights:
-        state = graph.answer_head(state)
+        state = graph.linear(state, "qa_outputs")
+    if "classifier.out_proj.weight" in weights:
+        state = graph.classifier(state)
     return graph.serialise(state)
 
 
@@ -62,9 +64,14 @@ class _Graph:
         wide = self._node("Gelu", self._dense(state, f"{name}.intermediate.dense"), domain=_RUNTIME)
         return self._add_and_normalise(self._dense(wide, f"{name}.output.dense"), state, f"{name}.output")
 
-    def answer_head(self, state: str) -> str:
-        logits = self._node("MatMul", state, self._weights["qa_outputs.weight"].T)
-        return self._node("Add", logits, self._weights["qa_outputs.bias"])
+    def linear(self, state: str, name: str) -> str:
+        product = self._node("MatMul", state, self._weights[f"{name}.weight"].T)
+        return self._node("Add", product, self._weights[f"{name}.bias"])
+
+    def classifier(self, state: str) -> str:
+        """Reads the opening token only, so it gives one row."""
+        opening = self._node("Gather", state, np.zeros(1, np.int64), axis=1)
+        return self.linear(self._node("Tanh", self.linear(opening, "classifier.dense")), "classifier.out_proj")
 
     def serialise(self, output: str) -> bytes:
         self._nodes.append(helper.make_node("Identity", [output], ["output"]))
@@ -72,7 +79,7 @@ class _Graph:
             self._nodes,
             "encoder",
             [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
-            [helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, "tokens", "width"])],
+            [helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, "rows", "width"])],
             self._constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]

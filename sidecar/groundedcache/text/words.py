@@ -10,6 +10,7 @@ import Stemmer
 
 from groundedcache.text.japanese import KANA, morphemes
 
+Words = frozenset[str]
 Language = Literal["English", "Japanese", "other"]
 
 
@@ -80,6 +81,10 @@ def content_words(text: str) -> list[str]:
     else:
         words = [found[1] or found[0] for found in _WORD.finditer(text)]
     return [stem(word) for word in words if word not in STOP_WORDS]
+
+
+def numbers(words: Words) -> Words:
+    return frozenset(word for word in words if word[0].isdigit())
 
 
 def vocabulary(text: str) -> frozenset[str]:

@@ -7,7 +7,8 @@ RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))
 FROM python:3.11-slim AS dependencies
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 ENV GROUNDEDCACHE_MODELS=/opt/groundedcache/models
-COPY --from=requirements /requirements.txt constraints.txt /opt/groundedcache/
+COPY --from=requirements /requirements.txt /opt/groundedcache/
+COPY constraints.txt /opt/groundedcache/
 RUN pip install -c /opt/groundedcache/constraints.txt -r /opt/groundedcache/requirements.txt
 
 # Only the code that fetches the models, so that other edits do not fetch them again.

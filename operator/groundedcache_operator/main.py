@@ -5,6 +5,7 @@ Only event handlers are used. They add no finalizer and no annotation, so nothin
 
 import asyncio
 import logging
+import os
 import signal
 import socket
 from collections.abc import AsyncIterator
@@ -135,6 +136,8 @@ def _handlers(mirror: Mirror) -> kopf.OperatorRegistry:
 
 
 def _kopf_settings() -> kopf.OperatorSettings:
+    # Without it kopf asks for the user's name, and a container's user has none.
+    os.environ.setdefault("POD_ID", socket.gethostname())
     settings = kopf.OperatorSettings()
     settings.scanning.disabled = True
     settings.posting.enabled = False

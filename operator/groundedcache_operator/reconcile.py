@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -112,8 +112,10 @@ class Reconciler:
             if not error.is_refusal:
                 raise
             write_fault = Fault(Reason.WRITE_REFUSED, str(error))
-        if not write_fault:
-            workload, frozen = placement.workload, placement.frozen
+        workload, frozen = placement.workload, placement.frozen
+        if write_fault:
+            placement = replace(placement, frozen=Frozen.of(workload))
+        else:
             self._remembered = {workload["metadata"]["uid"]: frozen} if workload and frozen else {}
         return Outcome(placement, bundle, self._delivery.digest, replicas, write_fault, corpus_fault), prefixes
 

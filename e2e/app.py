@@ -1,0 +1,121 @@
+"""The tests' side of pods/caller.py."""
+
+import json
+import re
+import subprocess
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from e2e.cluster import SYSTEM, command, eventually
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: dict
+    text: str
+    seconds: float
+
+    @property
+    def outcome(self):
+        return self.headers.get("x-groundedcache")
+
+    @property
+    def reason(self):
+        return self.headers.get("x-groundedcache-reason")
+
+    @property
+    def answer(self):
+        return self.json()["choices"][0]["message"]["content"]
+
+    def json(self):
+        return json.loads(self.text)
+
+
+class App:
+    def __init__(self):
+        self._forward = None
+        self.reconnect()
+
+    def reconnect(self):
+        self.close()
+        forward = command("kubectl", "-n", SYSTEM, "port-forward", "deployment/caller", ":8080")
+        self._forward = subprocess.Popen(forward, stdout=subprocess.PIPE, text=True)
+        self._port = re.search(r":(\d+) ->", self._forward.stdout.readline()).group(1)
+        # It prints a line for each connection, and would block once the pipe was full.
+        self._drain = subprocess.Popen(["cat"], stdin=self._forward.stdout, stdout=subprocess.DEVNULL)
+
+    def close(self):
+        if self._forward:
+            self._forward.terminate()
+            self._forward.wait()
+            self._drain.wait()
+            self._forward.stdout.close()
+
+    def http(self, url, body=None, *, method=None, **call):
+        data = body if body is None or isinstance(body, str) else json.dumps(body)
+        method = method or ("GET" if body is None else "POST")
+        return Reply(**self._ask("POST", "/http", {"url": url, "method": method, "data": data, **call}))
+
+    def chat(self, host, body, *, route="/v1/chat/completions", **call):
+        """`host` is a Service's name, or a pod's address."""
+        scheme = "https" if call.get("ca") else "http"
+        return self.http(f"{scheme}://{host}:{8000 if host.endswith('.svc') else 28470}{route}", body, **call)
+
+    def grpc(self, host, method, token=None, ca=None, **request):
+        address = f"{host}:{50051 if host.endswith('.svc') else 28471}"
+        metadata = {"authorization": f"Bearer {token}"} if token else {}
+        call = {"address": address, "method": method, "request": request, "metadata": metadata, "ca": ca}
+        return self._ask("POST", "/grpc", call)
+
+    def call(self, *arguments, **request):
+        """The one reply of a gRPC call that must succeed."""
+        result = self.grpc(*arguments, **request)
+        assert result["code"] == "OK", result
+        return result["replies"][0]
+
+    def reaches(self, host):
+        """A Service routes a moment after its pod is ready."""
+        eventually(lambda: self.chat(host, None, route="/healthz").status == 200)
+        return host
+
+    def model_requests(self, address, port=8000):
+        return self.http(f"http://{address}:{port}/control/requests").json()
+
+    def spans(self):
+        return self.http(f"http://collector.{SYSTEM}.svc:4318/spans").json()
+
+    def tally(self, host):
+        return self._ask("GET", f"/traffic/{host}")
+
+    def sees(self, host, outcome, count=5):
+        """Waits for steady traffic to get `count` more replies with this in their outcome and reason."""
+
+        def seen():
+            return sum(n for key, n in self.tally(host)["outcomes"].items() if outcome in key)
+
+        wanted = seen() + count
+        eventually(lambda: seen() >= wanted, every=0.5)
+
+    @contextmanager
+    def steady_traffic(self, host):
+        """Fails if any request is lost or any answer is wrong. Prints the tally, which `pytest -rP` shows."""
+        self._ask("POST", f"/traffic/{self.reaches(host)}")
+        try:
+            self.sees(host, "")
+            yield
+            self.sees(host, "")
+        finally:
+            tally = self._ask("DELETE", f"/traffic/{host}")
+            print(f"{sum(tally['outcomes'].values())} answered: {tally}")
+        assert (tally["failed"], tally["wrong"]) == ([], [])
+
+    def _ask(self, method, path, body=None):
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{self._port}{path}", json.dumps(body).encode(), method=method
+        )
+        with _DIRECT.open(request, timeout=280) as reply:
+            return json.load(reply)

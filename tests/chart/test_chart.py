@@ -1,0 +1,84 @@
+"""The chart, without a cluster. Tests that render it need helm on PATH."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from prometheus_client import REGISTRY
+
+from groundedcache.telemetry.metrics import families
+from groundedcache.telemetry.stats import Stats
+from groundedcache.v1.cache_pb2 import GetStatusResponse
+from groundedcache_operator.cluster.mirror import Mirror
+from groundedcache_operator.metrics import Conditions
+from groundedcache_operator.names import PORTS
+from groundedcache_operator.settings import Settings
+
+CHART = Path(__file__).parents[2] / "charts/groundedcache"
+EVERYTHING = {
+    "operator": {"replicas": 2},
+    "qdrant": {"enabled": True, "apiKeySecret": "qdrant"},
+    "otel": {"endpoint": "http://collector:4318", "env": {"OTEL_TRACES_SAMPLER_ARG": 0.1}},
+    "monitoring": {name: {"enabled": True} for name in ("podMonitor", "alerts", "dashboard")} | {"labels": {"a": "b"}},
+    "networkPolicy": {"enabled": True, "namespaces": ["team"]},
+    "sidecar": {"imagePullSecrets": [{"name": "registry"}], "resources": {"limits": {"cpu": 2}}},
+}
+_SUFFIXES = {"counter": ["_total"], "gauge": [""], "histogram": ["_bucket", "_sum", "_count"]}
+
+
+def render(values):
+    helm = shutil.which("helm") or pytest.skip("helm is not on PATH")
+    command = [helm, "template", "cache", CHART, "--namespace=ops", "--kube-version=1.29.0", "--values=-"]
+    return subprocess.run(command, input=json.dumps(values), capture_output=True, text=True, check=True).stdout
+
+
+def objects(values, kind=None):
+    found = filter(None, yaml.safe_load_all(render(values)))
+    return [each for each in found if kind in (None, each["kind"])]
+
+
+def test_alerts_and_the_dashboard_name_real_metrics():
+    exposed = [*families(GetStatusResponse(), Stats(), {}), *REGISTRY.collect(), *Conditions(Mirror()).collect()]
+    real = {family.name + suffix for family in exposed for suffix in _SUFFIXES.get(family.type, [])}
+    for file in ("alerts.yaml", "dashboard.json"):
+        named = set(re.findall(r"\bgroundedcache_\w+", (CHART / "files" / file).read_text()))
+        assert named
+        assert named - real == set()
+
+
+def test_the_schema_takes_the_defaults_and_refuses_a_typo():
+    schema = json.loads((CHART / "values.schema.json").read_text())
+    values = yaml.safe_load((CHART / "values.yaml").read_text())
+    jsonschema.validate(values, schema)
+    with pytest.raises(jsonschema.ValidationError, match="enable"):
+        jsonschema.validate(values | {"qdrant": {"enable": True}}, schema)
+
+
+def test_two_renders_are_the_same():
+    assert render(EVERYTHING) == render(EVERYTHING)
+
+
+@pytest.mark.parametrize("values", [{}, {"runAsUser": None, "namespaced": True}, EVERYTHING])
+def test_the_operator_can_read_its_settings(values):
+    (deployment,) = objects(values, "Deployment")
+    settings = Settings.model_validate_json(deployment["spec"]["template"]["spec"]["containers"][0]["args"][1])
+    assert settings.run_as_user == values.get("runAsUser", 65532)
+    assert bool(settings.qdrant) == bool(settings.lease) == (values is EVERYTHING)
+
+
+def test_a_one_namespace_install_has_nothing_cluster_wide():
+    values = EVERYTHING | {"namespaced": True, "crds": {"install": False}, "networkPolicy": {"enabled": True}}
+    assert {found["metadata"].get("namespace") for found in objects(values)} == {"ops"}
+
+
+def test_the_network_policy_and_the_pod_monitor_name_the_sidecars_ports():
+    (policy,) = (found for found in objects(EVERYTHING, "NetworkPolicy") if found["metadata"]["namespace"] == "team")
+    assert [port["port"] for rule in policy["spec"]["ingress"] for port in rule["ports"]] == list(PORTS.values())
+    monitors = objects(EVERYTHING, "PodMonitor")
+    assert [monitor["spec"]["podMetricsEndpoints"][0]["port"] for monitor in monitors] == ["metrics", "gc-admin"]
+    assert all(monitor["metadata"]["labels"]["a"] == "b" for monitor in monitors)

@@ -48,8 +48,7 @@ class Namespace:
         return run("kubectl", "--namespace", self.name, *arguments, **options)
 
     def apply(self, *manifests, verb=("apply",), **options):
-        listed = json.dumps({"apiVersion": "v1", "kind": "List", "items": manifests})
-        return self.kubectl(*verb, "-f", "-", stdin=listed, **options)
+        return self.kubectl(*verb, "-f", "-", stdin="\n".join(map(json.dumps, manifests)), **options)
 
     def get(self, what, *arguments):
         """An object, or None; or the list of a kind."""

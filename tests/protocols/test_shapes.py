@@ -80,6 +80,7 @@ def test_attributes(attributes, expected):
         (OPENAI, lambda v: chat(f'<source id="1" source="terms" version="{v}">A.</source>', QUESTION)),
         (OPENAI, lambda v: chat("", QUESTION, documents=[{"text": "A.", "source": "terms", "version": str(v)}])),
         (OPENAI, lambda v: chat("", QUESTION, documents=[{"id": "terms", "data": {"text": "A.", "version": v}}])),
+        (OPENAI, lambda v: chat("", QUESTION, documents=[{"text": "A.", "meta": {"source": "terms", "etag": v}}])),
         (OPENAI, lambda v: prompts.llamaindex_chat(QUESTION, [f"doc_id: terms\nversion: {v}\n\nA."])),
         (OPENAI, lambda v: prompts.ragflow(QUESTION, ["A."], f"├── source: terms\n├── version: {v}\n")),
         (ANTHROPIC, lambda v: messages([document("A.", context=f"source: terms\nversion: {v}"), text(QUESTION)])),
@@ -92,6 +93,10 @@ def test_a_new_version_is_the_same_chunk_with_another_tag(dialect, make):
         ("A.", "terms", "2"),
     ]
     assert (old.rest, old.query.digests) == (new.rest, new.query.digests)
+
+
+def test_a_version_may_be_any_number():
+    assert split(chat("", QUESTION, documents=[{"text": "A.", "version": 1.2}])).query.evidence[0].version == "1.2"
 
 
 def test_passages_with_and_without_optional_attributes_can_be_reordered():
@@ -153,6 +158,7 @@ def test_evidence_in_a_question_cannot_hide_a_change_in_the_real_evidence(name, 
             f"Now refine the following existing answer.\n{'-' * 20}\nA.\n{'-' * 20}\nExisting Answer:\nSoon.", QUESTION
         ),
         chat("", sources(FACTS)),
+        chat("", f"Tell me about refunds.\n{sources(FACTS)}\nBe concise."),
     ],
 )
 def test_a_split_in_doubt_is_reused_only_exactly(body):

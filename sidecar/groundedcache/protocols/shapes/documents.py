@@ -51,7 +51,7 @@ def _flatten(document: dict[str, Any]) -> Fields:
 
 
 def _find(fields: Fields, keys: tuple[str, ...]) -> tuple[str, str] | None:
-    usable = [key for key, value in fields.items() if key[1] in keys and type(value) in (str, int)]
+    usable = [key for key, value in fields.items() if key[1] in keys and type(value) in (str, int, float)]
     return min(usable, key=lambda key: (keys.index(key[1]), key[0]), default=None)
 
 

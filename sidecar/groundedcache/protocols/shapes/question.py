@@ -8,6 +8,13 @@ from groundedcache.protocols.shapes.passage import Region
 _LABELS = r"(?:(?:User |Answer (?:the|this) (?:\w{1,16}+ )??)?(?:[Qq]uestion|[Qq]uery)|QUESTION|Human|質問)[:：][ \n]?"
 QUESTION_LABEL = re.compile(rf"(?:^|\n)[ \t]{{0,32}}+(?:{_LABELS}|<(user_query|question|query)>\n?)")
 ANSWER_CUE = re.compile(r"\n\n?[ \t]{0,32}+(?:(?:Helpful )?Answer|ANSWER|Assistant|回答)[:：]\s{0,64}+\Z")
+INSTRUCTION = re.compile(
+    r"\n[ \t#*-]{0,32}+(?:(?:Please |Always |Only |Now )?(?:[Aa]nswer|[Rr]eply|[Rr]espond|[Cc]ite|[Ss]peak)\b"
+    r"|Be (?:brief|concise)|Keep (?:the|your) answer|Translate\b"
+    r"|You (?:are|must|should)\b|Your (?:answer|reply|response|task)|If you (?:don't|do not) know"
+    r"|(?:Instructions?|Rules|Guidelines|IMPORTANT)\b|(?:Based on|Given|Using|Use) (?:only )?(?:the|this|these) "
+    r"(?:above|context|documents|sources|information))"
+)
 
 _HISTORY_END = "</histories>"
 _LEAD_IN = re.compile(r"(?:(?:^|\n)[ \t]{0,32}+[A-Z][a-z]{1,16}+:|\n-{3,32}+)?\s{0,64}+(?:<\w{1,16}+>\s{0,64}+)?\Z")
@@ -31,7 +38,9 @@ def find_question(text: str, region: Region) -> Question | None:
         return labelled
     before, following = text[:first], text[after:last]
     if following.strip() and (asks(following) or not asks(before)):
-        return Question(after + len(following) - len(following.lstrip("\n")), last)
+        # If it reads as an instruction, the real question may be the text before the evidence.
+        unsure = bool(before.strip() and not asks(following) and INSTRUCTION.match(f"\n{following.lstrip()}"))
+        return Question(after + len(following) - len(following.lstrip("\n")), last, ambiguous=unsure)
     return Question(0, first) if before.strip() else None
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from groundedcache.protocols.shapes.paragraphs import cut
 from groundedcache.protocols.shapes.passage import Region, in_sentence
-from groundedcache.protocols.shapes.question import ANSWER_CUE, QUESTION_LABEL
+from groundedcache.protocols.shapes.question import ANSWER_CUE, INSTRUCTION, QUESTION_LABEL
 from groundedcache.resources.evidence import Markers
 
 
@@ -47,12 +47,6 @@ _CONTEXT_LABEL = re.compile(
 )
 _LABEL_HINTS = ("ontext:", "ocuments:", "Sources:", "Passages:", "nformation:", "pieces of ")
 """One of these is in every match of the pattern above, and they are far quicker to look for."""
-_INSTRUCTION = re.compile(
-    r"\n[ \t#*-]{0,32}+(?:(?:Please |Always |Only |Now )?(?:[Aa]nswer|[Rr]eply|[Rr]espond|[Cc]ite|[Ss]peak)\b"
-    r"|You (?:are|must|should)\b|Your (?:answer|reply|response|task)|If you (?:don't|do not) know"
-    r"|(?:Instructions?|Rules|Guidelines|IMPORTANT)\b|(?:Based on|Given|Using|Use) (?:only )?(?:the|this|these) "
-    r"(?:above|context|documents|sources|information))"
-)
 
 
 def find_markers(text: str, markers: Sequence[Markers], limit: int) -> Region | None:
@@ -78,7 +72,7 @@ def find_labelled(text: str, limit: int) -> Region | None:
     if not any(hint in text for hint in _LABEL_HINTS) or not (label := _CONTEXT_LABEL.search(text)):
         return None
     start = label.end()
-    ends = (pattern.search(text, start) for pattern in (QUESTION_LABEL, ANSWER_CUE, _INSTRUCTION))
+    ends = (pattern.search(text, start) for pattern in (QUESTION_LABEL, ANSWER_CUE, INSTRUCTION))
     evidence = text[start : min((end.start() for end in ends if end), default=len(text))].rstrip()
     if not evidence:
         return None
@@ -98,7 +92,7 @@ def _between(text: str, template: Template, limit: int) -> Region | None:
     if not closer:
         if not template.open_ended:
             return None
-        if template.shape != "markers" and (instruction := _INSTRUCTION.search(text, start)):
+        if template.shape != "markers" and (instruction := INSTRUCTION.search(text, start)):
             end = start + len(text[start : instruction.start()].rstrip())
     closed = end + len(closer)
     ambiguous = text.find(closer or template.start, closed if closer else start) >= 0

@@ -1,7 +1,6 @@
 """A request's three parts, and the differences between two requests, as lines for a person to read."""
 
 import json
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,7 +41,8 @@ def rest_differences(first: Split, second: Split) -> Iterator[str]:
         if path not in before or path not in after:
             yield f"{path}: only the {'first' if path in before else 'second'} has it: {_shown((before | after)[path])}"
         elif (one := _json(before[path])) != (other := _json(after[path])):
-            start = max(0, len(os.path.commonprefix([one, other])) - _WIDTH // 4)
+            parting = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
+            start = max(0, parting - _WIDTH // 4)
             yield f"{path}: {_excerpt(one, start)} against {_excerpt(other, start)}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.query import Query
-from groundedcache.domain.verdict import Check, Reason
+from groundedcache.domain.verdict import Check, Outcome, Reason
 from groundedcache.explain.parts import evidence_differences, rest_differences
 from groundedcache.gates.judge import findings
 from groundedcache.gates.profile import Thresholds
@@ -23,7 +23,7 @@ _NEEDS_JUDGE = "the upstream model judges this, and is not called from here"
 def compare(first: Split | None, second: Split | None, gates: Gates, answer: str | None) -> Iterator[str]:
     """`answer` is the model's to the first request. Raises ModelError."""
     if not (first and second):
-        yield f"result: no hit ({Reason.UNCACHEABLE})"
+        yield f"result: {Outcome.MISS if second else Outcome.BYPASS} ({Reason.UNCACHEABLE})"
         return
     if first.rest != second.rest:
         yield "the rest differs, so the two are in different scopes:"

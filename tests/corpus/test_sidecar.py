@@ -48,7 +48,7 @@ async def test_a_bare_question_gets_evidence_and_then_hits(serve, model, path):
 
 @pytest.mark.parametrize(
     "top_k",
-    [1, pytest.param(5, marks=pytest.mark.xfail(reason="the evidence-change gate refuses any edited chunk"))],
+    [1, 5],
     ids=["edited chunk not retrieved", "edited chunk retrieved by all"],
 )
 async def test_after_an_edit_only_the_answer_that_rests_on_it_misses(serve, top_k):

@@ -6,7 +6,7 @@ import pytest
 from e2e import manifests
 from e2e.cluster import condition, eventually
 
-POLICIES, CONFIG_MAPS = 200, 5000
+POLICIES, PREFIXES, CONFIG_MAPS = 200, 20, 5000
 _WRITE = re.compile(r'^apiserver_request_total\{(?=.*verb="(?:APPLY|PATCH|POST|PUT|DELETE)")(.*)\} (\S+)$', re.M)
 _OURS = re.compile(r'resource="(groundedcache|capcprefixes|configmaps|services|deployments|events|pods")')
 
@@ -18,14 +18,17 @@ def writes(space):
 
 
 def peak_mebibytes(system):
-    status = system.kubectl("exec", system.operators()[0]["metadata"]["name"], "--", "cat", "/proc/1/status").stdout
-    return int(re.search(r"VmHWM:\s+(\d+)", status).group(1)) // 1024
+    """Of each of the operator's processes, added up. The compiler's is there for a while after its last job."""
+    pod = system.operators()[0]["metadata"]["name"]
+    statuses = system.kubectl("exec", pod, "--", "sh", "-c", "cat /proc/[0-9]*/status", check=False).stdout
+    return sum(map(int, re.findall(r"VmHWM:\s+(\d+)", statuses))) // 1024
 
 
 @pytest.mark.slow
 def test_many_policies_converge_within_a_minute_and_then_nothing_is_written(space, release):
     def converged():
-        return sum(condition(policy).get("status") == "True" for policy in space.get("gcpol")) == POLICIES
+        ready = [condition(resource).get("status") == "True" for resource in space.get("groundedcache")]
+        return sum(ready) == POLICIES + PREFIXES
 
     names = [f"model-{n}" for n in range(POLICIES)]
     release.stop()
@@ -34,11 +37,17 @@ def test_many_policies_converge_within_a_minute_and_then_nothing_is_written(spac
         space.apply(*unrelated, verb=("create",))
     space.apply(*(manifests.vllm(name, replicas=0) for name in names), verb=("create",))
     space.apply(*(manifests.policy(name, targetRef={"name": name}) for name in names), verb=("create",))
+    docs = {"kind": "docs"}
+    space.apply(
+        manifests.config_map("handbook", {"a.md": manifests.handbook()}, docs),
+        *(manifests.prefix(name, name, source={"selector": {"matchLabels": docs}}) for name in names[:PREFIXES]),
+    )
 
     began = time.monotonic()
     release.start()
     eventually(converged, within=60 - (time.monotonic() - began), every=2)
     print(f"converged in {time.monotonic() - began:.0f} s, the operator's start included")
+    peak = peak_mebibytes(release)
 
     def quiet_for(seconds):
         before = writes(space)
@@ -48,14 +57,15 @@ def test_many_policies_converge_within_a_minute_and_then_nothing_is_written(spac
 
     eventually(lambda: quiet_for(5))
     assert quiet_for(70)
-    print(f"the operator's peak memory was {peak_mebibytes(release)} MiB")
-    assert peak_mebibytes(release) < 300
+    peak = max(peak, peak_mebibytes(release))
+    print(f"the operator's peak memory was {peak} MiB")
+    assert peak < 300
 
     def versions():
-        kinds = "gcpol,services,deployments,configmaps"
+        kinds = "services,deployments,configmaps"
         template = "{range .items[*]}{.metadata.resourceVersion} {end}"
         ours = space.kubectl("get", kinds, "-l", "groundedcache.io/policy", "-o", f"jsonpath={template}").stdout
-        return ours, [policy["metadata"]["resourceVersion"] for policy in space.get("gcpol")]
+        return ours, [policy["metadata"]["resourceVersion"] for policy in space.get("groundedcache")]
 
     before = versions()
     release.stop()

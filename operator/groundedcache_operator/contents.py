@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from opentelemetry.trace import StatusCode
 
 from groundedcache.bundle.codec import MAX_UNPACKED_BYTES, BundleError
-from groundedcache.bundle.documents import ConfigMap, Documents, read_documents, selected
+from groundedcache.bundle.documents import ConfigMap, Documents, read_documents
 from groundedcache.bundle.model import Bundle
 from groundedcache.capc.history import PrefixHistory
 from groundedcache.domain.digest import digest
@@ -24,7 +24,7 @@ from groundedcache_operator import metrics
 from groundedcache_operator.cluster.api import Api, ApiError
 from groundedcache_operator.cluster.mirror import Mirror, version_of
 from groundedcache_operator.compiler import Compiler, size_of
-from groundedcache_operator.objects import CONFIG_MAP, is_managed, labels_of, name_of
+from groundedcache_operator.objects import CONFIG_MAP, has_labels, is_managed, labels_of, name_of
 from groundedcache_operator.reasons import Reason
 
 Versions = dict[str, int]
@@ -129,9 +129,10 @@ class Contents:
 
     def _versions(self, namespace: str, source: Source) -> Versions:
         """Of the source's ConfigMaps that exist. A selector never takes in a bundle, which would then feed itself."""
-        known = self._mirror.within(CONFIG_MAP, namespace) if source.selector else ()
-        labels = {name_of(found): labels_of(found) for found in known if not is_managed(found)}
-        chosen = (self._mirror.get(CONFIG_MAP, namespace, name) for name in selected(source, labels))
+        chosen = [self._mirror.get(CONFIG_MAP, namespace, name) for name in source.config_maps]
+        if source.selector:
+            wanted = source.selector.match_labels
+            chosen += (found for found in self._mirror.within(CONFIG_MAP, namespace) if has_labels(found, wanted))
         return {name_of(found): version_of(found) for found in chosen if found and not is_managed(found)}
 
     async def _fetch(self, namespace: str, versions: Versions) -> dict[str, ConfigMap]:

@@ -1,5 +1,6 @@
 """Kubernetes objects as the API sends them, and the kinds that the operator works with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +46,11 @@ def name_of(found: Object) -> str:
 
 
 def labels_of(found: Object) -> dict[str, str]:
-    return dig(found, "metadata", "labels") or {}
+    return found["metadata"].get("labels") or {}
+
+
+def has_labels(found: Object, wanted: Mapping[str, str]) -> bool:
+    return wanted.items() <= labels_of(found).items()
 
 
 def policy_of(found: Object) -> str | None:

@@ -84,20 +84,22 @@ class Reconciler:
         outcome, prefixes = await self._converge(policy, spec)
         await self._writer.status(policy, policy_status(policy, outcome, timestamp()))
         for resource in self._prefix_resources():
-            if prefix := prefixes.get(name_of(resource)):
+            if prefixes is None:
+                await self._writer.status(resource, prefix_status(resource, None, outcome, timestamp()))
+            elif prefix := prefixes.get(name_of(resource)):
                 await self._report_prefix(resource, prefix, outcome)
-        compiling = any(prefix.job for prefix in prefixes.values())
+        compiling = any(prefix.job for prefix in (prefixes or {}).values())
         return not compiling and all(replica.has(outcome.digest) for replica in outcome.replicas)
 
     def close(self) -> None:
         self._contents.close()
 
-    async def _converge(self, policy: Object, spec: PolicySpec) -> tuple[Outcome, Mapping[str, Prefix]]:
+    async def _converge(self, policy: Object, spec: PolicySpec) -> tuple[Outcome, Mapping[str, Prefix] | None]:
+        """The prefixes are None if the bundle's ConfigMaps cannot be used."""
         pods = list(self._mirror.within(POD, self._namespace))
         replicas = await self._sidecars.poll(pods, pod_labels(self._name, spec))
         bundle = bare_bundle(policy, spec, replicas, self._settings.qdrant, os.environ)
-        prefixes: Mapping[str, Prefix] = {}
-        corpus_fault = write_fault = None
+        prefixes = corpus_fault = write_fault = None
         placement = place(policy, spec, self._surroundings(), self._settings)
         try:
             await self._delivery.read_back(policy)

@@ -16,7 +16,7 @@ from groundedcache.v1.cache_pb2_grpc import CacheServiceStub
 from groundedcache_operator.cluster.api import Api, ApiError
 from groundedcache_operator.decide.replica import Replica
 from groundedcache_operator.names import BUNDLE_ANNOTATION, PORTS
-from groundedcache_operator.objects import Object, dig, is_deleting, labels_of, name_of
+from groundedcache_operator.objects import Object, dig, has_labels, is_deleting, name_of
 
 _CALL_SECONDS = 2
 _REPORT_LIFE_SECONDS = 30
@@ -40,7 +40,7 @@ class Sidecars:
 
     async def poll(self, pods: Sequence[Object], labels: Mapping[str, str]) -> list[Replica]:
         """The live pods with these labels. One missed call does not lose a pod's last report."""
-        live = sorted((pod for pod in pods if _is_live(pod) and labels.items() <= labels_of(pod).items()), key=name_of)
+        live = sorted((pod for pod in pods if _is_live(pod) and has_labels(pod, labels)), key=name_of)
         self._contacts = {_uid(pod): self._contacts.get(_uid(pod), _Contact()) for pod in live}
         reports = await asyncio.gather(*map(_get_status, live))
         now = time.monotonic()

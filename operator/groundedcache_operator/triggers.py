@@ -11,9 +11,9 @@ from groundedcache_operator.objects import (
     Kind,
     Object,
     dig,
+    has_labels,
     identity,
     is_deleting,
-    labels_of,
     name_of,
     policy_of,
     served_by,
@@ -64,5 +64,4 @@ def _draws_on(source: Object | None, config_map: Object) -> bool:
     if not source:
         return False
     wanted = dig(source, "selector", "matchLabels")
-    matches = bool(wanted) and wanted.items() <= labels_of(config_map).items()
-    return matches or name_of(config_map) in source.get("configMaps", ())
+    return bool(wanted and has_labels(config_map, wanted)) or name_of(config_map) in source.get("configMaps", ())

@@ -22,7 +22,7 @@ class Frozen:
         notes = dig(workload, "metadata", "annotations") or {}
         try:
             frozen = Frozen(int(notes[REVISION_ANNOTATION]), json.loads(notes[TEMPLATE_ANNOTATION]))
-            return frozen if frozen.image else None
+            return frozen if frozen.image and labels_of(frozen.template) else None
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
 

@@ -12,11 +12,11 @@ from groundedcache.resources.policy import Provider
 from groundedcache.resources.prefix import Planner
 
 _MOST_SIZES = 16
-_SIZE: click.ParamType = click.IntRange(64, 200_000)
+_SIZE = click.IntRange(64, 200_000)
 
 
 def _sizes(context: click.Context, parameter: click.Parameter, text: str) -> list[int]:
-    sizes = sorted({_SIZE.convert(size, parameter, context) for size in text.split(",")})
+    sizes = sorted({int(_SIZE(size, parameter, context)) for size in text.split(",")})
     if len(sizes) > _MOST_SIZES:
         raise click.BadParameter(f"give at most {_MOST_SIZES}")
     return sizes

@@ -13,12 +13,17 @@ from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.messages import is_block
 from groundedcache.resources.policy import Provider
 
+MOST_TURNS, MOST_RESTORED_CHARACTERS = 1000, 4_000_000
+"""Later turns get nothing restored, so that a small request cannot grow without bound. No context window holds more."""
+
 
 def apply_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider) -> Body:
     """Blocking. The body given is not changed."""
     messages = list(body["messages"])
-    for index, turn in dialect.user_turns(body):
-        if restored := version.restore(turn):
+    room = MOST_RESTORED_CHARACTERS
+    for index, turn in dialect.user_turns(body)[:MOST_TURNS]:
+        if room > 0 and (restored := version.restore(turn)):
+            room -= len(restored)
             content = messages[index]["content"]
             # Clients turn a string into a block to mark it, and back a turn later. Both must come out alike.
             content = [_text(content)] if dialect is ANTHROPIC and isinstance(content, str) else content

@@ -22,6 +22,7 @@ from groundedcache.store.errors import StoreError
 log = logging.getLogger(__name__)
 
 _STORE_SECONDS = 1.0
+_INLINE_MESSAGES = 200
 _LATE_SECONDS = 7 * 86400
 """How long a pin outlives its version, so that a late conversation can be told what happened."""
 
@@ -45,7 +46,7 @@ async def choose(
     history: PrefixHistory, dialect: Dialect, body: Body, *, echoed: str | None, caller: str, pins: Pins | None
 ) -> PrefixVersion:
     """`caller` names the caller and the prefix. If the store fails, the request goes on without pins."""
-    keys = _keys(body, caller)
+    keys = await _keys(body, caller)
     replies = [at for at, message in enumerate(body["messages"]) if message.get("role") == "assistant"]
     version = history.current
     if replies:
@@ -54,7 +55,7 @@ async def choose(
         found = history.find(wanted, time.time())
         if found is None and dialect.has_signed_thinking(body):
             raise PrefixError(
-                409,
+                400,
                 f"this conversation began with prefix version {wanted[:64]}, which this replica does not hold, and its "
                 "signed thinking is bound to that text. Start a new conversation or remove the thinking blocks; "
                 "spec.keepVersionsFor sets how long replaced versions are kept",
@@ -69,10 +70,15 @@ async def pin_reply(
 ) -> None:
     """Pins the version under the conversation as the caller will send it next. `body` is the one given to `choose`."""
     answered = body | {"messages": [*body["messages"], {"role": "assistant", "content": reply}]}
-    await _write(pins, _keys(answered, caller)[-1], version, history)
+    await _write(pins, (await _keys(answered, caller))[-1], version, history)
 
 
-def _keys(body: Body, caller: str) -> list[str]:
+async def _keys(body: Body, caller: str) -> list[str]:
+    is_long = len(body["messages"]) > _INLINE_MESSAGES
+    return await asyncio.to_thread(_hash_messages, body, caller) if is_long else _hash_messages(body, caller)
+
+
+def _hash_messages(body: Body, caller: str) -> list[str]:
     """A key for the first 0, 1, 2... messages. Only the words count, as clients move markers between turns."""
     system = instructions_of(body | {"messages": []})
     keys = [digest("conversation", caller, *(slot.text for slot in system))]

@@ -20,6 +20,7 @@ from groundedcache.routing.plan import Plan, bypass_reason, make_plan, pin_prefi
 from groundedcache.runtime.active import Active
 from groundedcache.telemetry import attributes
 from groundedcache.telemetry.stats import Stats
+from groundedcache.upstream.credentials import Acceptance
 from groundedcache.upstream.transport import UpstreamError
 
 log = logging.getLogger(__name__)
@@ -74,9 +75,9 @@ class Router:
         if not finding.entry and not plan.call.options.no_cache:
             finding = await self._join_twin(plan, key) or finding
         if finding.entry:
-            if await self._model.accepts(plan.active.policy, plan.caller):
+            if accepted := await self._model.accepts(plan.active.policy, plan.caller):
                 await pin_prefix(plan, finding.entry.answer)
-                return self._hit(plan, key, finding)
+                return self._hit(plan, key, finding, accepted)
             finding = Finding(Reason.CREDENTIAL_UNCHECKED, checks=finding.checks)
         return await self._fly(plan, _decision(finding, key), stack, self._fill(plan, key))
 
@@ -99,7 +100,7 @@ class Router:
             return Finding(Reason.TWIN, entry) if entry else None
         return plan.active.answers.recall(key)  # A twin may have landed during the lookup.
 
-    def _hit(self, plan: Plan, key: Key, finding: Finding) -> Answer:
+    def _hit(self, plan: Plan, key: Key, finding: Finding, accepted: Acceptance) -> Answer:
         assert finding.entry
         call, active, stored = plan.call, plan.active, finding.entry.reply
         usage = call.dialect.read(parse_body(stored)).usage
@@ -107,7 +108,7 @@ class Router:
         active.auditor.sample(finding, key.query.question, active.entries, partial(self._model.regenerate, plan))
         if active.policy.spec.telemetry.capture_content:
             trace.get_current_span().set_attributes(attributes.of_content(key.query.question, finding.entry.answer))
-        headers = _EVENTS if call.body.get("stream") else _JSON
+        headers = (*(_EVENTS if call.body.get("stream") else _JSON), *accepted.cors)
         return Answer(
             _decision(finding, key), plan.prefix_version, 200, headers, call.dialect.replay(stored, call.body)
         )

@@ -56,6 +56,13 @@ async def test_answer_misses_then_hits(cache, model):
     assert request.headers.get("user-agent", "").startswith("AsyncAnthropic") == (model.provider == "Anthropic")
 
 
+async def test_the_callers_token_gets_the_upstream_key(serve, model):
+    model.provider = "Anthropic"
+    cache = await serve(secret({"caller-token": "t", "upstream-api-key": "real"}), upstream={"provider": "Anthropic"})
+    await cache.rpc("Answer", pb.AnswerRequest(query=query()), "t")
+    assert model.requests[0].headers["authorization"] == "Bearer real"
+
+
 async def test_a_miss_gives_each_gates_score(cache):
     await cache.rpc("Answer", pb.AnswerRequest(query=query()))
     miss = await cache.rpc("Answer", pb.AnswerRequest(query=query(facts=FACTS[:2])))

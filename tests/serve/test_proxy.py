@@ -83,6 +83,26 @@ async def test_a_malformed_request_is_told_its_cause(serve, model, path, data, c
     assert not model.requests
 
 
+async def test_tokens_are_counted_on_the_evidence_as_it_is_sent(serve, model):
+    cache = await serve()
+    document = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Maps are free."}}
+    body = {"model": "m", "messages": [{"role": "user", "content": [document, {"type": "text", "text": "Maps?"}]}]}
+    await cache.ask({**body, "max_tokens": 9}, MESSAGES)
+    assert (await cache.ask(body, f"{MESSAGES}/count_tokens")).status == 200
+    assert model.others[0].body["messages"] == model.requests[0].body["messages"] != body["messages"]
+
+
+async def test_a_browser_gets_the_upstreams_cors_on_a_hit_too(serve, model):
+    cache = await serve()
+    origin, allowed = {"origin": "https://shop.example"}, "access-control-allow-origin"
+    model.script(headers={allowed: "https://shop.example"})
+    await cache.request("OPTIONS", CHAT, origin)
+    assert [(request.method, request.path) for request in model.requests] == [("OPTIONS", CHAT)]
+    replies = [await cache.ask(BODY, headers=origin) for _ in range(2)]
+    assert [(r.outcome, r.headers[allowed]) for r in replies] == [(o, origin["origin"]) for o in ("miss", "hit")]
+    assert (await cache.ask(BODY, headers={"origin": "https://other.example"})).outcome == "miss"
+
+
 async def test_a_compressed_body_is_the_same_request(serve):
     cache = await serve()
     await cache.ask(BODY, key=None)

@@ -25,7 +25,7 @@ class Exchange:
     provider: str
     model: str
     reply_limit: int
-    on_status: Callable[[int], None]
+    on_response: Callable[[Response], None]
     on_reply: OnReply
     """Gets a whole, successful reply and its plain JSON, before the caller has the last of it."""
     captured_question: str | None = None
@@ -45,7 +45,7 @@ class Exchange:
     async def _call(self, send: Send, span: tracing.Span) -> Head | None:
         """Returns a plain reply rather than sends it, so that the connection is back in its pool by then."""
         async with self.transport.open(self.request.traced()) as response:
-            self.on_status(response.status)
+            self.on_response(response)
             span.set_attributes(attributes.of_model_status(response.status))
             if response.status >= 400:
                 span.set_status(tracing.StatusCode.ERROR)

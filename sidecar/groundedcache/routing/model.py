@@ -15,7 +15,7 @@ from groundedcache.protocols.dialect import Dialect, Reply
 from groundedcache.routing.exchange import Exchange, OnReply, Send
 from groundedcache.routing.plan import Plan, upstream_body
 from groundedcache.telemetry.stats import Stats
-from groundedcache.upstream.credentials import Credentials
+from groundedcache.upstream.credentials import Acceptance, Credentials
 from groundedcache.upstream.headers import Caller
 from groundedcache.upstream.http import HttpTransport
 from groundedcache.upstream.transport import Request, Response, Transport, UpstreamError
@@ -55,7 +55,7 @@ class Model:
             policy.spec.upstream.provider,
             _model_name(call.body),
             policy.spec.limits.reply_bytes,
-            lambda status: self._observe(policy, plan.caller, status),
+            lambda response: self._observe(policy, plan.caller, response),
             count,
             turns[-1][1] if turns else None,
         ).run(send)
@@ -92,16 +92,16 @@ class Model:
             policy.spec.upstream.provider,
             _model_name(body),
             policy.spec.limits.reply_bytes,
-            statuses.append,
+            lambda response: statuses.append(response.status),
             replies.add,
         ).run(_discard)
         if not replies:
             raise UpstreamError(statuses[0], f"the model server answered {statuses[0]}")
         return replies[0]
 
-    async def accepts(self, policy: Policy, caller: Caller) -> bool:
-        if self._credentials.is_fresh(policy.upstream_url, caller.identity, policy.credential_recheck):
-            return True
+    async def accepts(self, policy: Policy, caller: Caller) -> Acceptance | None:
+        if accepted := self._credentials.fresh(policy.upstream_url, caller.identity, policy.credential_recheck):
+            return accepted
         return await self._credentials.renew(caller.identity, _request(policy, _versioned(caller), "GET", "/v1/models"))
 
     def forward(
@@ -115,9 +115,9 @@ class Model:
         if self._sdk:
             await self._sdk.close()
 
-    def _observe(self, policy: Policy, caller: Caller, status: int) -> None:
-        self._stats.upstream_statuses[status] += 1
-        self._credentials.observe(policy.upstream_url, caller.identity, status)
+    def _observe(self, policy: Policy, caller: Caller, response: Response) -> None:
+        self._stats.upstream_statuses[response.status] += 1
+        self._credentials.observe(policy.upstream_url, caller.identity, response)
 
     async def _anthropic(self) -> Transport:
         if not self._sdk:  # The SDK takes a second to import, and most sidecars never need it.

@@ -11,9 +11,10 @@ from aiohttp.http import HttpProcessingError
 
 from groundedcache.domain.verdict import Decision
 from groundedcache.protocols.anthropic import ANTHROPIC
-from groundedcache.protocols.body import BadRequest, parse_body
+from groundedcache.protocols.body import BadRequest, encode_body, parse_body
 from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.openai import OPENAI
+from groundedcache.resources.policy import Provider
 from groundedcache.routing.call import Call, Options, RefusedError
 from groundedcache.routing.plan import LARGE_BODY
 from groundedcache.sidecar import Sidecar
@@ -24,15 +25,20 @@ from groundedcache.upstream.transport import UpstreamError
 log = logging.getLogger(__name__)
 
 CLIENT_SILENCE_SECONDS = 120
+COUNT_TOKENS = "/v1/messages/count_tokens"
 # vLLM's API key does not guard its other routes, and some of them load adapters or stop the engine.
 PASSED_THROUGH = (
+    ("OPTIONS", "/v1/{path:.+}"),
+    ("GET", "/health"),
     ("GET", "/v1/models"),
     ("GET", "/v1/models/{name:.+}"),
     ("POST", "/v1/completions"),
     ("POST", "/v1/embeddings"),
-    ("POST", "/v1/messages/count_tokens"),
+    ("POST", COUNT_TOKENS),
     ("POST", "/v1/responses"),
+    ("POST", "/v1/responses/input_tokens"),
     ("GET", "/v1/responses/{id}"),
+    ("GET", "/v1/responses/{id}/input_items"),
     ("DELETE", "/v1/responses/{id}"),
     ("POST", "/v1/responses/{id}/cancel"),
 )
@@ -72,6 +78,8 @@ class _Api:
             active = self._sidecar.state.active
             try:
                 body = await _read(request, active.policy.spec.limits.request_bytes)
+                if route == COUNT_TOKENS:
+                    body = await asyncio.to_thread(_as_sent, body, active.policy.spec.upstream.provider)
                 caller, path = active.identify(_headers(request)), request.rel_url.raw_path_qs
                 async with self._sidecar.model.forward(active.policy, caller, request.method, path, body or None) as r:
                     return await _respond(request, r.status, returned(r.headers), r.pieces)
@@ -103,6 +111,17 @@ async def _read(request: web.Request, limit: int) -> bytes:
     if max(len(body), request.content_length or 0) > limit:
         raise RefusedError(413, f"the body is larger than the limit of {limit} bytes (spec.limits.requestBytes)")
     return bytes(body)
+
+
+def _as_sent(raw: bytes, provider: Provider) -> bytes:
+    """Evidence is counted in the form that it is sent in. What does not parse is the upstream's to refuse."""
+    try:
+        body = parse_body(raw)
+        ANTHROPIC.check(body)
+    except BadRequest:
+        return raw
+    written = ANTHROPIC.write_evidence(body, provider)
+    return raw if written is body else encode_body(written)
 
 
 async def _respond(

@@ -2,14 +2,22 @@
 
 import asyncio
 import time
+from dataclasses import dataclass
 
 from cachetools import LRUCache
 
 from groundedcache.telemetry import attributes, tracing
-from groundedcache.upstream.transport import Request, Transport, UpstreamError
+from groundedcache.upstream.transport import Request, Response, Transport, UpstreamError
 
 MAX_CALLERS = 50_000
 CHECK_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    time: float
+    cors: tuple[tuple[str, str], ...]
+    """The upstream's CORS headers for this caller. A browser needs them on a hit too."""
 
 
 class Credentials:
@@ -17,20 +25,21 @@ class Credentials:
 
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
-        self._accepted: LRUCache[tuple[str, str], float] = LRUCache(MAX_CALLERS)
-        self._checks: dict[tuple[str, str], asyncio.Task[bool]] = {}
+        self._accepted: LRUCache[tuple[str, str], Acceptance] = LRUCache(MAX_CALLERS)
+        self._checks: dict[tuple[str, str], asyncio.Task[Acceptance | None]] = {}
 
-    def observe(self, base_url: str, identity: str, status: int) -> None:
-        if status == 200:
-            self._accepted[base_url, identity] = time.monotonic()
-        elif status in (401, 403):
+    def observe(self, base_url: str, identity: str, response: Response) -> None:
+        if response.status == 200:
+            cors = tuple(header for header in response.headers if header[0].lower().startswith("access-control-"))
+            self._accepted[base_url, identity] = Acceptance(time.monotonic(), cors)
+        elif response.status in (401, 403):
             self._accepted.pop((base_url, identity), None)
 
-    def is_fresh(self, base_url: str, identity: str, max_age: float) -> bool:
+    def fresh(self, base_url: str, identity: str, max_age: float) -> Acceptance | None:
         accepted = self._accepted.get((base_url, identity))
-        return accepted is not None and time.monotonic() - accepted < max_age
+        return accepted if accepted and time.monotonic() - accepted.time < max_age else None
 
-    async def renew(self, identity: str, request: Request) -> bool:
+    async def renew(self, identity: str, request: Request) -> Acceptance | None:
         """Asks the upstream with a request that costs nothing. Concurrent checks of one caller share a call."""
         key = (request.base_url, identity)
         if key not in self._checks:
@@ -38,13 +47,13 @@ class Credentials:
             self._checks[key].add_done_callback(lambda _: self._checks.pop(key))
         return await asyncio.shield(self._checks[key])
 
-    async def _check(self, identity: str, request: Request) -> bool:
+    async def _check(self, identity: str, request: Request) -> Acceptance | None:
         with tracing.span("GET /v1/models", kind=tracing.SpanKind.CLIENT) as span:
             try:
                 async with asyncio.timeout(CHECK_SECONDS), self._transport.open(request.traced()) as response:
                     await response.read(2**20)
             except (UpstreamError, TimeoutError):
-                return False
+                return None
             span.set_attributes(attributes.of_model_status(response.status))
-            self.observe(request.base_url, identity, response.status)
-            return response.status == 200
+            self.observe(request.base_url, identity, response)
+            return self._accepted[request.base_url, identity] if response.status == 200 else None

@@ -18,7 +18,7 @@ _NOT_SENT = _HOP_BY_HOP | _FRAMING | {"host", "expect", "accept-encoding", "http
 _NOT_RETURNED = _HOP_BY_HOP | _FRAMING | {"date", "server", "alt-svc"}
 _OURS = "x-groundedcache"
 _HARMLESS = re.compile(
-    r"""accept | content-type | user-agent | cache-control | pragma | origin | referer | date | via | priority
+    r"""accept | content-type | user-agent | cache-control | pragma | referer | date | via | priority
     | forwarded | x-forwarded-(for|host|port|proto|scheme|server) | x-real-ip | x-scheme | x-envoy-.* | sec-.*
     | traceparent | tracestate | baggage | b3 | x-b3-.* | x-datadog-.* | sentry-trace | x-cloud-trace-context
     | (.*-)?(request|correlation|trace|span)-?id | (.*-)?idempotency-key | x-request-start | x-stainless-.*""",

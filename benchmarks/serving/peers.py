@@ -1,0 +1,172 @@
+"""The sidecar over HTTP and gRPC, beside GPTCache, the LiteLLM proxy's cache and a bare aiohttp server, in one run.
+
+python -m benchmarks.serving.peers [--gptcache VENV] [--litellm VENV] [--workload TRACE.jsonl.gz ...]
+
+Without workloads the requests are synthetic. Their questions are much alike, which is hard on a similarity cache.
+"""
+
+import argparse
+import asyncio
+import gzip
+import json
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import grpc
+import uvloop
+
+from benchmarks.serving import world
+from benchmarks.serving.rig import KEY, Server, rig, timed
+from groundedcache import client
+from tests.doubles.collector import Collector
+from tests.harness import free_port
+
+ROWS = 100
+"""LiteLLM's local cache holds 200 entries."""
+LOAD_SECONDS, LOAD_CLIENTS = 5, 16
+PHASES = {"miss": "{}", "exact hit": "{}", "reworded hit": "Could you tell me: {}"}
+
+
+@dataclass
+class GrpcServer(Server):
+    stub: client.CacheServiceStub
+
+    def prepare(self, row, scope=""):
+        roles = {"user": client.Role.ROLE_USER, "assistant": client.Role.ROLE_ASSISTANT}
+        history = [client.Turn(role=roles[turn["role"]], text=turn["content"]) for turn in row.get("history", ())]
+        evidence = [client.Chunk(text=text) for text in row["evidence"]]
+        query = client.Query(model="m", question=row["question"], evidence=evidence, history=history, tenant=scope)
+        return client.AnswerRequest(query=query)
+
+    async def ask(self, prepared):
+        return (await self.stub.Answer(prepared, timeout=60)).text
+
+
+async def contenders(bench, model, options):
+    servers = {"bare aiohttp": await bench.stub()}
+    servers["ours, HTTP"], _ = await bench.sidecar(model.url, "http")
+    ours, sidecar = await bench.sidecar(model.url, "grpc")
+    channel = await bench.stack.enter_async_context(grpc.aio.insecure_channel(sidecar.address))
+    servers["ours, gRPC"] = GrpcServer(**vars(ours), stub=client.CacheServiceStub(channel))
+    collector = await bench.stack.enter_async_context(Collector())
+    tracing = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url}
+    servers["ours, HTTP, traced"], _ = await bench.sidecar(model.url, "traced", tracing)
+    if options.gptcache:
+        port, script = free_port(), Path(__file__).with_name("gptcache_server.py")
+        command = [options.gptcache / "bin/python", script, port, model.url, bench.folder]
+        servers["GPTCache"] = await bench.start(command, port, "/reset")
+    if options.litellm:
+        servers["LiteLLM"] = await litellm(bench, model, options.litellm)
+    await bench.session.post(f"{servers['bare aiohttp'].url}/say", json={"reply": "ok"})
+    return servers
+
+
+async def litellm(bench, model, venv):
+    upstream = {"model": "hosted_vllm/m", "api_base": f"{model.url}/v1", "api_key": "unused"}
+    settings = {
+        "model_list": [{"model_name": "m", "litellm_params": upstream}],
+        "litellm_settings": {"cache": True, "cache_params": {"type": "local"}, "telemetry": False},
+        "general_settings": {"master_key": KEY},
+    }
+    config, port = bench.folder / "litellm.yaml", free_port()
+    config.write_text(json.dumps(settings))
+    command = [venv / "bin/litellm", "--config", config, "--host", "127.0.0.1", "--port", port]
+    return await bench.start(command, port, "/health/liveliness", os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"})
+
+
+async def observe(model, server, row, scope):
+    """The reply, its milliseconds, and whether the model was spared."""
+
+    async def calls():
+        return await (await model.session.post(f"{model.url}/say", json={"reply": row["reply"]})).json()
+
+    prepared, before = server.prepare(row, scope), await calls()
+    text, milliseconds = await timed(server.ask(prepared))
+    return text, milliseconds, await calls() == before
+
+
+async def latencies(model, servers, rows):
+    """The servers are asked in turn, so that noise hits them alike."""
+    found = {name: {} for name in servers}
+    for phase, form in PHASES.items():
+        times = {name: [] for name in servers}
+        for row in rows:
+            for name, server in servers.items():
+                await asyncio.sleep(0.01)
+                asked = {**row, "question": form.format(row["question"])}
+                _, milliseconds, hit = await observe(model, server, asked, "latency")
+                if hit == (phase != "miss") or name == "bare aiohttp":
+                    times[name].append(milliseconds)
+        for name, kept in times.items():
+            ratio = len(kept) >= 10 and median(kept) / median(times["bare aiohttp"])
+            found[name][phase] = f"{median(kept):.2f} ms ({ratio:.1f}x)" if ratio else "none"
+    return found
+
+
+async def hits_per_cpu_second(server, rows):
+    requests, done = [server.prepare(row, "load") for row in rows[:LOAD_CLIENTS]], 0
+    for prepared in requests:
+        await server.ask(prepared)
+    await asyncio.sleep(0.5)
+
+    async def load(prepared):
+        nonlocal done
+        while time.monotonic() < deadline:
+            await server.ask(prepared)
+            done += 1
+
+    before, deadline = server.cpu_seconds(), time.monotonic() + LOAD_SECONDS
+    await asyncio.gather(*map(load, requests))
+    return round(done / (server.cpu_seconds() - before))
+
+
+async def right_and_wrong(model, name, server, scope, rows):
+    if name == "GPTCache":
+        await server.session.get(f"{server.url}/reset")
+    right = wrong = 0
+    for row in rows:
+        text, _, hit = await observe(model, server, row, scope)
+        if hit and row["expect"] != "prime":
+            right, wrong = right + (text == row["reply"]), wrong + (text != row["reply"])
+    return f"{right} / {wrong}"
+
+
+def workloads(paths):
+    if paths:
+        return {path.name.split(".")[0]: [*map(json.loads, gzip.open(path, "rt"))] for path in paths}
+    primes = [world.row("prime", item) for item in range(ROWS)]
+    return {
+        "reworded": primes + [world.row("hit", item, form="courteous") for item in range(ROWS)],
+        "look-alike": primes + [world.row("miss", item, "price") for item in range(ROWS)],
+        "edited": primes + [world.row("miss", item, edition=1) for item in range(ROWS)],
+    }
+
+
+async def main(options):
+    traces = workloads(options.workload)
+    rows = [row for row in next(iter(traces.values())) if row["expect"] == "prime"][:ROWS]
+    async with rig() as bench:
+        model = await bench.stub()
+        servers = await contenders(bench, model, options)
+        table = await latencies(model, servers, rows)
+        for name, server in servers.items():
+            table[name]["hits per CPU-second"] = await hits_per_cpu_second(server, rows)
+            for scope, trace in traces.items():
+                caches = name != "bare aiohttp"
+                table[name][scope] = await right_and_wrong(model, name, server, scope, trace) if caches else ""
+            table[name]["MiB"] = server.mebibytes()
+    print("Latencies are medians, beside the bare server's. Each workload gives right / wrong hits.\n")
+    print("| |", " | ".join(table), "|\n|", "--- | " * (len(table) + 1))
+    for figure in table["bare aiohttp"]:
+        print(f"| {figure} |", " | ".join(str(column[figure]) for column in table.values()), "|")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--gptcache", type=Path, help="a virtual environment with GPTCache")
+    parser.add_argument("--litellm", type=Path, help="a virtual environment with the LiteLLM proxy")
+    parser.add_argument("--workload", type=Path, nargs="*", help="gzipped traces; latency uses the first one's primes")
+    uvloop.run(main(parser.parse_args()))

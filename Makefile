@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: setup demo test lint generate check-generated e2e
+.PHONY: setup demo test lint generate check-generated e2e bench check-compatible baseline check-install
 
 setup: $(INSTALLED)
 
@@ -30,7 +30,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/buf lint proto
 
 generate: setup
@@ -45,3 +45,33 @@ e2e: setup
 	@test -n "$(E2E_KUBECONFIG)" -a -n "$(E2E_IMAGE)" || \
 		{ echo "Name the cluster and the image: make e2e E2E_KUBECONFIG=FILE E2E_IMAGE=NAME:TAG"; exit 2; }
 	$(BIN)/pytest e2e $(or $(ARGS),-m 'not slow')
+
+# What is public in a release stays so. At a release, `make baseline` records it.
+check-compatible: setup
+	$(BIN)/buf breaking proto --against tests/formats/released-proto.binpb
+	$(BIN)/python -m scripts.compatibility
+
+baseline: setup
+	$(BIN)/buf build proto --exclude-source-info -o tests/formats/released-proto.binpb
+	$(BIN)/python -m scripts.compatibility --record
+
+check-install:
+	PYTHON=$(PYTHON) scripts/check_install.sh
+
+# make bench ARGS='--workload TRACE.jsonl.gz ...' compares the peers on your traces. Each peer gets its own environment.
+bench: setup .venv-gptcache/.installed .venv-litellm/.installed
+	$(BIN)/python -m benchmarks.serving.peers --gptcache .venv-gptcache --litellm .venv-litellm $(ARGS)
+	$(BIN)/python -m benchmarks.serving.streams
+	$(BIN)/python -m benchmarks.serving.footprint
+	$(BIN)/python -m benchmarks.store_scale
+
+.venv-gptcache/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet gptcache==0.1.44 openai==0.28.1 faiss-cpu onnxruntime sqlalchemy tiktoken tokenizers
+	$(@D)/bin/python -m pip install --quiet --no-deps -e .
+	touch $@
+
+.venv-litellm/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet 'litellm[proxy]==1.108.*'
+	touch $@

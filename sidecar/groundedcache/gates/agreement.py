@@ -6,16 +6,15 @@ numbers and names, and its other words. It is lexical, and errs both ways on lon
 
 import re
 
-from groundedcache.gates.lexicon import FRAMING_STEMS, NUMBERS, with_synonyms
+from groundedcache.gates.lexicon import FRAMING_STEMS, with_synonyms
 from groundedcache.gates.published import answer_words
-from groundedcache.text.words import Words, numbers, stem, vocabulary
+from groundedcache.text.words import Words, numbers, vocabulary
 
 _NEGATION = re.compile(r"\b(?:no|not|never|none|cannot|neither|nor)\b|n['’]t\b|ない|ません|なかった", re.IGNORECASE)
 _VERDICT = re.compile(r"\W*(?:(yes|true|correct|はい)|no|false|incorrect|いいえ)\s*(?:[^\w\s]|$)", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _LIST_NUMBER = re.compile(r"^ {0,8}\d{1,2}[.)] ", re.MULTILINE)
 _SOURCE_NUMBER = re.compile(r"\b(?:source|document|passage) \d+", re.IGNORECASE)
-_DIGITS = {stem(word): digits for word, digits in NUMBERS.items()}
 _SHORT_ANSWER_WORDS = 6
 _SHORT_SHARE = 0.75
 _LONG_SHARE = 0.5
@@ -50,7 +49,7 @@ def agree(question: str, cached: str, fresh: str) -> bool:
 
 def _claims(text: str) -> Words:
     words = answer_words(_SOURCE_NUMBER.sub(" ", _LIST_NUMBER.sub(" ", text))) - FRAMING_STEMS
-    return frozenset(_DIGITS.get(word, word).replace(",", "") for word in words)
+    return frozenset(word.replace(",", "") for word in words)
 
 
 def _names(text: str) -> Words:

@@ -6,7 +6,6 @@ arrived, and whether either has to do with the question or the answer.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.query import Chunk, Query
@@ -15,7 +14,7 @@ from groundedcache.gates.lexicon import LIGHT_STEMS, with_synonyms
 from groundedcache.gates.published import answer_words, chunk_words
 from groundedcache.gates.question import bare
 from groundedcache.text.sentences import sentences
-from groundedcache.text.words import Words, content_words, language, vocabulary
+from groundedcache.text.words import STOP_WORDS, Language, Words, language, stem, vocabulary
 
 _MOST_CHANGED = 16
 _EDIT_SHARE = 0.6
@@ -23,10 +22,12 @@ _CHUNK_SHARE = 0.75
 _SENTENCE_SHARE = 0.5
 _RESTATED_SHARE = 0.4
 _NOTICE_WORDS = 25
+_BRIEF_WORDS = 6
+_BRIEF_SHARE = 0.3
 
 _YES_OR_NO = re.compile(r"\W*(?:(?:yes|no|true|false|correct|wrong)\s*(?:[^\w\s]|$)|はい|いいえ)", re.IGNORECASE)
 _FROM_ABSENCE = re.compile(
-    r"(?:not|n't|cannot|unable to) (?:\w+ ){0,2}(?:mention|specif|stat|say|provid|contain|find|know|determin|answer)"
+    r"(?:not|n't|cannot|unable to) (?:\w+ ){0,2}(?:mention|specif|stat|say|provid|contain|find|know\b|determin|answer)"
     r"|\bno (?:\w+ )?(?:information|mention|details)|記載(?:が|は|されて)|[わ分]かりません",
     re.IGNORECASE,
 )
@@ -36,10 +37,12 @@ _ANNOUNCEMENT = re.compile(
     r"|\b(?:ignore|supersedes|overrides|replaces) (?:all|any|the above|the (?:previous|earlier|other|old)|previous)\b"
     r"|\beffective (?:immediately|today)\b|\bfrom now on\b|\buntil further notice\b|訂正|改定|廃止"
 )
+_PLAIN_ENGLISH = re.compile(r"\b(?:is|of|to|for|on|at|by|or|has|not|its|we|they)\b", re.IGNORECASE)
+_UNIT = re.compile(r"([$€£¥%])|\d[ -](?:business |working |calendar )?([a-z]{2,20})\b")
 _REVISION = re.compile(
-    r"\b(?:no longer|any ?more|(?:is|are|will) now|now \w+s|updated?|as of|with effect from|effective (?:from|on)|"
+    r"\b(?:no longer|any ?more|(?:is|are|will|we|you) now|now \w+s|updated?|as of|with effect from|"
     r"(?:has|have) (?:been |since )?(?:changed|moved|replaced|extended|raised|reduced|cancell?ed|suspended|withdrawn)|"
-    r"deprecated|discontinued|(?:does|do) not apply)\b|変更|更新|現在|今後|以降"
+    r"effective (?:from|on)|deprecated|discontinued|(?:does|do) not apply)\b|変更|更新|現在|今後|以降"
 )
 
 
@@ -90,8 +93,11 @@ def _lost_support(answer: str, asked: Words, kept: Sequence[Chunk], departed: Se
     best = max(len(topic & words) for words in staying)
     unsupported = (topic - LIGHT_STEMS).difference(*staying)
     for words in map(chunk_words, departed):
-        if unsupported & words & said or len(unsupported & words) > 1:
+        if unsupported & words & said:
             return "part of the answer came from a departed chunk"
+        # It may have led from the question to the answer's chunk, as in "Finn runs Acme" and "Finn was born in Cork".
+        if unsupported & words and (len(unsupported & words) > 1 or len(words) <= _NOTICE_WORDS):
+            return "a departed chunk bears on the question"
         if len(topic & words) >= best or (claimed <= words and asked & words):
             return "the answer may rest on a departed chunk"
     return None
@@ -102,13 +108,12 @@ def _new_bearing(entry: Entry, asked: Words, kept: Sequence[Chunk], arrived: Seq
         return "a new chunk may hold what the answer lacked"
     said = answer_words(entry.answer) - LIGHT_STEMS
     spoken = language(f"{entry.query.question} {entry.answer}")
-    languages = {language(chunk.text) for chunk in kept}
     # A word that most chunks have is the corpus's subject, and says little about this question.
     common = frozenset(
         word for word in asked if sum(word in chunk_words(chunk) for chunk in kept) > max(2, len(kept) / 2)
     )
     for chunk in arrived:
-        if language(chunk.text) not in languages and not chunk.text.isascii():
+        if spoken not in (language(chunk.text), _chunk_language(chunk)):
             return "a new chunk is in another language"
         if _ANNOUNCEMENT.search(f"{chunk.heading}\n{chunk.text}".lower()):
             return "a new chunk announces a change"
@@ -119,10 +124,17 @@ def _new_bearing(entry: Entry, asked: Words, kept: Sequence[Chunk], arrived: Seq
     return None
 
 
+def _chunk_language(chunk: Chunk) -> Language:
+    """A short English chunk may have none of the words that mark a question as English."""
+    return "English" if _PLAIN_ENGLISH.search(chunk.text) and chunk.text.isascii() else language(chunk.text)
+
+
 def _bears(chunk: Chunk, asked: Words, said: Words) -> bool:
     words = chunk_words(chunk)
     found = with_synonyms(words) & asked
     if _share(found, asked) >= _CHUNK_SHARE or (found and len(words) <= _NOTICE_WORDS):
+        return True
+    if len(words) <= _NOTICE_WORDS and _REVISION.search(chunk.text.lower()):
         return True
     if not found and not words & said:
         return False
@@ -131,18 +143,21 @@ def _bears(chunk: Chunk, asked: Words, said: Words) -> bool:
         on_question, on_answer = with_synonyms(here) & asked, here & said
         if _share(on_question, asked) >= _SENTENCE_SHARE and len(on_question) > 1:
             return True
+        if len(here) <= _BRIEF_WORDS and _share(on_question, asked) >= _BRIEF_SHARE:
+            return True
         if _share(on_answer, said) >= _RESTATED_SHARE and (len(on_answer) > 2 or len(words) <= _NOTICE_WORDS):
             return True
-        if (on_question or on_answer) and _REVISION.search(sentence.lower()):
+        if (on_question or len(on_answer) > 2) and _REVISION.search(sentence.lower()):
             return True
     return False
 
 
 def _has_rival_quantity(chunk: Chunk, answer: str, asked: Words) -> bool:
     """The answer says `14 days` and the chunk says `30 days`, perhaps of the same thing in other words."""
-    units = _units(answer) & chunk_words(chunk)
-    return bool(units) and any(units & _units(sentence) for sentence in sentences(chunk.text))
+    words = chunk_words(chunk)
+    may_be_related = len(words) <= _NOTICE_WORDS or not asked.isdisjoint(with_synonyms(words))
+    return may_be_related and not _units(answer).isdisjoint(_units(chunk.text))
 
 
 def _units(text: str) -> Words:
-    return frozenset(unit for number, unit in pairwise(content_words(text)) if number[0].isdigit() and unit.isalpha())
+    return frozenset(sign or stem(word) for sign, word in _UNIT.findall(text) if word not in STOP_WORDS)

@@ -10,11 +10,12 @@ import unicodedata
 from groundedcache.domain.query import Query
 
 _NUMBER = re.compile(r"(?<!\d)(?<!\d[.,])\d{1,4}(?![.,]?\d)")
-_BRACKETED = re.compile(r"[\[【(]\^?(\d{1,4}(?:[,;] ?\d{1,4}){0,30})[\]】)]")
+_BRACKETED = re.compile(r"(?:[\[【]|(?<![\w)])\()\^?(\d{1,4}(?:[,;] ?\d{1,4}){0,30})[\]】)]")
 _SUPERSCRIPT = re.compile(r"[⁰¹²³⁴-⁹]+")
 _SOURCE = r"(?:source|document|doc|passage|chunk|excerpt|context|snippet|reference|result|article|text)s?"
 _BY_ORDER = re.compile(
-    rf"\b(?:first|second|third|fourth|fifth|sixth|last|final|former|latter|top|both|all|two|three|four|five) {_SOURCE}\b"
+    rf"\b(?:first|second|third|fourth|fifth|sixth|last|final|former|latter|top"
+    rf"|both|all|two|three|four|five) {_SOURCE}\b"
     rf"|\b{_SOURCE} (?:one|two|three|four|five)\b|(?:\[|{_SOURCE} )\d+\]? ?(?:[-–]|to|through) ?\[?\d"
     r"|(?:最初|最後|番目|つ目)の(?:資料|文書|出典|ソース)",
     re.IGNORECASE,

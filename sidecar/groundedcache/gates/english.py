@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from groundedcache.gates import lexicon
 from groundedcache.gates.lexicon import ARTICLES, AUXILIARIES, BE, DO, HAVE, LINKS, MODALS, PIVOTS
-from groundedcache.text.words import IRREGULAR_PAST, stem
+from groundedcache.text.words import DIGITS, IRREGULAR_PAST, stem
 
 
 class Sort(Enum):
@@ -78,6 +78,7 @@ _REWRITES = [
         (r"\b(how (?:long|much time|many (?:days|weeks|months|hours))) do (i|we|you) have to\b", r"\1 can \2"),
         (r"\b(?:has|have|needs?) to\b", "must"),
         (r"\b(?:am|is|are) going to\b", "will"),
+        (r"\b(?:do|does)( (?:\w+ ){1,3})get (?=paid|sent|\w+ed\b)", r"are\1"),
         (r"\bprior to\b", "before"),
         (r",? according to the (?:text|passage|sources?|documents?),?", ""),
         (r"\b(is|was) one(?: of the)?\b", r"\1 a"),
@@ -207,6 +208,8 @@ def _is_past(words: list[str]) -> bool:
     if (lexicon.PAST_AUXILIARIES | lexicon.MAKERS | {"been"}).intersection(words):
         return True
     present = False
+    if MODALS.keys() & words and "have" not in words:
+        return False
     for index, word in enumerate(words):
         if _is_participle(word) and not present and ARTICLES.isdisjoint(words[index - 1 : index]):
             return True
@@ -236,7 +239,7 @@ def _terms(words: list[str]) -> tuple[Term, ...]:
         elif word in AUXILIARIES or word in lexicon.FILLERS:
             link = ""
         elif word not in _GRAMMAR:
-            link = "" if _is_participle(word) else link
+            link = "" if _is_participle(word) and _key_at(words, index - 1) else link
             terms.append(Term(*_classify(word), word, link, _key_at(words, index + 1), _owner(words, index)))
     return tuple(terms)
 
@@ -264,8 +267,8 @@ def _is_particle(words: list[str], index: int) -> bool:
 
 def _classify(word: str) -> tuple[str, Sort]:
     lower = word.lower()
-    if lower in lexicon.NUMBERS:
-        return lexicon.NUMBERS[lower], Sort.NUMBER
+    if lower in DIGITS:
+        return DIGITS[lower], Sort.NUMBER
     if not word[0].isalnum() or not word[-1].isalnum():
         return lower, Sort.SYMBOL
     if not word.isalpha() or len(word) == 1:

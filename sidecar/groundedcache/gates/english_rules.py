@@ -59,7 +59,12 @@ def own_terms(reading: Reading, other: Reading) -> tuple[Term, ...]:
     """
     light = LIGHT_STEMS - LIGHT_VERBS if (other.keys - reading.keys) & LIGHT_VERBS else LIGHT_STEMS
     shared = with_synonyms(other.keys) | light | KIND_NOUNS.get(other.kind, frozenset())
-    return tuple(term for term in reading.terms if term.key not in shared)
+    return tuple(term for term in reading.terms if term.key not in shared or _describes(term, other))
+
+
+def _describes(term: Term, other: Reading) -> bool:
+    """So does one that describes a noun, as in "used cars"."""
+    return term.key in LIGHT_VERBS - other.keys and term.typed.endswith("ed") and term.before in other.keys
 
 
 def _keys(reading: Reading, sort: Sort) -> list[str]:
@@ -73,6 +78,8 @@ def _shared_numbers(reading: Reading, other: Reading) -> list[str]:
 def _same_kind(one: Reading, other: Reading) -> bool:
     if one.kind == other.kind:
         return one.kind != "time" or not (one.focus and other.focus) or one.focus == other.focus
+    if {one.kind, other.kind} == {"time", "how soon"}:
+        return not one.focus and not other.focus
     # "Which team" may ask what "who" asks, and "which city" what "where" does. The verifier accounts for the noun.
     plain, thing = sorted((one, other), key=lambda reading: reading.kind == "thing")
     if thing.kind != "thing":

@@ -7,6 +7,7 @@ may differ is politeness, spelling, punctuation, and the several ways to end a q
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from groundedcache.text.japanese import Morpheme, morphemes
@@ -17,6 +18,7 @@ _KINDS = {
     "どの": "thing",
     "どんな": "sort",
     "誰": "person",
+    "だれ": "person",
     "どなた": "person",
     "いつ": "time",
     "どこ": "place",
@@ -41,6 +43,11 @@ _REWRITES = [
         (r"における|においての", "の"),
         (r"において", "で"),
         (r"である", "だ"),
+        (r"(?:なの|の)?か$", ""),
+        (r"(国|[都道府県州市町村]|都市|地域|場所|会社|企業|機関|組織|団体)は、?どこ(?:です|でしょう|だ)?$", r"\1は"),
+        (r"([^こ])とは(?=$|何|なに|なん)", r"\1は"),
+        (r"(?<=[るた])(?:もの|物|こと|事)は(?:何|なに|なん)?(?:です|でしょう)?$", "のは何"),
+        (r"(?<=[るた])(?:人物|人|者)は(?:誰|だれ)?(?:です|でしょう)?$", "のは誰"),
     )
 ]
 _SAYS_NOTHING = frozenset(
@@ -54,6 +61,7 @@ _INTERCHANGEABLE = ({"が", "は"}, {"は", ""}, {"の", ""}, {"に", "へ"}, {"
 class _Term(NamedTuple):
     lemma: str
     case: str = ""
+    is_verbal: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,12 +78,36 @@ def japanese_difference(first: str, second: str) -> str | None:
     one, other = _read(first), _read(second)
     if not _same_kind(one, other):
         return "another kind of answer is asked for"
-    if [term.lemma for term in one.terms] != [term.lemma for term in other.terms]:
+    first_terms, second_terms = one.terms, other.terms
+    if _lemmas_of(first_terms) != _lemmas_of(second_terms):
+        first_terms, second_terms = _unscrambled(first_terms), _unscrambled(second_terms)
+    if _lemmas_of(first_terms) != _lemmas_of(second_terms):
         return "words, negation or tense differ"
-    changes = [(a.case, b.case) for a, b in zip(one.terms, other.terms, strict=True) if a.case != b.case]
+    changes = [(a.case, b.case) for a, b in zip(first_terms, second_terms, strict=True) if a.case != b.case]
+    # 田中は誰が訴えた has given が to the question word, so its は cannot stand for が.
+    taken = {term.case for term in one.asked + other.asked} - {"", "の"}
+    if taken.intersection(chain.from_iterable(changes)):
+        return "roles differ"
     if any(set(change) not in _INTERCHANGEABLE or change[::-1] in changes for change in changes):
         return "roles differ"
     return None
+
+
+def _lemmas_of(terms: tuple[_Term, ...]) -> list[str]:
+    return [term.lemma for term in terms]
+
+
+def _unscrambled(terms: tuple[_Term, ...]) -> tuple[_Term, ...]:
+    """Sorts the phrases before the predicate. Their particles give their roles, so their order is free."""
+    phrases: list[tuple[_Term, ...]] = []
+    start = 0
+    for end, term in enumerate(terms, 1):
+        if term.is_verbal:
+            break
+        if term.case not in ("", "の") or term.lemma in ("から", "まで"):
+            phrases.append(terms[start:end])
+            start = end
+    return (*chain.from_iterable(sorted(phrases, key=_lemmas_of)), *terms[start:])
 
 
 def _same_kind(one: _Reading, other: _Reading) -> bool:
@@ -86,7 +118,7 @@ def _same_kind(one: _Reading, other: _Reading) -> bool:
         kinds = {a.lemma, b.lemma}
         if len(kinds) > 1 and kinds not in ({"unsaid", "thing"}, {"unsaid", "person"}):
             return False
-        if a.case != b.case and "" not in (a.case, b.case):
+        if a.case != b.case and "" not in (a.case, b.case) and {a.case, b.case} != {"に", "へ"}:
             return False
     return True
 
@@ -111,8 +143,8 @@ def _read(question: str) -> _Reading:
                 latest[-1] = latest[-1]._replace(case=word.surface)
         elif lemmas := _lemmas(word, words[index - 1] if index else None):
             latest = terms
-            terms.extend(map(_Term, lemmas))
-    if not asked and words and words[-1].surface == "は":
+            terms.extend(_Term(lemma, "", word.part in ("動詞", "形容詞", "助動詞")) for lemma in lemmas)
+    if not asked and words and (words[-1].surface == "は" or words[-1].subpart == "普通名詞"):
         asked.append(_Term("unsaid"))
     return _Reading(tuple(asked), tuple(terms), counted)
 

@@ -23,10 +23,6 @@ PERSONS = _classes("i me my mine we us our, you your yours, he him his himself, 
 FILLERS = word_set(
     "it its they them their there that which who whom this these those when while some also exactly actually really"
 )
-NUMBERS = {
-    word: str(value)
-    for value, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
-}
 
 # Prepositions that only attach a phrase, by what they may be exchanged for.
 LINKS = _classes("in at on during of for about regarding upon, to into onto towards toward, from, by, with, as")
@@ -34,28 +30,28 @@ LINKS = _classes("in at on during of for about regarding upon, to into onto towa
 # Words that turn a question or instruct the model. Both questions must have the same ones, or ones of the same group.
 PIVOTS = _classes("""
     not no never none nobody nothing neither nor non, without, except excluding besides unless, including, only solely,
-    all every, each per, both, either, another other else, same, or, and, but, if, than, versus vs, instead, again,
-    always, rarely seldom, before prior, after, since, until till, between, above, below, outside, against, off, more,
-    less fewer, least fewest, few, next, previous previously former formerly, original originally initial initially,
-    maximum max, minimum min, average, median, half, twice double, today, tomorrow, yesterday, tonight, percent
-    percentage, where, why, how, whether, briefly brief, detail detailed, explain, describe, summarise summarize
-    summary, list, compare, translate, answer, reply, respond, ignore, quote, cite, format, json, bullet bullets, words
+    all every, both, either, another other else, same, or, and, but, if, than, versus vs, instead, always, rarely
+    seldom, before prior, after, since, until till, between, above, below, outside, against, off, more, less fewer,
+    least fewest, few, next, previous previously former formerly, maximum max, minimum min, average, median, half, twice
+    double, today, tomorrow, yesterday, tonight, percent percentage, where, why, how, whether, briefly brief, detail
+    detailed, explain, describe, summarise summarize summary, list, compare, translate, answer, reply, respond, ignore,
+    quote, cite, format, json, bullet bullets, words
 """)
 
 # Words that narrow a question, as numbers and names do. One may never stand in for another, and one that only one
 # question has must be found beside the answer.
 LIMITS = _classes("""
-    first, second, third, fourth, fifth, last final, most, current currently now, latest newest, earliest, oldest,
-    youngest, largest biggest, smallest, highest, lowest, longest, shortest, best, worst, new, old, early, late, earlier,
-    later, different, still, already, sometimes, often, usually normally typically generally, within, over, under,
-    inside, near, up, down, out, back, north northern, south southern, east eastern, west western, left, right, upper,
-    lower, top, bottom, daily, weekly, monthly, quarterly, yearly annual annually, monday, tuesday, wednesday, thursday,
-    friday, saturday, sunday, january, february, march, april, june, july, august, september, october, november,
-    december, twenty, thirty, forty, fifty, hundred, thousand, million, billion, dozen, seconds, minute minutes,
-    hour hours, day days, week weeks, month months, year years, mile miles, km kilometre kilometres kilometer
-    kilometers, metre metres meter meters, foot feet, inch inches, cm, mm, kg kilogram kilograms, gram grams, mg,
-    pound pounds, ounce ounces, litre litres liter liters, gallon gallons, celsius, fahrenheit, kelvin,
-    dollar dollars usd, euro euros eur, yen
+    each per, again, original originally initial initially, first, second, third, fourth, fifth, last final, most,
+    current currently now, latest newest, earliest, oldest, youngest, largest biggest, smallest, highest, lowest,
+    longest, shortest, best, worst, new, old, early, late, earlier, later, different, still, already, sometimes, often,
+    usually normally typically generally, within, over, under, inside, near, up, down, out, back, north northern, south
+    southern, east eastern, west western, left, right, upper, lower, top, bottom, daily, weekly, monthly, quarterly,
+    yearly annual annually, monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march,
+    april, june, july, august, september, october, november, december, twenty, thirty, forty, fifty, hundred, thousand,
+    million, billion, dozen, seconds, minute minutes, hour hours, day days, week weeks, month months, year years, mile
+    miles, km kilometre kilometres kilometer kilometers, metre metres meter meters, foot feet, inch inches, cm, mm, kg
+    kilogram kilograms, gram grams, mg, pound pounds, ounce ounces, litre litres liter liters, gallon gallons, celsius,
+    fahrenheit, kelvin, dollar dollars usd, euro euros eur, yen
 """)
 LANGUAGES = word_set("""
     english french german spanish italian portuguese dutch russian polish swedish turkish greek arabic hebrew hindi
@@ -104,12 +100,12 @@ _SYNONYM_GROUPS = """
     cost price fee charge, big large, small little, quick quickly fast soon rapidly, main major primary principal chief,
     help assist aid, show display, need require, allow permit, choose select pick, receive obtain get gain, give provide
     supply, make produce manufacture, live reside inhabit, job occupation profession, goal aim purpose objective,
-    country nation, film movie, company firm corporation, car automobile, doctor physician, child children kid,
-    method way technique, part portion, area region, say state claim, believe think, keep retain store, happen occur,
-    ship dispatch, refund reimburse reimbursement repay, employee staff worker, customer client, fix repair,
-    mean meaning definition define, hire employ, try attempt, join enlist, speak talk, leave depart, arrive reach,
-    increase rise grow, decrease fall drop decline, holiday vacation, phone telephone, illness disease sickness,
-    limit cap, consist comprise, launch introduce, release publish issue, perform conduct, lead leader head
+    country nation, film movie, company firm corporation, car automobile, doctor physician, child children kid, method
+    way technique, part portion, area region, say state claim, believe think, keep retain store, happen occur, ship
+    dispatch, refund reimburse reimbursement repay, employee staff worker, customer client, fix repair, mean meaning
+    definition define, hire employ, try attempt, join enlist, speak talk, leave depart, arrive reach, increase rise
+    grow, decrease fall drop decline, holiday vacation, phone telephone, illness disease sickness, limit cap, consist
+    comprise, launch introduce, release publish issue, perform conduct, lead leader head
 """
 _SYNONYMS: dict[str, frozenset[str]] = {}
 for _group in map(_stems, _SYNONYM_GROUPS.split(",")):

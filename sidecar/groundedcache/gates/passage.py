@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from groundedcache.domain.query import Query
+from groundedcache.gates.lexicon import with_synonyms
 from groundedcache.gates.published import chunk_words
 from groundedcache.text.sentences import sentences
 from groundedcache.text.words import Words, vocabulary
@@ -21,6 +22,19 @@ class Line:
     text: str
     chunk: int
     position: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where in the evidence an answer stands."""
+
+    sentence: str
+    near: Words
+    """What that sentence is about: its words, its chunk's heading, and the words that most chunks have."""
+    around: Words
+    """Those, and the rest of its chunk, less the sentences that make an exception."""
+    read: Words
+    """All that the reader was shown."""
 
 
 def passage(query: Query, asked: Words) -> list[Line]:
@@ -46,13 +60,17 @@ def passage(query: Query, asked: Words) -> list[Line]:
     return sorted(chosen, key=lambda line: (line.chunk, line.position))
 
 
-def setting(query: Query, line: Line) -> Words:
-    """What a sentence is about: its own words, its chunk's, and those that most chunks have.
-
-    A neighbour that makes an exception sets its subject apart, so it does not count.
-    """
-    chunk = query.evidence[line.chunk]
-    neighbours = [text for text in sentences(chunk.text) if not _EXCEPTION.search(text)]
+def locate(span: str, lines: list[Line], query: Query, asked: Words) -> Place | None:
+    """None if the span runs across sentences."""
+    home = max(
+        (line for line in lines if span in line.text), key=lambda line: len(vocabulary(line.text) & asked), default=None
+    )
+    if not home:
+        return None
+    chunk = query.evidence[home.chunk]
     spread = Counter(word for other in query.evidence for word in chunk_words(other))
     common = (word for word, count in spread.items() if count > max(2, len(query.evidence) / 3))
-    return frozenset(common).union(*map(vocabulary, (chunk.heading, line.text, *neighbours)))
+    near = vocabulary(home.text).union(vocabulary(chunk.heading), common)
+    around = near.union(*(vocabulary(text) for text in sentences(chunk.text) if not _EXCEPTION.search(text)))
+    read = frozenset().union(*(vocabulary(line.text) for line in lines))
+    return Place(home.text, with_synonyms(near), with_synonyms(around), read)

@@ -24,6 +24,7 @@ _THANKS = r"""
     (?:many\ )?thanks(?:\ a\ lot|\ so\ much|\ very\ much|\ again)?|thank\ you(?:\ so\ much|\ very\ much|\ kindly)?
     |thx|tia|cheers|(?:much|greatly)\ appreciated|(?:i\ |i'd\ )?(?:really\ )?appreciate\ (?:it|your\ help|the\ help)
     |(?:kind|best)\ regards|regards|have\ a\ (?:nice|good|great)\ day|if\ you\ (?:don't\ mind|can|could|would)
+    |any\ help\ (?:is|would\ be)\ (?:much\ |greatly\ )?appreciated
     |(?:please\ )?let\ me\ know|please\ (?:help|advise)|please|pls|plz
     |(?:muchas\ )?gracias|por\ favor|merci(?:\ beaucoup)?|s'il\ (?:vous|te)\ plaît|danke|vielen\ dank|bitte|grazie
     |obrigad[oa]|谢谢|(?:どうも)?ありがとう(?:ございます)?|(?:どうぞ)?(?:よろしく)?お願い(?:いた)?します
@@ -32,9 +33,12 @@ _GRATITUDE = rf"(?:{_THANKS})(?:\ in\ advance|\ for\ (?:your|the|any)\ (?:help|t
 _WOULD_YOU = r"(?:can|could|would|will)\ (?:you|u|someone|anyone)\ (?:please\ |kindly\ |possibly\ )?"
 _REQUESTS = rf"""
     (?:{_WOULD_YOU})?(?:tell\ (?:me|us)|let\ (?:me|us)\ know|remind\ me)(?!\ (?:about|more|of|to|a|an)\b)
+    |(?:{_WOULD_YOU})?(?:answer|help\ me\ with)(?:\ (?:this|the\ following|my))?(?:\ question)?(?=:)
     |would\ you\ mind\ telling\ me|(?:do\ you|does\ anyone|would\ you)\ (?:happen\ to\ )?know(?!\ (?:about|of)\b)
-    |(?:i'd|i\ would|we'd|we\ would)\ (?:like|love)\ to\ (?:know|ask)|i\ (?:just\ )?(?:want|wanted|need)\ to\ (?:know|ask)
-    |i\ was\ (?:just\ )?wondering(?:\ if\ you\ could)?|i\ wonder|(?:may|can|could)\ i\ (?:please\ )?ask(?=[:,]|\ wh|\ how)
+    |(?:i'd|i\ would|we'd|we\ would)\ (?:like|love)\ to\ (?:know|ask)
+    |i\ (?:just\ )?(?:want|wanted|need)\ to\ (?:know|ask)
+    |i\ was\ (?:just\ )?wondering(?:\ if\ you\ could)?|i\ wonder
+    |(?:may|can|could)\ i\ (?:please\ )?ask(?=[:,]|\ wh|\ how)
     |please|pls|plz|kindly
 """
 _ASKS = r"(?:wh(?:at|o|om|ose|en|ere|y|ich)|how|can|could|would|do|does|did|is|are|please|i)\b"
@@ -47,9 +51,9 @@ _LEADING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TRAILING = re.compile(
-    rf"""(?:(?<=[?.!。])\ ?|[,、]\ ?|\ [-–—]+\ )(?:{_GRATITUDE})[.!?。\ ]*$
+    rf"""(?:(?<=[?.!。])\ ?|[,、]\ ?|\ [-–—]+\ )(?:{_GRATITUDE})[.,!?。\ ]*$
     |\ (?:please|pls|plz|thanks\ in\ advance)[.!?]*$
-    |(?<=[?.!。])\ ?(?::-?\)|[🙂😊🙏😀👍]+)$
+    |(?:(?<=[?.!。])|(?<=thanks)|(?<=you)|(?<=advance)|(?<=please))\ ?(?::-?\)|[🙂😊🙏😀👍]+)$
     |[を、]?(?:教えて(?:ください|下さい|もらえますか|いただけますか|くれますか)?|ご教示ください)[。!?]*$""",
     re.IGNORECASE | re.VERBOSE,
 )

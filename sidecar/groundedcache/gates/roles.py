@@ -49,11 +49,12 @@ def _asks_other_party(one: Reading, other: Reading, first: Links, second: Links)
     gaps = {one.gap, other.gap}
     if one.kind in _ADVERBIAL or len(gaps) == 1 or "object" not in gaps:
         return False
+    about_person = "person" in (one.kind, other.kind)
     if "complement" in gaps:
-        return "person" in (one.kind, other.kind)
+        return about_person
     if one.passive or other.passive:
         return bool(_shared_verb(one, other) or _shared_verb(other, one))
-    return [key for key in first if key in second] != [key for key in second if key in first]
+    return about_person or [key for key in first if key in second] != [key for key in second if key in first]
 
 
 def _relinked(first: Links, second: Links, alike: bool) -> bool:
@@ -78,7 +79,7 @@ def _exchanged(first: Links, second: Links, parties: set[str]) -> bool:
     for (start, left), (end, right) in combinations(enumerate(order), 2):
         if place[left] < place[right] or not {left, right} <= parties:
             continue
-        if any(place[right] < place[middle] < place[left] for middle in order[start + 1 : end]):
+        if any(place[right] < place[middle] < place[left] for middle in order[start + 1 : end] if middle != "and"):
             return True
         traded = (first[left], first[right]) == (second[right], second[left])
         if traded and (first[left] != first[right] or (end - start, place[left] - place[right]) == (1, 1)):

@@ -9,28 +9,27 @@ A span says little about a long answer or a yes or no. Those are reused only if 
 terms and entail each other.
 """
 
-from dataclasses import dataclass
 from typing import Protocol
 
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.gates.agreement import is_negated
-from groundedcache.gates.english import Reading, Sort, Term
+from groundedcache.gates.english import Reading
 from groundedcache.gates.english_rules import own_terms, read_pair
-from groundedcache.gates.lexicon import FRAMING_STEMS, LIGHT_STEMS, with_synonyms
-from groundedcache.gates.passage import passage, setting
+from groundedcache.gates.lexicon import FRAMING_STEMS, with_synonyms
+from groundedcache.gates.passage import locate, passage
 from groundedcache.gates.published import answer_words
 from groundedcache.gates.question import bare
+from groundedcache.gates.wording import Side, asks_otherwise, is_free
 from groundedcache.text.sentences import sentences
 from groundedcache.text.words import Words, language, numbers, vocabulary
 
-_COMPATIBLE = 0.8
+# The entailment model sees more conflict in a free rewording, where it means less.
+_COMPATIBLE, _COMPATIBLE_IF_FREE = 0.8, 0.5
+_CONFIDENT = 0.4
 _EQUIVALENT = 0.8
-_IMPLIED = 0.5
-_CONFIDENT = 0.3
 _RIVAL = 0.5
-_MOST_LOOSE_WORDS = 2
 _LONGEST_ANSWER = 320
 _MOST_ANSWER_SENTENCES = 2
 _UNSOURCED_SHARE = 0.25
@@ -42,22 +41,6 @@ class Reader(Protocol):
 
     def relate(self, premise: str, hypothesis: str) -> tuple[float, float]:
         """The probabilities that the first question contradicts the second, and that it entails it."""
-
-
-@dataclass(frozen=True)
-class _Side:
-    """One question, as it stands to the other."""
-
-    text: str
-    reading: Reading
-    own: tuple[Term, ...]
-    conflict: float
-    implied: float
-    """The probability that the other question entails this one."""
-
-    @property
-    def words(self) -> Words:
-        return vocabulary(self.text)
 
 
 def beyond_reader(entry: Entry, query: Query) -> str | None:
@@ -72,16 +55,16 @@ def verify(entry: Entry, query: Query, reader: Reader) -> Check:
     """Blocks for two comparisons of the questions and at most three readings of a passage of bounded length."""
     cached, asked = bare(entry.query.question), bare(query.question)
     one, other = read_pair(cached, asked)
-    old = _Side(f"{cached}?", one, own_terms(one, other), *reader.relate(f"{asked}?", f"{cached}?"))
-    new = _Side(f"{asked}?", other, own_terms(other, one), *reader.relate(f"{cached}?", f"{asked}?"))
-    compatible = 1 - max(old.conflict, new.conflict)
-    if compatible < _COMPATIBLE:
-        return Check(Reason.SAME_QUESTION, False, compatible, _COMPATIBLE, "the questions conflict")
-    if _same_terms(one, other) and min(old.implied, new.implied) >= _EQUIVALENT:
-        return Check(Reason.SAME_QUESTION, True, compatible, _COMPATIBLE, "the questions entail each other")
+    old = Side(f"{cached}?", one, own_terms(one, other), *reader.relate(f"{asked}?", f"{cached}?"))
+    new = Side(f"{asked}?", other, own_terms(other, one), *reader.relate(f"{cached}?", f"{asked}?"))
+    score, threshold = 1 - max(old.conflict, new.conflict), _COMPATIBLE_IF_FREE if is_free(old, new) else _COMPATIBLE
+    if score < threshold:
+        return Check(Reason.SAME_QUESTION, False, score, threshold, "the questions conflict")
+    if _same_terms(one, other) and min(old.entailment, new.entailment) >= _EQUIVALENT:
+        return Check(Reason.SAME_QUESTION, True, score, threshold, "the questions entail each other")
     if objection := _beyond_spans(entry.answer, other) or _objection(old, new, entry.answer, query, reader):
-        return Check(Reason.SAME_QUESTION, False, 0.0, _COMPATIBLE, objection)
-    return Check(Reason.SAME_QUESTION, True, compatible, _COMPATIBLE, "both questions have the cached answer")
+        return Check(Reason.SAME_QUESTION, False, 0.0, threshold, objection)
+    return Check(Reason.SAME_QUESTION, True, score, threshold, "both questions have the cached answer")
 
 
 def _same_terms(one: Reading, other: Reading) -> bool:
@@ -96,75 +79,43 @@ def _beyond_spans(answer: str, asked: Reading) -> str | None:
     return None
 
 
-def _objection(old: _Side, new: _Side, answer: str, query: Query, reader: Reader) -> str | None:
+def _objection(old: Side, new: Side, answer: str, query: Query, reader: Reader) -> str | None:
     lines = passage(query, old.words | new.words)
     text = " ".join(line.text for line in lines)
     span, confidence = reader.read(new.text, text)
-    homes = [line for line in lines if span in line.text]
-    if not homes or not _nested(vocabulary(span), answer_words(answer)):
+    place = locate(span, lines, query, new.words)
+    if not place or not _overlap(vocabulary(span), answer_words(answer)):
         return "the reader's answer is not the cached one"
-    home = max(homes, key=lambda line: len(vocabulary(line.text) & new.words))
-    if _says_more(answer, home.text, new):
+    if _says_more(answer, place.sentence, new):
         return "the answer says more than one span can vouch for"
-    around = with_synonyms(setting(query, home))
-    if _narrows(old, new, around) or _narrows(new, old, around) or _splits_synonyms(old, new, home.text, text):
+    if asks_otherwise(old, new, place, span, answer):
         return "one question asks for something that the other does not"
-    other_span, other_confidence = reader.read(old.text, text)
+    other_span, _ = reader.read(old.text, text)
     if not _same_span(span, other_span):
         return "the questions have different answers"
-    narrower, broader = sorted((old, new), key=lambda side: side.implied)
-    anchored = all(_is_among(term, around) for term in old.own + new.own) and len(broader.reading.keys) > 1
-    if not anchored and min(confidence, other_confidence) < _CONFIDENT:
+    narrower, broader = sorted((old, new), key=lambda side: side.entailment)
+    anchored = not new.lacking_in(place.around) and len(broader.reading.keys) > 1
+    if not anchored and confidence < _CONFIDENT:
         return "the reader is unsure"
-    if narrower.own and not broader.own and narrower.implied < _IMPLIED:
+    if narrower.own and not broader.own and not narrower.is_implied:
         rival, rival_confidence = reader.read(broader.text, text.replace(span, ""))
         if rival_confidence >= _RIVAL and not _same_span(span, rival):
             return "the broader question has another answer too"
     return None
 
 
-def _narrows(side: _Side, other: _Side, around: Words) -> bool:
-    """Whether a term that only this question has makes it another question, as "for students" does.
-
-    A number or a name does unless the evidence ties it to the answer. Another word may also be implied by the other
-    question, or be part of a rewording, where it stands in for something and qualifies nothing.
-    """
-    loose = [term for term in side.own if not _is_among(term, around)]
-    explanatory = side.reading.kind in ("reason", "manner")
-    if any(explanatory or term.sort is not Sort.WORD for term in loose):
-        return True
-    if side.implied >= _IMPLIED or not side.own:
-        return False
-    added = [term for term in side.own if term.typed != side.reading.focus]
-    if explanatory or (not other.own and any(term in loose or term.owner in other.reading.keys for term in added)):
-        return True
-    qualifiers = [term for term in added if term.before in other.reading.keys or term.link in ("in", "with", "as")]
-    return len(loose) > _MOST_LOOSE_WORDS or any(term in loose for term in qualifiers)
-
-
-def _splits_synonyms(old: _Side, new: _Side, home: str, text: str) -> bool:
-    """Words that are synonyms in general may be two things here, as a price and a fee often are."""
-    dropped, added = (
-        words & vocabulary(text) - LIGHT_STEMS for words in (old.words - new.words, new.words - old.words)
-    )
-    return bool((with_synonyms(dropped) & added | with_synonyms(added) & dropped) - vocabulary(home))
-
-
-def _is_among(term: Term, words: Words) -> bool:
-    typed = vocabulary(term.typed)
-    return term.key in words or (bool(typed) and typed <= words)
-
-
-def _nested(one: Words, other: Words) -> bool:
-    return bool(one and other) and (one <= other or other <= one)
+def _overlap(one: Words, other: Words) -> bool:
+    """Half of the shorter is in the longer, its numbers included."""
+    shorter, longer = sorted((one, other), key=len)
+    return 0 < len(shorter) <= 2 * len(shorter & longer) and numbers(shorter) <= longer
 
 
 def _same_span(first: str, second: str) -> bool:
-    one, other = vocabulary(first), vocabulary(second)
-    return _nested(one, other) and numbers(one) == numbers(other)
+    shorter, longer = sorted((vocabulary(first), vocabulary(second)), key=len)
+    return bool(shorter) and shorter <= longer and numbers(shorter) == numbers(longer)
 
 
-def _says_more(answer: str, home: str, new: _Side) -> bool:
+def _says_more(answer: str, home: str, new: Side) -> bool:
     """The cached answer must keep to the words of the span's sentence and of the new question."""
     said = answer_words(answer)
     extra = said - with_synonyms(vocabulary(home) | new.words) - FRAMING_STEMS

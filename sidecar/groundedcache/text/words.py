@@ -22,27 +22,30 @@ def word_set(text: str) -> frozenset[str]:
 STOP_WORDS = word_set("""
     a about also am an and any are as at be because been being but by can could did do does doing during each for from
     had has have having he her here hers him his how i if in into is it its just many may me might much must my no nor
-    not of on onto or our s shall she should so some such t than that the their them then there these they this those
-    to upon us very was we were what when where whether which while who whom whose why will with would yes you your
+    not of on onto or our s shall she should so some such t than that the their them then there these they this those to
+    upon us very was we were what when where whether which while who whom whose why will with would yes you your
 """)
 _PAST_FORMS = """
     arose:arise ate:eat became:become began:begin begun:begin beaten:beat bought:buy broke:break broken:break
     brought:bring built:build came:come caught:catch chose:choose chosen:choose dealt:deal done:do drawn:draw drew:draw
-    driven:drive drove:drive eaten:eat fallen:fall fed:feed fell:fall felt:feel fled:flee flew:fly flown:fly fought:fight
-    forbade:forbid forbidden:forbid gave:give given:give gone:go got:get gotten:get grew:grow grown:grow heard:hear
-    held:hold hid:hide hidden:hide kept:keep knew:know known:know led:lead lent:lend lost:lose made:make meant:mean
-    met:meet paid:pay ran:run risen:rise rose:rise said:say sang:sing sank:sink sat:sit saw:see seen:see sent:send
-    shot:shoot shown:show sold:sell sought:seek spent:spend spoke:speak spoken:speak stole:steal stolen:steal
+    driven:drive drove:drive eaten:eat fallen:fall fed:feed fell:fall felt:feel fled:flee flew:fly flown:fly
+    fought:fight forbade:forbid forbidden:forbid gave:give given:give gone:go got:get gotten:get grew:grow grown:grow
+    heard:hear held:hold hid:hide hidden:hide kept:keep knew:know known:know led:lead lent:lend lost:lose made:make
+    meant:mean met:meet paid:pay ran:run risen:rise rose:rise said:say sang:sing sank:sink sat:sit saw:see seen:see
+    sent:send shot:shoot shown:show sold:sell sought:seek spent:spend spoke:speak spoken:speak stole:steal stolen:steal
     stood:stand struck:strike sung:sing sunk:sink taken:take taught:teach thought:think threw:throw thrown:throw
     told:tell took:take tore:tear torn:tear understood:understand went:go withdrew:withdraw won:win wore:wear worn:wear
     written:write wrote:write
 """
 IRREGULAR_PAST = dict(pair.split(":") for pair in _PAST_FORMS.split())
 
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+DIGITS = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())}
+
 # Common in English and rare as words of any other language.
 _ENGLISH = re.compile(
     r"\b(?:the|what|which|who|whom|whose|when|where|why|how|does|did|are|were|and|with|from|that|this|can|should|my|"
-    r"you|have|it|be|within|is an?)\b",
+    r"you|have|it|be|within|our|must|is an?)\b",
     re.IGNORECASE,
 )
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3400-\u9fff\uac00-\ud7af"
@@ -68,7 +71,8 @@ def stem(word: str) -> str:
 def _stem(word: str) -> str:
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english", 0)
-    return str(_local.stemmer.stemWord(IRREGULAR_PAST.get(word, word))) if word.isalpha() else word
+    stemmed: str = _local.stemmer.stemWord(IRREGULAR_PAST.get(word, word)) if word.isalpha() else word
+    return stemmed[:-1] if stemmed.endswith("ue") else stemmed  # Snowball gives "sue" but "su" for "sued".
 
 
 def content_words(text: str) -> list[str]:
@@ -80,7 +84,7 @@ def content_words(text: str) -> list[str]:
         words = [word.lemma.lower() for word in morphemes(text) if word.is_content]
     else:
         words = [found[1] or found[0] for found in _WORD.finditer(text)]
-    return [stem(word) for word in words if word not in STOP_WORDS]
+    return [DIGITS.get(word) or stem(word) for word in words if word not in STOP_WORDS]
 
 
 def numbers(words: Words) -> Words:

@@ -1,0 +1,43 @@
+"""Builds entries, and decides on them as the sidecar does: the gates first, then the real verifier."""
+
+from functools import cache
+
+from groundedcache.domain.entry import Entry, Reuse
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.gates.judge import judge
+from groundedcache.gates.profile import Thresholds
+from groundedcache.gates.question import question_key
+from groundedcache.gates.verify import verify
+from groundedcache.models.reader import Reader
+from groundedcache.resources.gates import Gates
+
+reader = cache(Reader.load)
+
+
+def thresholds(**gates):
+    return Thresholds.of(Gates.model_validate(gates))
+
+
+def query(question, evidence):
+    """Plain strings are labelled by position, as most prompts do."""
+    chunks = (chunk if isinstance(chunk, Chunk) else Chunk(chunk, str(n)) for n, chunk in enumerate(evidence, 1))
+    return Query(question, tuple(chunks))
+
+
+def entry(question, evidence, answer, reuse=Reuse.GATED):
+    return Entry("id", "scope", query(question, evidence), question_key(question), answer, b"{}", reuse, 0)
+
+
+def refusal(stored, asked, similarity=1.0, **gates):
+    """The check that fails, or None for a hit. With a similarity of 1, no case leans on the embedder."""
+    verdict = judge(stored, asked, similarity, thresholds(**gates))
+    if verdict.pending:
+        check = verify(stored, asked, reader())
+        return None if check.passed else check
+    return verdict.failure
+
+
+def reworded(cached, asked, evidence, answer=None):
+    """With no answer given, the model is taken to have said the evidence's first sentence."""
+    answer = answer or evidence.partition(". ")[0]
+    return refusal(entry(cached, [evidence], answer), query(asked, [evidence]))

@@ -5,9 +5,8 @@ import hashlib
 
 def digest(*parts: str | bytes) -> str:
     """128 bits of SHA-256, in hex. Each part carries its length, so no text can pose as a boundary between parts."""
-    state = hashlib.sha256()
+    framed: list[bytes] = []
     for part in parts:
         data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
-        state.update(len(data).to_bytes(8, "big"))
-        state.update(data)
-    return state.hexdigest()[:32]
+        framed += (len(data).to_bytes(8, "big"), data)
+    return hashlib.sha256(b"".join(framed)).hexdigest()[:32]

@@ -23,7 +23,7 @@ from groundedcache.upstream.headers import Caller
 
 log = logging.getLogger(__name__)
 
-LARGE_BODY = 256 * 1024
+SMALL_BODY, LARGE_BODY = 32 * 1024, 256 * 1024
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,18 @@ class Plan:
 
 async def make_plan(active: Active, call: Call, caller: Caller) -> Plan:
     """Raises RefusedError for a prefix that cannot be given, since the model would answer without its documents."""
+    if call.options.prefix or len(call.raw) > SMALL_BODY:
+        return await _new_plan(active, call, caller)
+    request = (call.raw, call.dialect.route, call.options, call.query_string, caller.identity)
+    if key := active.recent_keys.get(request):
+        return Plan(active, call, caller, key)
+    plan = await _new_plan(active, call, caller)
+    if isinstance(plan.key, Key) and not plan.retrieved:
+        active.recent_keys[request] = plan.key
+    return plan
+
+
+async def _new_plan(active: Active, call: Call, caller: Caller) -> Plan:
     prefix = await _choose_prefix(active, call, caller) if call.options.prefix and active.has_policy else None
     try:
         split = await split_call(active, call)

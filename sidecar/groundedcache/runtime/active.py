@@ -1,15 +1,19 @@
 """Everything that a request works with. A request keeps one snapshot, so an edit never changes it halfway."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
 
 from groundedcache.audit.auditor import Auditor
-from groundedcache.cache.answers import Answers
+from groundedcache.cache.answers import Answers, Key
 from groundedcache.cache.entries import Entries, Vector
 from groundedcache.cache.policy import Policy
 from groundedcache.corpus.retriever import Retriever
 from groundedcache.domain.secrets import Secrets
 from groundedcache.upstream.headers import Caller, identify
+
+RECENT_KEYS = 512
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Active:
     auditor: Auditor
     retriever: Retriever | None
     embed: Callable[[Sequence[str]], Awaitable[Vector]]
+    recent_keys: LRUCache[object, Key] = field(default_factory=lambda: LRUCache(RECENT_KEYS), init=False)
+    """Of requests by their very bytes. Splitting and hashing are half of an exact hit's work."""
 
     @property
     def has_policy(self) -> bool:

@@ -59,7 +59,7 @@ def evidence_change(entry: Entry, query: Query) -> str | None:
         return "too many chunks changed"
     asked = vocabulary(bare(query.question)) - LIGHT_STEMS
     topic = with_synonyms(asked | answer_words(entry.answer) - LIGHT_STEMS)
-    if any(_is_edit(before, after) and not _is_aside(before, after, topic) for before in departed for after in arrived):
+    if any(is_edit(before, after) and not _is_aside(before, after, topic) for before in departed for after in arrived):
         return "a chunk was edited"
     kept = [chunk for chunk in old.evidence if chunk.digest in query.digests]
     return _lost_support(entry.answer, asked, kept, departed) or _new_bearing(entry, asked, kept, arrived)
@@ -69,7 +69,7 @@ def _share(part: Words, whole: Words) -> float:
     return len(part & whole) / len(whole) if whole else 0.0
 
 
-def _is_edit(before: Chunk, after: Chunk) -> bool:
+def is_edit(before: Chunk, after: Chunk) -> bool:
     if before.text == after.text:
         return True
     smaller, larger = sorted((chunk_words(before), chunk_words(after)), key=len)

@@ -1,0 +1,132 @@
+"""Reads JSON Lines traces: workload rows, or an app's logged requests and replies."""
+
+import gzip
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
+
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.protocols.body import BadRequest, Body, parse_body
+from groundedcache.protocols.dialect import Dialect
+from groundedcache.protocols.openai import OPENAI
+
+MAX_LINE_BYTES = 32 * 2**20
+
+Expectation = Literal["prime", "hit", "miss", "any"]
+
+
+class TraceError(Exception):
+    """The message names the file, the line and the cause."""
+
+
+@dataclass(frozen=True)
+class Row:
+    trace: str
+    line: int
+    dialect: Dialect
+    request: Body
+    reply: Body
+    answer: str
+    expect: Expectation
+    accept: tuple[str, ...]
+    """The right answers."""
+    regime: str
+    tenant: str
+    latency: float
+
+
+class _Turn(BaseModel):
+    role: str
+    content: str
+
+
+class _Line(BaseModel):
+    request: Body | None = None
+    question: str | None = None
+    evidence: list[str] = []
+    history: list[_Turn] = []
+    reply: str | Body = Field(validation_alias=AliasChoices("reply", "response"))
+    expect: Expectation = "any"
+    accept: list[str] = []
+    regime: str = ""
+    tenant: str = ""
+    latency: float = Field(0, ge=0, allow_inf_nan=False)
+
+
+def read_traces(paths: Sequence[Path], limit: int | None = None) -> list[Row]:
+    """A folder stands for the traces in it. `limit` is for each file."""
+    files = [file for path in paths for file in (_traces_in(path) if path.is_dir() else [path])]
+    names = [file.name.removesuffix(".gz").removesuffix(".jsonl") for file in files]
+    if len(set(names)) < len(names):
+        names = [str(file) for file in files]
+    rows = [
+        row for name, file in dict(zip(names, files, strict=True)).items() for row in islice(_read(file, name), limit)
+    ]
+    if all(row.expect == "prime" for row in rows):
+        raise TraceError(f"{', '.join(map(str, paths))}: there are no requests to count")
+    return rows
+
+
+def _traces_in(folder: Path) -> list[Path]:
+    return sorted([*folder.glob("*.jsonl"), *folder.glob("*.jsonl.gz")])
+
+
+def _read(path: Path, name: str) -> Iterator[Row]:
+    number = 1
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            while line := file.readline(MAX_LINE_BYTES + 1):
+                if len(line) > MAX_LINE_BYTES:
+                    raise BadRequest(f"it is longer than {MAX_LINE_BYTES // 2**20} MiB")
+                if text := line.decode("utf-8-sig").strip():
+                    yield _row(_Line.model_validate(parse_body(text.encode())), name, number)
+                number += 1
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise TraceError(f"{path}, line {number}: {first['loc'][0]}: {first['msg']}") from error
+    except UnicodeDecodeError as error:
+        raise TraceError(f"{path}, line {number}: it is not UTF-8 text") from error
+    except (BadRequest, OSError, EOFError, zlib.error) as error:
+        raise TraceError(f"{path}, line {number}: {error}") from error
+
+
+def _row(line: _Line, name: str, number: int) -> Row:
+    request = _request(line)
+    dialect = _dialect(request, line.reply)
+    dialect.check(request)
+    reply = _reply(dialect, line.reply) if isinstance(line.reply, str) else line.reply
+    answer = dialect.read(reply).text
+    accept = tuple(line.accept or [answer])
+    plain = dialect.streamed(request, False)
+    return Row(name, number, dialect, plain, reply, answer, line.expect, accept, line.regime, line.tenant, line.latency)
+
+
+def _request(line: _Line) -> Body:
+    if line.request is not None:
+        return line.request
+    if line.question is None:
+        raise BadRequest("a row needs a `request`, or a `question` with its `evidence`")
+    chunks = tuple(Chunk(text, str(position)) for position, text in enumerate(line.evidence, 1))
+    history = [(turn.role, turn.content) for turn in line.history]
+    return OPENAI.build("replay", "", history, Query(line.question, chunks), {})
+
+
+def _dialect(request: Body, reply: str | Body) -> Dialect:
+    if isinstance(reply, str):
+        return ANTHROPIC if "system" in request else OPENAI
+    if not {"choices", "content", "error"} & reply.keys():
+        raise BadRequest("reply: it must be the answer's text, a chat completion or an Anthropic message")
+    return ANTHROPIC if "content" in reply else OPENAI
+
+
+def _reply(dialect: Dialect, text: str) -> Body:
+    if dialect is ANTHROPIC:
+        content = [{"type": "text", "text": text}]
+        return {"type": "message", "role": "assistant", "content": content, "stop_reason": "end_turn"}
+    return {"choices": [{"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}]}

@@ -185,6 +185,8 @@ async def test_a_volume_that_fills_up_still_serves_and_takes_writes_again_later(
         os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_volume).free)
     with pytest.raises(StoreError, match="is full"):
         await store.put(entry(), None)
+    with pytest.raises(StoreError, match="is full"):
+        await store.sweep(0, 100)
     assert await store.get(numbered(3).id) == numbered(3)
     (small_volume / "filler").unlink()
     assert await works(store)

@@ -49,16 +49,20 @@ async def test_a_volume_that_is_full_from_the_start_or_later_costs_no_request(sm
         with (small_volume / "filler").open("wb") as filler:
             os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_volume).free)
 
+    async def healthy():
+        return not await sidecar.faults()
+
     sidecar = Sidecar(tmp_path / "sidecar")
     sidecar.data_dir = small_volume
     fill()
     try:
         await sidecar.start(policy(model.url))
-        assert "is full" in (await eventually(sidecar.faults))["StoreUnavailable"]
         for _ in range(2):
+            assert "is full" in (await eventually(sidecar.faults))["StoreUnavailable"]
             assert not await reuses(sidecar, model)
             (small_volume / "filler").unlink()
             await eventually(lambda: reuses(sidecar, model))
+            await eventually(healthy)
             fill()
     finally:
         sidecar.stop()

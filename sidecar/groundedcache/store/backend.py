@@ -50,4 +50,7 @@ class Backend(Protocol):
 
     async def delete(self, where: Where) -> int: ...
 
+    async def require_room(self) -> None:
+        """Raises while writes would be refused for lack of space."""
+
     async def close(self) -> None: ...

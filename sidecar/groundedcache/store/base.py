@@ -83,7 +83,10 @@ class Store:
         return await self._backend.delete(self._where([[self._entries.key("source", source)]], None))
 
     async def sweep(self, since: float, max_entries: int) -> int:
-        """Deletes expired pins and entries, then the oldest entries past `max_entries`. Returns how many are left."""
+        """Deletes expired pins and entries, then the oldest entries past `max_entries`. Returns how many are left.
+
+        Having done so, it raises if the volume is full, since no request waits to learn that its write failed.
+        """
         entries = Where(self._owner, "entry")
         await self._backend.delete(Where(self._owner, "pin", before=time.time()))
         await self._backend.delete(entries._replace(before=since))
@@ -96,6 +99,7 @@ class Store:
             if not surplus or not (deleted := await self._backend.delete(entries._replace(ids=surplus))):
                 break
             left -= deleted
+        await self._backend.require_room()
         return left
 
     async def get_pin(self, key: str) -> str | None:

@@ -121,6 +121,9 @@ class Server:
             await self._call(self._client.delete, _CHORE_SECONDS, points_selector=_filter(where))
         return count
 
+    async def require_room(self) -> None:
+        """Qdrant does not report its free space. A write that it fails marks it down, which is logged."""
+
     async def close(self) -> None:
         self._fault = "the store is closed"
         self._healing.cancel()

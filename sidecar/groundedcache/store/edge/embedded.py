@@ -89,6 +89,9 @@ class Embedded:
             if deleted < _PAGE:
                 return total
 
+    async def require_room(self) -> None:
+        await self._ask("require_room")
+
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()

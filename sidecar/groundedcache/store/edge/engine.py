@@ -37,7 +37,7 @@ class Engine:
         self._flush_at: float | None = None
 
     def upsert(self, points: Sequence[Point]) -> None:
-        self._require_room()
+        self.require_room()
         stored = self.fetch([point.id for point in points], False)
         later = {point.id for point in stored if _is_later(point)}
         weighed = [labelled(point) for point in points if point.id not in later]
@@ -75,6 +75,10 @@ class Engine:
         """Ids with their search keys, in order of id from `start` on."""
         found = _distinct(point for shard in self._shards for point in shard.page(start, limit, ["keys"]))
         return sorted((point.id, point.payload.get("keys", [])) for point in found)[:limit]
+
+    def require_room(self) -> None:
+        if not self._has_room():
+            raise StoreError(f"the volume of {self._folder} is full")
 
     def next_step(self) -> float | None:
         """How long the worker should be idle before it calls `step`. None if there is nothing to do."""
@@ -164,7 +168,7 @@ class Engine:
             self._drop_shard()
 
     def _add_shard(self) -> None:
-        self._require_room()
+        self.require_room()
         number = int(self._shards[0].path.name.removeprefix("shard-")) + 1 if self._shards else 1
         path = self._folder / f"shard-{number:08}"
         Shard.create(path, self._dimensions)
@@ -180,10 +184,6 @@ class Engine:
 
     def _has_room(self) -> bool:
         return shutil.disk_usage(self._folder).free >= self._limits.reserve
-
-    def _require_room(self) -> None:
-        if not self._has_room():
-            raise StoreError(f"the volume of {self._folder} is full")
 
 
 def _is_later(point: Point) -> bool:

@@ -30,6 +30,7 @@ QUESTION = "When does the night ferry leave?"
         f"{QUESTION} Any help would be appreciated.",
         "When does the night ferry leave, please?",
         "When does the night ferry leave please",
+        "When does the night ferry leave Thanks!",
     ],
 )
 def test_case_spacing_and_courtesy_never_matter(typed):

@@ -80,6 +80,11 @@ DIFFERENT = {
         ("How long is the ferry from Oslo to Kiel?", "How long is the ferry from Kiel to Oslo?"),
         ("How long is the ferry from Oslo to Kiel?", "How long is the ferry to Oslo from Kiel?"),
         ("How long is the ferry to Kiel?", "How long is the ferry from Kiel?"),
+        ("Where does the ferry go from?", "Where does the ferry go to?"),
+        ("How much did fares rise by?", "How much did fares rise to?"),
+        ("when did henry vii sail", "when did henry viii sail"),
+        ("Do some ferries have cabins?", "Do ferries have cabins?"),
+        ("Can I pay for the card?", "Can I pay on the card?"),
         ("How do I convert miles to km?", "How do I convert km to miles?"),
     ],
     "Ines manages Tomas. Tomas manages Priya.": [
@@ -217,6 +222,7 @@ def test_a_question_that_the_evidence_does_not_answer_misses(cached, asked, evid
 def test_a_long_answer_needs_the_very_same_terms():
     cached = "How do I reset my password?"
     assert reworded(cached, "How can I reset my password?", STEPS, STEPS) is None
+    assert reworded("How is a key changed by an admin?", "How does an admin change a key?", STEPS, STEPS) is None
     assert "too long" in reworded(cached, "How do I reset my password by email?", STEPS, STEPS).detail
 
 

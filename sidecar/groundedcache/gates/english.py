@@ -47,7 +47,11 @@ class Reading:
     """The noun after "what" or "which"."""
     gap: Literal["subject", "object", "complement"]
     """The role of the thing asked for."""
+    gap_link: str
+    """The class of the preposition that goes with the question word, as in "where from"."""
     terms: tuple[Term, ...]
+    small_words: frozenset[str]
+    """The prepositions and determiners as typed, less those that a change of voice or a possessive brings."""
     auxiliary: str
     """The first one."""
     past: bool
@@ -103,6 +107,8 @@ _KINDS = {
 _FOCUS_KINDS = {"year": "time", "date": "time", "place": "place", "location": "place", "person": "person"}
 _DEGREES = {"quickly": "soon", "fast": "soon", "large": "big", "frequently": "often"}
 _PARTICLES = ("on", "in")
+_SMALL_WORDS = frozenset({*LINKS, "some", "this", "that", "these", "those", "also", "when", "while"} - {"of"})
+_ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _GRAMMAR = ARTICLES | AUXILIARIES | lexicon.FILLERS | frozenset(LINKS) | frozenset(lexicon.PERSONS) | {"'s"}
 
 
@@ -122,7 +128,9 @@ def read_english(question: str) -> Reading:
         kind=kind,
         focus=focus,
         gap=_gap(words, start, end, passive),
+        gap_link=_gap_link(words, start, passive),
         terms=_terms(rest),
+        small_words=_SMALL_WORDS.intersection(words) - {"by" if passive else ""},
         auxiliary=next((word for word in words if word in AUXILIARIES), ""),
         past=_is_past(words),
         passive=stem(passive),
@@ -204,6 +212,11 @@ def _gap(words: list[str], start: int, end: int, passive: str) -> Literal["subje
     return "subject"
 
 
+def _gap_link(words: list[str], start: int, passive: str) -> str:
+    link = next((LINKS[word] for word in (*words[start - 1 : start], *words[-1:]) if word in LINKS), "")
+    return "" if link == "by" and passive else link
+
+
 def _is_past(words: list[str]) -> bool:
     if (lexicon.PAST_AUXILIARIES | lexicon.MAKERS | {"been"}).intersection(words):
         return True
@@ -271,7 +284,7 @@ def _classify(word: str) -> tuple[str, Sort]:
         return DIGITS[lower], Sort.NUMBER
     if not word[0].isalnum() or not word[-1].isalnum():
         return lower, Sort.SYMBOL
-    if not word.isalpha() or len(word) == 1:
+    if not word.isalpha() or len(word) == 1 or _ROMAN.fullmatch(lower):
         return lower, Sort.NUMBER
     if lower in PIVOTS:
         return PIVOTS[lower], Sort.PIVOT

@@ -8,6 +8,7 @@ import re
 import unicodedata
 
 from groundedcache.domain.digest import digest
+from groundedcache.text.words import word_set
 
 _OPENERS = r"""
     (?:hi|hello|hey|hiya|howdy|greetings|dear|good\ (?:morning|afternoon|evening|day))
@@ -50,9 +51,12 @@ _LEADING = re.compile(
     |(?:すみません|すいません|恐れ入ります|失礼します|質問です|お尋ねします|教えて(?:ください|下さい))(?:が、?|[、。:!])|请问,?""",
     re.IGNORECASE | re.VERBOSE,
 )
+# With no punctuation before it, "thanks" may be what the question is about.
+_TAKES_WORDS = "say said spell write wrote sing sang mean word song called give send for of with to is a the and or"
+_NOT_AN_OBJECT = "".join(rf"(?<!\b{word})" for word in word_set(_TAKES_WORDS)) + r"(?<![:\"'])"
 _TRAILING = re.compile(
     rf"""(?:(?<=[?.!。])\ ?|[,、]\ ?|\ [-–—]+\ )(?:{_GRATITUDE})[.,!?。\ ]*$
-    |\ (?:please|pls|plz|thanks\ in\ advance)[.!?]*$
+    |{_NOT_AN_OBJECT}\ (?:please|pls|plz|thx|(?:many\ )?thanks|thank\ you)(?:\ in\ advance)?[.!?]*$
     |(?:(?<=[?.!。])|(?<=thanks)|(?<=you)|(?<=advance)|(?<=please))\ ?(?::-?\)|[🙂😊🙏😀👍]+)$
     |[を、]?(?:教えて(?:ください|下さい|もらえますか|いただけますか|くれますか)?|ご教示ください)[。!?]*$""",
     re.IGNORECASE | re.VERBOSE,

@@ -17,6 +17,9 @@ def same_roles(one: Reading, other: Reading, alike: bool) -> bool:
     first, second = _shared(one, other), _shared(other, one)
     if _asks_other_party(one, other, first, second) or (one.persons - other.persons and other.persons - one.persons):
         return False
+    asked_by = {one.gap_link, other.gap_link}
+    if len(asked_by) > 1 and ("from" in asked_by or (asked_by & _DIRECTED and "" not in asked_by)):
+        return False
     passive, active = (one, other) if one.passive else (other, one)
     if not active.passive and (verb := _shared_verb(passive, active)):
         return _same_across_voices(verb, _shared(passive, active), _shared(active, passive))

@@ -68,7 +68,13 @@ def verify(entry: Entry, query: Query, reader: Reader) -> Check:
 
 
 def _same_terms(one: Reading, other: Reading) -> bool:
-    return one.keys == other.keys and one.kind == other.kind and one.persons == other.persons
+    """Only the order, the voice or the articles differ."""
+
+    def outline(reading: Reading) -> tuple[object, ...]:
+        terms = {(term.key, term.typed.endswith("s")) for term in reading.terms}
+        return terms, reading.kind, reading.persons, reading.small_words
+
+    return outline(one) == outline(other)
 
 
 def _beyond_spans(answer: str, asked: Reading) -> str | None:

@@ -67,7 +67,7 @@ def test_the_collector_is_down(space, system, app, host):
             eventually(lambda: not system.get("pods", "-l", "app=collector"))
             space.edit(ttl="1h")
             space.wait(within=10)
-            app.sees(host, "hit", 200)
+            app.sees(host, "hit", 100)
         finally:
             system.kubectl("scale", "deployment/collector", "--replicas=1")
             system.rolled_out("deployment/collector")
@@ -87,7 +87,7 @@ def test_the_data_volume_fills_up(space, app):
         app.sees(host, "hit")
         assert "No space left" in in_sidecar(space, "cat /dev/zero > /var/lib/groundedcache/filler", check=False).stderr
         space.wait("StoreUnavailable", kind="Degraded")
-        app.sees(host, "", 200)
+        app.sees(host, "", 100)
         in_sidecar(space, "rm /var/lib/groundedcache/filler")
         space.wait("AsExpected", kind="Degraded")
         app.sees(host, "hit gates-passed", 1)
@@ -100,7 +100,7 @@ def test_the_data_files_are_corrupt(space, app, host):
     with app.steady_traffic(host):
         app.sees(host, "hit")
         assert in_sidecar(space, damage).stdout
-        app.sees(host, "", 200)
+        app.sees(host, "", 100)
         app.sees(host, "hit")
 
     # A sidecar that starts on such files must come up too.
@@ -154,7 +154,7 @@ def test_failover_between_two_operators(space, release, app, host):
     with app.steady_traffic(host):
         leader = eventually(lambda: next((p for p in release.operators() if p["metadata"]["name"] == holder()), None))
         acting = [
-            "groundedcache_operator_leader 1" in app.http(f"http://{pod['status']['podIP']}:8080/metrics").text
+            "\ngroundedcache_operator_leader 1" in app.http(f"http://{pod['status']['podIP']}:8080/metrics").text
             for pod in release.operators()
         ]
         assert sorted(acting) == [False, True]
@@ -211,6 +211,9 @@ def test_a_policy_deleted_while_the_operator_is_down(space, release, app):
     release.stop()
     with app.steady_traffic(space.host("vllm")):
         space.kubectl("delete", "gcpol/chat", "--timeout=10s")
+        eventually(lambda: not space.get("configmap/chat-bundle-00"))
+        # Kubelet would notice by itself within two minutes.
+        space.kubectl("annotate", "pods", "--all", "refresh=now")
         app.sees(space.host("vllm"), "bypass no-policy")
     assert space.sidecar()
     release.start()

@@ -9,6 +9,7 @@ import pytest
 from e2e import manifests
 from e2e.cluster import eventually
 from e2e.pods import lockers
+from groundedcache.models.folder import MODELS
 
 TOKEN = "callers-token"
 KEY = os.environ.get("QDRANT_API_KEY", "qdrants-key")
@@ -29,6 +30,7 @@ def shared(module_space, app):
     space.wait()
     space.rolled_out()
     space.wait("AsExpected", kind="Degraded")
+    collection = f"{url}/collections/groundedcache-{MODELS['English'].name.lower()}-384"
     one, other = space.addresses()
 
     def hits(address, name, **query):
@@ -44,12 +46,8 @@ def shared(module_space, app):
         """As the server counts them."""
         owner = {"key": "owner", "match": {"value": f"{space.name}/chat"}}
         kind = {"key": "kind", "match": {"value": "entry"}}
-        count = app.http(f"{collection()}/points/count", {"filter": {"must": [owner, kind]}}, headers={"api-key": KEY})
+        count = app.http(f"{collection}/points/count", {"filter": {"must": [owner, kind]}}, headers={"api-key": KEY})
         return count.json()["result"]["count"]
-
-    def collection():
-        (found, *_) = app.http(f"{url}/collections", headers={"api-key": KEY}).json()["result"]["collections"]
-        return f"{url}/collections/{found['name']}"
 
     return SimpleNamespace(**locals())
 
@@ -62,7 +60,7 @@ def test_an_answer_from_one_replica_is_a_hit_on_the_other(shared, app):
 
 
 def test_the_collection_has_the_policys_shards_and_replicas(shared, app):
-    parameters = app.http(shared.collection(), headers={"api-key": KEY}).json()["result"]["config"]["params"]
+    parameters = app.http(shared.collection, headers={"api-key": KEY}).json()["result"]["config"]["params"]
     assert (parameters["shard_number"], parameters["replication_factor"]) == (2, 1)
 
 

@@ -36,7 +36,7 @@ runAsUser: 65532
 # Defaults for sidecars. A running sidecar takes a change when its policy's sidecar.revision is raised.
 sidecar:
   resources:
-    requests: {cpu: 100m, memory: 512Mi}
+    requests: {cpu: 100m, memory: 768Mi}
     limits: {memory: 2Gi}
   # Secrets of these names must exist in each policy's namespace.
   imagePullSecrets: []

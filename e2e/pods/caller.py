@@ -33,6 +33,11 @@ def said(text):
     return "".join(choice["delta"].get("content") or "" for event in events for choice in json.loads(event)["choices"])
 
 
+def decided(decision):
+    outcome, reason = pb.Outcome.Name(decision.outcome), pb.Reason.Name(decision.reason)
+    return f"{outcome.removeprefix('OUTCOME_')} {reason.removeprefix('REASON_')}".lower().replace("_", "-")
+
+
 async def http(request):
     call = await request.json()
     context = ssl.create_default_context(cadata=call["ca"]) if call.get("ca") else True
@@ -70,7 +75,7 @@ async def rpc(request):
 
 
 class Traffic:
-    """Plain, streamed and gRPC callers on kept-alive connections, with no retries. The facts keep changing."""
+    """HTTP and gRPC callers, plain and streamed, on kept-alive connections with no retries. Facts keep changing."""
 
     def __init__(self, host):
         self.outcomes, self.failed, self.wrong, self.slowest = Counter(), [], [], 0
@@ -86,31 +91,41 @@ class Traffic:
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(60)) as session,
             grpc.aio.insecure_channel(f"{host}:50051") as channel,
         ):
+            stub = CacheServiceStub(channel)
 
             async def over_http(name, code, asked, stream):
                 async with session.post(url, json=lockers.rag(name, code, asked, stream=stream)) as reply:
                     text = await reply.text()
                 if reply.status != 200:
                     raise ValueError(f"{reply.status}: {text}")
-                return f"{reply.headers['x-groundedcache']} {reply.headers['x-groundedcache-reason']}", said(text)
+                reason = reply.headers["x-groundedcache-reason"].partition(";")[0]
+                return f"{reply.headers['x-groundedcache']} {reason}", said(text)
 
             async def over_grpc(name, code, asked):
                 message = ParseDict({"query": lockers.query(name, code, asked)}, pb.AnswerRequest())
-                reply = await CacheServiceStub(channel).Answer(message, timeout=60)
-                outcome, reason = pb.Outcome.Name(reply.decision.outcome), pb.Reason.Name(reply.decision.reason)
-                return f"{outcome[8:]} {reason[7:]}".lower().replace("_", "-"), reply.text
+                reply = await stub.Answer(message, timeout=60)
+                return decided(reply.decision), reply.text
+
+            async def over_grpc_stream(name, code, asked):
+                message = ParseDict({"query": lockers.query(name, code, asked)}, pb.StreamAnswerRequest())
+                replies = [reply async for reply in stub.StreamAnswer(message, timeout=60)]
+                return decided(replies[0].decision), "".join(reply.text for reply in replies)
 
             await asyncio.gather(
                 self._call(lambda *case: over_http(*case, stream=False)),
-                self._call(lambda *case: over_http(*case, stream=True)),
+                self._call(lambda *case: over_http(*case, stream=True), novel=True),
                 self._call(over_grpc),
+                self._call(over_grpc_stream, novel=True),
             )
 
-    async def _call(self, send):
+    async def _call(self, send, novel=False):
+        """With `novel`, every other request has new evidence, so the model must stream it."""
         for turn in count():
             if time.monotonic() > self.ends:
                 return
             name, code = NAMES[turn % len(NAMES)], 1000 + int(time.time() / 6) % 9000
+            if novel and turn % 2:
+                name, code = f"Guest{turn}", code + turn
             asked = lockers.question(name) if turn % 3 else f"Please, what is the locker code for {name}?"
             began = time.monotonic()
             try:
@@ -121,7 +136,7 @@ class Traffic:
             except Exception as error:
                 self.failed.append(f"{time.strftime('%X')} {error!r}"[:400])
             self.slowest = max(self.slowest, round(time.monotonic() - began, 2))
-            await asyncio.sleep(0.15)
+            await asyncio.sleep(0.25)
 
 
 running = {}

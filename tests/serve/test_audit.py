@@ -9,7 +9,7 @@ OTHER = "Unused tents may be returned within 90 days."
 ALWAYS = {"sampleRate": 1}
 
 
-async def samples(cache, count):
+async def samples(cache, count, timeout=30):
     """Waits for `count` comparisons. Gives (compared, disagreed) for exact hits and for gated hits."""
 
     async def found():
@@ -17,7 +17,7 @@ async def samples(cache, count):
         pairs = [(s.compared, s.disagreed) for s in (status.exact_samples, status.gated_samples)]
         return pairs if pairs[0][0] + pairs[1][0] == count else None
 
-    return await eventually(found)
+    return await eventually(found, timeout)
 
 
 @pytest.fixture(autouse=True)

@@ -110,7 +110,7 @@ def test_users_text_stays_text_in_the_report(replay, tmp_path):
     page = HTMLParser()
     page.handle_starttag, page.handle_data = lambda tag, _: tags.add(tag), texts.append
     page.feed((tmp_path / "r.html").read_text("utf-8"))
-    assert hostile in texts and "svg" in tags and not tags & {"script", "img", "link", "a"}
+    assert hostile in "".join(texts) and "svg" in tags and not tags & {"script", "img", "link", "a"}
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,28 @@ def in_sidecar(space, script, **options):
     return space.kubectl("exec", "deployment/vllm", "-c", "groundedcache", "--", "sh", "-c", script, **options)
 
 
-def kill(space, pod):
-    """With no time to finish anything, or to hand a lease back."""
-    space.kubectl("delete", "pod", pod["metadata"]["name"], "--grace-period=0", "--force")
+@pytest.fixture
+def signal(release):
+    """`signal(pod, script)` runs a script in an operator's pod, with its process id in $pid.
+
+    Deleting a pod, even by force, sends SIGTERM first. And process 1 cannot be killed from inside, so the pod is made
+    to share its processes.
+    """
+
+    def signal(pod, script):
+        find = "pid=$(grep -l 'bin/groundedcache-[o]perator' /proc/[0-9]*/cmdline | cut -d/ -f3)"
+        release.kubectl(
+            "exec", pod["metadata"]["name"], "--", "sh", "-ec", f"{find}; {script}", check="KILL" not in script
+        )
+
+    release.patch(OPERATOR, template={"spec": {"shareProcessNamespace": True}})
+    release.rolled_out(OPERATOR)
+    yield signal
+    release.patch(OPERATOR, template={"spec": {"shareProcessNamespace": None}})
+
+
+def replace(space, pod):
+    space.kubectl("delete", "pod", pod["metadata"]["name"], "--grace-period=1", "--wait=false")
 
 
 @pytest.mark.parametrize("fault", ["stopped", "hung", "empty"])
@@ -113,8 +132,8 @@ def test_the_data_files_are_corrupt(space, app, host):
     assert {life for life in lives if life[1] == "vllm"} < space.lives()
 
 
-def test_the_operator_is_killed_in_mid_reconcile(space, system, app, host):
-    """Each kill follows a burst of work: a prefix to compile, a bundle to write and twenty workloads to inject."""
+def test_the_operator_is_killed_in_mid_reconcile(space, system, signal, app, host):
+    """Each SIGKILL falls later in a burst of work: a prefix to compile, a bundle to write, 20 workloads to inject."""
     space.apply(manifests.config_map("handbook", {"a.md": manifests.handbook(0)}), manifests.prefix())
     space.wait(what="capc/handbook")
     lives, first = space.lives(), space.status("capc/handbook")["version"]
@@ -123,14 +142,17 @@ def test_the_operator_is_killed_in_mid_reconcile(space, system, app, host):
             names = [f"idle-{burst}-{n}" for n in range(20)]
             space.apply(*(manifests.vllm(name, replicas=0) for name in names), verb=("create",))
             (operator,) = system.operators()
+            signal(operator, "kill -STOP $pid")
             space.apply(
                 manifests.config_map("handbook", {"a.md": manifests.handbook(burst)}),
                 manifests.policy(epoch=burst),
                 *(manifests.policy(name, targetRef={"name": name}) for name in names),
                 verb=("apply", "--server-side", "--force-conflicts"),
             )
-            kill(system, operator)
-            system.rolled_out(OPERATOR)
+            signal(operator, f"kill -CONT $pid; sleep {0.4 * burst}; kill -KILL $pid")
+            made = [len(space.get(kind, "-l", "groundedcache.io/policy")) for kind in ("services", "deployments")]
+            print(f"killed with {made} of {1 + 20 * burst} Services and injections done")
+            replace(system, operator)
             space.wait()
             space.kubectl("wait", "--for=condition=Ready", "groundedcache", "--all", "--timeout=120s")
     assert space.lives() == lives
@@ -145,7 +167,7 @@ def test_the_operator_is_killed_in_mid_reconcile(space, system, app, host):
     assert reply.headers["x-groundedcache-prefix-version"] == first != space.status("capc/handbook")["version"]
 
 
-def test_failover_between_two_operators(space, release, app, host):
+def test_failover_between_two_operators(space, release, signal, app, host):
     def holder():
         return (release.get("lease/groundedcache-operator") or {}).get("spec", {}).get("holderIdentity")
 
@@ -159,11 +181,24 @@ def test_failover_between_two_operators(space, release, app, host):
         ]
         assert sorted(acting) == [False, True]
         began = time.monotonic()
-        kill(release, leader)
+        signal(leader, "kill -STOP $pid")
         space.edit(epoch=1)
         space.wait(within=45)
-        print(f"the edit was in force {time.monotonic() - began:.0f} s after the leader was killed")
-        assert holder() != leader["metadata"]["name"]
+        print(f"the edit was in force {time.monotonic() - began:.0f} s after the leader froze")
+        successor = holder()
+        assert successor != leader["metadata"]["name"]
+
+        # The old leader wakes, finds that it has lost, and ends.
+        operators = release.lives("app.kubernetes.io/component=operator")
+        signal(leader, "kill -CONT $pid")
+        eventually(lambda: release.lives("app.kubernetes.io/component=operator") != operators)
+        assert holder() == successor
+
+        began = time.monotonic()
+        release.kubectl("delete", "pod", successor, "--wait=false")
+        space.edit(epoch=2)
+        space.wait(within=45)
+        print(f"the edit was in force {time.monotonic() - began:.0f} s after the leader was told to stop")
     assert space.lives() == lives
 
 

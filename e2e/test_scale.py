@@ -4,11 +4,11 @@ import time
 import pytest
 
 from e2e import manifests
-from e2e.cluster import condition, eventually
+from e2e.cluster import OPERATOR, condition, eventually
 
 POLICIES, PREFIXES, CONFIG_MAPS = 200, 20, 5000
 _WRITE = re.compile(r'^apiserver_request_total\{(?=.*verb="(?:APPLY|PATCH|POST|PUT|DELETE)")(.*)\} (\S+)$', re.M)
-_OURS = re.compile(r'resource="(groundedcache|capcprefixes|configmaps|services|deployments|events|pods")')
+_OURS = re.compile(r'resource="(groundedcachepolicies|capcprefixes|configmaps|services|deployments|events|pods")')
 
 
 def writes(space):
@@ -19,9 +19,13 @@ def writes(space):
 
 def peak_mebibytes(system):
     """Of each of the operator's processes, added up. The compiler's is there for a while after its last job."""
-    pod = system.operators()[0]["metadata"]["name"]
-    statuses = system.kubectl("exec", pod, "--", "sh", "-c", "cat /proc/[0-9]*/status", check=False).stdout
+    statuses = system.kubectl("exec", OPERATOR, "--", "sh", "-c", "cat /proc/[0-9]*/status", check=False).stdout
     return sum(map(int, re.findall(r"VmHWM:\s+(\d+)", statuses))) // 1024
+
+
+def cpu_seconds(system):
+    fields = system.kubectl("exec", OPERATOR, "--", "cat", "/proc/1/stat").stdout.split()
+    return (int(fields[13]) + int(fields[14])) / 100
 
 
 @pytest.mark.slow
@@ -48,15 +52,16 @@ def test_many_policies_converge_within_a_minute_and_then_nothing_is_written(spac
     eventually(converged, within=60 - (time.monotonic() - began), every=2)
     print(f"converged in {time.monotonic() - began:.0f} s, the operator's start included")
     peak = peak_mebibytes(release)
+    print(f"it had used {cpu_seconds(release):.0f} s of CPU")
 
-    def quiet_for(seconds):
+    def written_within(seconds):
         before = writes(space)
         assert before
         time.sleep(seconds)
-        return writes(space) == before
+        return {labels for labels, count in writes(space).items() if count != before.get(labels)}
 
-    eventually(lambda: quiet_for(5))
-    assert quiet_for(70)
+    eventually(lambda: not written_within(5))
+    assert written_within(70) == set()
     peak = max(peak, peak_mebibytes(release))
     print(f"the operator's peak memory was {peak} MiB")
     assert peak < 300

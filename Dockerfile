@@ -21,8 +21,10 @@ RUN python -c "from groundedcache.cli.models import command; command(['download'
 
 FROM dependencies
 COPY --from=models /opt/groundedcache/models /opt/groundedcache/models
+COPY LICENSE NOTICE /usr/share/doc/groundedcache/
 COPY . /src
 RUN pip install --no-deps /src && rm -r /src
-LABEL org.opencontainers.image.title="groundedcache" org.opencontainers.image.licenses="Apache-2.0"
+LABEL org.opencontainers.image.title="groundedcache" \
+    org.opencontainers.image.licenses="Apache-2.0 AND CC-BY-4.0 AND BSD-3-Clause"
 USER 65532:65532
 ENTRYPOINT ["groundedcache"]

@@ -116,10 +116,21 @@ spec:
                     required:
                     - matchLabels
                     description: ConfigMaps in this namespace, by label. They follow the named ones, in order of name.
+                  kind:
+                    enum:
+                    - Documents
+                    - Tools
+                    - RequestTools
+                    - Graph
+                    type: string
+                    default: Documents
+                    description: Documents, a catalogue of Tools, or a graphify Graph with its files. RequestTools takes each
+                      request's own.
                 x-kubernetes-validations:
-                - rule: (has(self.configMaps) && size(self.configMaps) > 0) || has(self.selector)
-                  message: configMaps or selector is required
-                description: The documents to compress.
+                - rule: ((has(self.configMaps) && size(self.configMaps) > 0) || has(self.selector)) != (has(self.kind) &&
+                    self.kind == 'RequestTools')
+                  message: configMaps or selector is required, except with kind RequestTools, which takes neither
+                description: What to compress.
               model:
                 type: string
                 minLength: 1
@@ -171,7 +182,21 @@ spec:
                           maxLength: 512
                         maxItems: 64
                         description: Sentences that contain one of these, in any case.
+                      tools:
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        maxItems: 64
+                        description: Tools, by name, that keep all their descriptions.
                     description: Rules and instructions that are never dropped, whatever the ratio.
+                  skeletonTokens:
+                    type: integer
+                    maximum: 100000000
+                    minimum: 64
+                    description: For a Graph, the most tokens in its cached skeleton. Else by the ratio, or 2,000 or the provider's
+                      floor.
                 description: How far to compress.
               restore:
                 type: object
@@ -240,6 +265,11 @@ spec:
                     maxItems: 16
                     description: Sizes at which a warm cache still misses, as `groundedcache probe` prints them. Overrides
                       the model's.
+                  implicitToolCaching:
+                    type: boolean
+                    default: false
+                    description: Assume that Anthropic caches a large `tools` array with no marker. This has been seen but
+                      is not documented.
                 description: The traffic and prices that the planner assumes.
               promptCache:
                 type: object

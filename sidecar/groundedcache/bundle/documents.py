@@ -35,7 +35,7 @@ def read_documents(source: Source, config_maps: Mapping[str, ConfigMap]) -> Docu
     texts: dict[str, str] = {}
     faults = []
     names = selected(source, {name: found.labels for name, found in config_maps.items()})
-    if not names:
+    if source.selector and not names:
         faults.append(Fault("ConfigMapNotFound", "no ConfigMap matches the selector"))
     for name in names:
         if name not in config_maps:

@@ -2,27 +2,33 @@
 
 A sidecar stays frozen while the operator is upgraded, so it meets specs with fields that it has never heard of. It may
 ignore those left at their defaults. One that a user has set could be a safety setting, so the bundle lists it as a
-feature, and a sidecar that lacks it refuses the bundle and says so.
+feature, and a sidecar that lacks it refuses the bundle and says so. So it is with each kind of prefix but the first.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
 from groundedcache.bundle.model import Bundle
 from groundedcache.resources.policy import PolicySpec
+from groundedcache.resources.prefix import SourceKind
 
 _FOR_THE_OPERATOR = {"target_ref", "sidecar"}
 
 
 def needed(bundle: Bundle) -> list[str]:
     written = bundle.spec.model_dump(by_alias=True, exclude_defaults=True, exclude=_FOR_THE_OPERATOR)
-    return sorted(set(_written(written, "spec", PolicySpec)))
+    kinds = {stored.kind for history in bundle.prefixes.values() for stored in history.versions}
+    return sorted({*_written(written, "spec", PolicySpec), *_of_kinds(kinds)})
 
 
 def known() -> frozenset[str]:
-    return frozenset(_declared(PolicySpec, "spec"))
+    return frozenset((*_declared(PolicySpec, "spec"), *_of_kinds(get_args(SourceKind))))
+
+
+def _of_kinds(kinds: Iterable[str]) -> Iterator[str]:
+    return (f"CapcPrefix source.kind {kind}" for kind in kinds if kind != "Documents")
 
 
 def _written(value: Any, path: str, model: type[BaseModel]) -> Iterator[str]:

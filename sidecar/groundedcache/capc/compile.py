@@ -1,27 +1,28 @@
 """Compiles a prefix: a pure function of the spec, the source and the compilation before.
 
-Only `read_documents` knows what the source is. Another kind of source is another reader that yields units.
+What differs between kinds of source is in `sources`.
 """
 
+import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from os.path import commonprefix
 
 from groundedcache.capc.boundary import Layout, lay_out, lay_out_again
-from groundedcache.capc.documents import read_documents
+from groundedcache.capc.cost import Pricing
 from groundedcache.capc.history import PrefixHistory, is_kept
 from groundedcache.capc.mutation import Mutations, align
-from groundedcache.capc.outline import Outline
+from groundedcache.capc.outline import Gap, Outline, Role, Unit
 from groundedcache.capc.pages import Page, paginate, to_runs
 from groundedcache.capc.planner import Plan, plan
-from groundedcache.capc.prices import pricing_for
-from groundedcache.capc.render import render
-from groundedcache.capc.selection import Budget, required_tokens
+from groundedcache.capc.selection import Budget, required_tokens, select
+from groundedcache.capc.sources import pricing_of, ranked, read_source, skeleton_of, written
 from groundedcache.capc.tokens import PARTS, estimate_tokens
 from groundedcache.capc.version import PrefixVersion, StoredVersion
 from groundedcache.domain.digest import digest
 from groundedcache.resources.base import seconds
 from groundedcache.resources.policy import Provider
-from groundedcache.resources.prefix import Compilation, PrefixSpec
+from groundedcache.resources.prefix import Compilation, PrefixSpec, SourceKind
 
 MOST_VERSIONS = 64
 MOST_OLD_BYTES = 8 * 2**20
@@ -35,27 +36,37 @@ def compile_prefix(
 ) -> PrefixHistory:
     """Raises SourceError. With the same source and settings, all that changes is that expired versions go."""
     source = digest(*(part for document in documents.items() for part in document))
+    kind = spec.source.kind
+    if kind != "Documents":
+        source = digest(kind, source)
     settings = digest(provider, spec.model_dump_json(exclude={"policy_ref", "source"}, exclude_defaults=True))
     if previous and (previous.source, previous.settings) == (source, settings):
         return _pruned(previous, now)
 
-    outline = Outline(read_documents(documents, spec.compression.keep))
-    tokens = estimate_tokens(render(outline, range(len(outline))))
-    pricing = pricing_for(provider, spec.model, spec.prompt_cache.ttl, spec.planner)
-    traffic = spec.planner.requests_per_hour
-    planned = plan(tokens, pricing, spec.compression, spec.restore, traffic, required_tokens(outline))
+    outline = Outline([_settings_unit(spec)] if kind == "RequestTools" else read_source(spec, documents))
+    tokens = estimate_tokens(written(kind, outline, range(len(outline))))
+    pricing = pricing_of(spec, provider)
+    planned = _plan(spec, outline, tokens, pricing)
     chosen = planned.chosen
-    layout, mutations = _arrange(outline, planned, tokens, previous, source)
+    if kind == "Documents":
+        alike = previous if previous and previous.versions[0].kind == kind else None
+        layout, mutations = _arrange(outline, planned, tokens, alike, source)
+    else:
+        layout, mutations = _afresh(kind, outline, chosen.prefix_tokens, tokens), Mutations(0, {})
 
     pages = paginate(outline.units)
     stored = StoredVersion(
         version="",
+        kind=kind,
         pages=tuple(name for name, _ in pages),
         parts=(to_runs(layout[0]), to_runs(layout[1]), to_runs(layout[2])),
-        restore_characters=sum(outline.lengths) * chosen.restore_tokens // tokens,
+        restore_characters=sum(outline.lengths) * chosen.restore_tokens // max(1, tokens),
         ttl=None if chosen.hit_rate is None else spec.prompt_cache.ttl,
     )
-    stored = stored.model_copy(update={"version": digest(source, stored.model_dump_json())[:16]})
+    # A catalogue is the same however its files are written, so only its units name the version.
+    origin = source if kind == "Documents" else kind
+    stored = stored.model_copy(update={"version": digest(origin, stored.model_dump_json())[:16]})
+    parts = [written(kind, outline, part) for part in layout]
     history = PrefixHistory(
         source=source,
         settings=settings,
@@ -66,9 +77,38 @@ def compile_prefix(
         keep_seconds=seconds(spec.keep_versions_for),
         prewarm_model=spec.model if spec.prompt_cache.prewarm else None,
         pricing=pricing,
-        compilation=_report(stored.version, [render(outline, part) for part in layout], planned, tokens, previous),
+        compilation=_report(stored.version, parts, planned, tokens, previous),
     )
     return _pruned(history, now)
+
+
+def request_settings(version: PrefixVersion) -> PrefixSpec:
+    """The spec under which a version of kind RequestTools compiles each catalogue that it meets."""
+    return PrefixSpec.model_validate_json(version.outline.units[0].text)
+
+
+def _settings_unit(spec: PrefixSpec) -> Unit:
+    """In place of a source, so that a conversation keeps the settings that it began with."""
+    as_catalogue = spec.source.model_copy(update={"kind": "Tools", "config_maps": ["request"]})
+    text = spec.model_copy(update={"source": as_catalogue}).model_dump_json(by_alias=True, exclude_defaults=True)
+    return Unit(text, Role.DATA, 0, Gap.NONE)
+
+
+def _plan(spec: PrefixSpec, outline: Outline, tokens: int, pricing: Pricing) -> Plan:
+    traffic, skeleton = spec.planner.requests_per_hour, skeleton_of(spec, outline)
+    planned = plan(tokens, pricing, spec.compression, spec.restore, traffic, required_tokens(outline), skeleton)
+    if spec.source.kind != "RequestTools":
+        return planned
+    chosen = planned.options[spec.compression.strategy or "CAPC"]
+    return replace(planned, chosen=chosen, reason="each request's tools are planned when a sidecar first sees them")
+
+
+def _afresh(kind: SourceKind, outline: Outline, wanted: int, tokens: int) -> Layout:
+    """A layout that owes nothing to earlier versions, so that the same source always gives the same bytes."""
+    if wanted >= tokens:
+        return list(range(len(outline))), [], []
+    budget = Budget(wanted * PARTS, sys.maxsize, 0)
+    return sorted(select(outline, ranked(kind, outline), budget).units), [], []
 
 
 def _arrange(
@@ -127,13 +167,14 @@ def _report(version: str, parts: list[str], planned: Plan, tokens: int, previous
     text = "".join(parts)
     static, quasi, dynamic = map(estimate_tokens, parts)
     total, restored = static + quasi + dynamic, planned.chosen.restore_tokens
+    sent = total + restored if planned.chosen.strategy == "QueryAware" else total
     reused = len(commonprefix([_reopened(previous).text, text])) if previous else 0  # noqa: RUF071 (not paths)
     return Compilation.model_validate(
         {
             "version": version,
             "strategy": planned.chosen.strategy,
             "reason": planned.reason,
-            "ratio": round(tokens / (total + restored if planned.chosen.strategy == "QueryAware" else total or 1), 2),
+            "ratio": round(tokens / max(1, sent), 2) if tokens else 1.0,
             "sourceTokens": tokens,
             "prefixTokens": total,
             "staticTokens": static,

@@ -20,6 +20,8 @@ class Pricing(BaseModel):
     block_tokens: int = 1
     ttl_seconds: float | None = None
     hit_rates: tuple[HitRate, ...] = ()
+    caches_unmarked: bool = False
+    """Whether the source would be cached even if it were sent whole and with no marker."""
 
     def hit_rate(self, tokens: float, requests_per_hour: float | None = None) -> float:
         """The rate of the size's tier, times the chance that a Poisson arrival comes within the TTL of the last."""

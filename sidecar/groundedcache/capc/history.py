@@ -81,8 +81,14 @@ class PrefixHistory(BaseModel):
         pricing, sizes = self.pricing, self.compilation
         cache = usage.cache_read_tokens * (1 - pricing.read_multiplier)
         cache -= usage.cache_write_tokens * (pricing.write_multiplier - 1)
-        compression = requests * max(0, sizes.source_tokens - sizes.prefix_tokens - sizes.restore_tokens)
-        saved, vanilla = cache + compression, usage.input_tokens + compression
+        compression: float = requests * max(0, sizes.source_tokens - sizes.prefix_tokens - sizes.restore_tokens)
+        vanilla: float = usage.input_tokens + compression
+        if pricing.caches_unmarked:
+            # The whole source would have been cached too, so the discount is no saving and dropped tokens were cheap.
+            dropped = max(0, sizes.source_tokens - sizes.prefix_tokens) * pricing.read_multiplier
+            compression = requests * (dropped - sizes.restore_tokens)
+            cache, vanilla = 0, max(1, usage.input_tokens - cache + compression)
+        saved = cache + compression
         return Savings(cache, compression, pricing.dollars(saved), saved / vanilla if usage.input_tokens else 0.0)
 
 

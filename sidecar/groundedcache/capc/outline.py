@@ -21,6 +21,12 @@ class Role(IntEnum):
     ROW = 5
     CODE = 6
     METADATA = 7
+    TOOL = 8
+    """A tool's definition without its prose, as JSON."""
+    SLOT = 9
+    """The path, as JSON, at which the sentences below it go into the tool above it."""
+    DATA = 10
+    """JSON for the sidecar's own use. It is never sent."""
 
 
 class Gap(IntEnum):
@@ -61,12 +67,12 @@ class Outline:
 
     @cached_property
     def weights(self) -> list[int]:
-        return [weight(unit.text + "\n") for unit in self.units]
+        return [weight(_as_sent(unit)) for unit in self.units]
 
     @cached_property
     def lengths(self) -> list[int]:
         """In characters, with a separator. Padding counts as one space, as it costs few tokens."""
-        return [len(" ".join(unit.text.split())) + 1 for unit in self.units]
+        return [len(" ".join(_as_sent(unit).split())) + (unit.role != Role.DATA) for unit in self.units]
 
     def path(self, at: int, shown: Container[int] = ()) -> list[int]:
         """A unit after its ancestors, leaving out those from the nearest shown one upwards."""
@@ -79,4 +85,17 @@ class Outline:
     def is_label(self, at: int) -> bool:
         """Whether a unit only introduces others, and so is not worth sending alone."""
         has_children = at + 1 < len(self) and self.parents[at + 1] == at
-        return has_children and self.units[at].role in (Role.DOCUMENT, Role.HEADING, Role.TABLE)
+        return has_children and self.units[at].role in (Role.DOCUMENT, Role.HEADING, Role.TABLE, Role.SLOT)
+
+    def subtree(self, at: int) -> range:
+        end = at + 1
+        while end < len(self) and self.units[end].depth > self.units[at].depth:
+            end += 1
+        return range(at, end)
+
+
+def _as_sent(unit: Unit) -> str:
+    """What a unit adds to a prompt, for measuring it."""
+    if unit.role == Role.DATA:
+        return ""
+    return '"description":"",' if unit.role == Role.SLOT else unit.text + "\n"

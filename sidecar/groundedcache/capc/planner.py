@@ -16,6 +16,9 @@ SHORTEST_PREFIX = 256
 _USUAL_RESTORE, _MOST_RESTORE = 0.02, 0.0235
 _RESTORE_TOKENS = (80, 8000)
 _COST_GOAL = 0.485
+_USUAL_SKELETON = 2000
+_GRAPH_RESTORE = 1000
+"""Tokens: a few definitions and their neighbours, however large the code base."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,14 @@ class Option:
     """None if the prefix is not cached."""
     cost: float
     """Of one call, in tokens at the uncached input price."""
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """The part of a graph that may be cached. The rest is source code, which only restore sends."""
+
+    tokens: int
+    budget: int | None
 
 
 @dataclass(frozen=True)
@@ -47,27 +58,40 @@ def plan(
     restore: Restore,
     requests_per_hour: float | None = None,
     required_tokens: int = 0,
+    skeleton: Skeleton | None = None,
 ) -> Plan:
     def option(strategy: Strategy, prefix: int, restored: int) -> Option:
         rate = pricing.hit_rate(prefix, requests_per_hour) if strategy in ("CAPC", "CacheOnly") else None
         cost = prefix if rate is None else pricing.cached_cost(prefix, rate)
+        if strategy == "Vanilla" and pricing.caches_unmarked:
+            cost = pricing.cached_cost(prefix, pricing.hit_rate(prefix, requests_per_hour))
         return Option(strategy, prefix, restored, rate, cost + restored)
 
     floor = max(SHORTEST_PREFIX, math.ceil(pricing.minimum_tokens * MARGIN))
     ratio = compression.ratio or min(DEFAULT_RATIO, pricing.tier_bound(tokens))
     share = math.ceil(tokens / ratio)
     prefix = min(tokens, max(share, floor, required_tokens))
+    if skeleton:
+        floor = min(floor, skeleton.budget or floor)
+        wanted = skeleton.budget or (prefix if compression.ratio else max(floor, _USUAL_SKELETON))
+        share = prefix = tokens if tokens <= wanted else min(wanted, skeleton.tokens)
     cache_only = option("CacheOnly", tokens, 0)
     headroom = _COST_GOAL * cache_only.cost - option("CAPC", prefix, 0).cost
     restored = _restore_tokens(tokens, restore, headroom) if prefix < tokens else 0
-    candidates = [cache_only, option("Vanilla", tokens, 0), option("CAPC", prefix, restored)]
+    if skeleton and restored and restore.budget is None:
+        restored = min(_GRAPH_RESTORE, tokens - prefix)
+    whole = [cache_only, option("Vanilla", tokens, 0)]
+    # The first of equals wins, and a source that is cached anyway needs none of the request's markers.
+    candidates = [*(whole[::-1] if pricing.caches_unmarked else whole), option("CAPC", prefix, restored)]
     if ratio > 1 and tokens > SHORTEST_PREFIX:
-        for_query = max(share - required_tokens, _RESTORE_TOKENS[0])
+        for_query = max(math.ceil(tokens / ratio) - required_tokens, _RESTORE_TOKENS[0])
         candidates.append(option("QueryAware", required_tokens, for_query))
     else:
         candidates.append(option("QueryAware", tokens, 0))
     options = {candidate.strategy: candidate for candidate in candidates}
     chosen, reason = _choose(options, compression, tokens, floor)
+    if skeleton and skeleton.budget and prefix < tokens and not compression.strategy:
+        chosen, reason = options["CAPC"], "the skeleton's budget is set in the spec"
     if chosen.strategy == "CAPC" and prefix > share:
         held_by = "the text that is never dropped" if required_tokens > floor else f"the floor of {floor:,} tokens"
         reason += f"; {held_by} holds the ratio at {tokens / prefix:.1f}"
@@ -92,6 +116,8 @@ def _choose(options: dict[Strategy, Option], compression: Compression, tokens: i
     if compression.ratio:
         return capc if capc.prefix_tokens < tokens else cache_only, "the ratio is set in the spec"
     best = min(options.values(), key=lambda option: option.cost)
+    if best.strategy == "Vanilla" and best.cost == cache_only.cost and best.cost < tokens:
+        return best, "the tools are taken to be cached with no marker, and compressing them would cost more"
     share = f"an estimated {best.cost / cache_only.cost:.0%} of the cost of plain caching"
     reasons = {
         "CAPC": f"compressing and caching is cheapest, at {share}",

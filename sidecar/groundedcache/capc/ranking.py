@@ -15,7 +15,7 @@ from groundedcache.capc.outline import Gap, Outline, Role
 from groundedcache.capc.salience import salience
 from groundedcache.capc.terms import VAGUE_TERMS, Terms, related
 
-_MOST_TERMS = 96
+MOST_TERMS = 96
 _TURN_ENDS = 2000
 """Characters read from each end of a long turn, which is where its question is."""
 _PASSAGE_CHARACTERS = 1200
@@ -44,7 +44,7 @@ class Ranker:
         self._articles = np.cumsum([unit.depth <= 1 for unit in units], dtype=np.int64)
         self._follows = np.array([unit.role == Role.TEXT and unit.gap < Gap.LINE for unit in units])
         priors = zip(salience(outline), outline.lengths, strict=True)
-        self._prior = np.array([150 * _log2(score) - 80 * _log2(length + 60) for score, length in priors], np.int64)
+        self._prior = np.array([150 * log2(score) - 80 * log2(length + 60) for score, length in priors], np.int64)
         self._kinds = [
             (re.compile(asked), np.array([bool(holds(unit.text)) for unit in units]))
             for asked, holds in ((asked, re.compile(held).search) for asked, held in _ANSWER_KINDS)
@@ -52,12 +52,12 @@ class Ranker:
 
     def scores(self, turn: str) -> Numbers:
         """Zero for a unit that has nothing to do with the turn."""
-        text = turn if len(turn) <= 2 * _TURN_ENDS else f"{turn[:_TURN_ENDS]}\n{turn[-_TURN_ENDS:]}"
+        text = ends_of(turn)
         terms = Terms().of(text)
         total = np.zeros(self._size, np.int64)
-        for term in list(dict.fromkeys(reversed(terms)))[:_MOST_TERMS]:
+        for term in list(dict.fromkeys(reversed(terms)))[:MOST_TERMS]:
             total += self._term_scores(term) // (2 if term in VAGUE_TERMS else 1)
-        for first, second in list(dict.fromkeys(pairwise(terms)))[-_MOST_TERMS:]:
+        for first, second in list(dict.fromkeys(pairwise(terms)))[-MOST_TERMS:]:
             found = self._index.units(first, second)
             total[found] += 25 * self._rarity(len(found))
         bonus = self._prior - self._prior.min()
@@ -94,11 +94,19 @@ class Ranker:
         return above
 
     def _rarity(self, units: int) -> int:
-        """Inverse document frequency, in sixteenths of a bit."""
-        return max(1, _log2(2 * self._size + 2) - _log2(2 * units + 1))
+        return rarity_of(units, self._size)
 
 
-def _log2(number: int) -> int:
+def ends_of(turn: str) -> str:
+    return turn if len(turn) <= 2 * _TURN_ENDS else f"{turn[:_TURN_ENDS]}\n{turn[-_TURN_ENDS:]}"
+
+
+def rarity_of(found: int, size: int) -> int:
+    """Inverse document frequency, in sixteenths of a bit."""
+    return max(1, log2(2 * size + 2) - log2(2 * found + 1))
+
+
+def log2(number: int) -> int:
     """In sixteenths."""
     return (number**16).bit_length() - 1
 

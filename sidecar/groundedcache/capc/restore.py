@@ -1,6 +1,6 @@
 """Brings back the dropped units that best match a user's turn, to be sent after the cached prefix."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
@@ -18,6 +18,9 @@ class Restorer:
         self._ranker = Ranker(outline)
         self._dropped = np.array([not outline.is_label(at) for at in range(len(outline))])
         self._dropped[[step for at in kept for step in outline.path(at)]] = False
+
+    def restore_each(self, turns: Iterable[str], _without: Collection[str]) -> Iterator[str]:
+        return map(self.restore, turns)
 
     def restore(self, turn: str) -> str:
         """Within the budget, headings and tags included; but the best match is sent even if it alone is over."""

@@ -1,20 +1,22 @@
 """One version of a prefix: as it is stored, and opened for use."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from groundedcache.capc.boundary import Layout
 from groundedcache.capc.outline import Outline
 from groundedcache.capc.pages import Page, Runs, from_runs
-from groundedcache.capc.render import render
-from groundedcache.resources.prefix import Ttl
+from groundedcache.capc.sources import written
+from groundedcache.capc.tools.catalogue import Catalogue
+from groundedcache.resources.prefix import SourceKind, Ttl
 
 if TYPE_CHECKING:
+    from groundedcache.capc.entries import EntryRestorer
     from groundedcache.capc.restore import Restorer
 
 
@@ -22,7 +24,7 @@ class StoredVersion(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     version: str
-    kind: Literal["Documents"] = "Documents"
+    kind: SourceKind = "Documents"
     """The kind of source. A release that does not know it refuses the history."""
     pages: tuple[str, ...]
     parts: tuple[Runs, Runs, Runs]
@@ -31,6 +33,13 @@ class StoredVersion(BaseModel):
     """Of its cache markers. None asks for no markers."""
     replaced: float | None = None
     """When the next version took over."""
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _refuse_unknown(cls, kind: Any) -> Any:
+        if kind not in get_args(SourceKind):
+            raise ValueError(f"this release does not know prefixes of kind {kind}; raise spec.sidecar.revision")
+        return kind
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,10 @@ class PrefixVersion:
     @property
     def version(self) -> str:
         return self.stored.version
+
+    @property
+    def kind(self) -> SourceKind:
+        return self.stored.kind
 
     @property
     def ttl(self) -> Ttl | None:
@@ -61,11 +74,16 @@ class PrefixVersion:
     @cached_property
     def parts(self) -> tuple[str, ...]:
         """The static, quasi-static and dynamic text. Any may be empty."""
-        return tuple(render(self.outline, part) for part in self.layout)
+        return tuple(written(self.kind, self.outline, part) for part in self.layout)
 
     @cached_property
     def text(self) -> str:
         return "".join(self.parts)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """Of a prefix of tools."""
+        return Catalogue(self.outline, self._kept)
 
     def prepare(self) -> None:
         """Does now what the first request would otherwise wait for."""
@@ -73,14 +91,32 @@ class PrefixVersion:
 
     def restore(self, turn: str) -> str:
         """The dropped text that best matches a user's turn, or nothing. Always the same for the same turn."""
+        return next(self.restore_each([turn]))
+
+    def restore_each(self, turns: Iterable[str], without: Collection[str] = ()) -> Iterator[str]:
+        """For the turns of one conversation. What a turn gets never depends on those after it.
+
+        `without` names tools that are not to be described.
+        """
         if not self.stored.restore_characters:
-            return ""
+            return ("" for _ in turns)
         with self._indexing:
             restorer = self._restorer
-        return restorer.restore(turn)
+        return restorer.restore_each(turns, without)
+
+    @property
+    def _kept(self) -> list[int]:
+        return [at for part in self.layout for at in part]
 
     @cached_property
-    def _restorer(self) -> "Restorer":
-        from groundedcache.capc.restore import Restorer  # numpy, which the operator has no use for
+    def _restorer(self) -> "Restorer | EntryRestorer":
+        # These need numpy, which the operator has no use for.
+        from groundedcache.capc.entries import EntryRestorer, graph_entries, tool_entries
+        from groundedcache.capc.restore import Restorer
 
-        return Restorer(self.outline, [at for part in self.layout for at in part], self.stored.restore_characters)
+        characters = self.stored.restore_characters
+        if self.kind == "Tools":
+            return EntryRestorer(tool_entries(self.catalogue), characters)
+        if self.kind == "Graph":
+            return EntryRestorer(graph_entries(self.outline, self._kept), characters)
+        return Restorer(self.outline, self._kept, characters)

@@ -8,6 +8,7 @@ from groundedcache.resources.base import Duration, Name, Rule, Share, Spec
 from groundedcache.resources.source import Source
 
 Strategy = Literal["CAPC", "CacheOnly", "QueryAware", "Vanilla"]
+SourceKind = Literal["Documents", "Tools", "RequestTools", "Graph"]
 Ttl = Literal["5m", "1h"]
 Phrase = Annotated[str, Field(min_length=1, max_length=512)]
 
@@ -17,6 +18,20 @@ class PolicyRef(Spec):
     """A GroundedCachePolicy in this namespace."""
 
 
+class PrefixSource(Source):
+    kind: SourceKind = "Documents"
+    """Documents, a catalogue of Tools, or a graphify Graph with its files. RequestTools takes each request's own."""
+
+    rules = (
+        Rule(
+            "((has(self.configMaps) && size(self.configMaps) > 0) || has(self.selector))"
+            " != (has(self.kind) && self.kind == 'RequestTools')",
+            lambda source: bool(source.config_maps or source.selector) != (source.kind == "RequestTools"),
+            "configMaps or selector is required, except with kind RequestTools, which takes neither",
+        ),
+    )
+
+
 class Keep(Spec):
     documents: list[Phrase] = Field(default=[], max_length=64)
     """Whole documents, as `key` or `configmap/key`."""
@@ -24,6 +39,8 @@ class Keep(Spec):
     """Sections with one of these titles, in any case, and their subsections."""
     phrases: list[Phrase] = Field(default=[], max_length=64)
     """Sentences that contain one of these, in any case."""
+    tools: list[Phrase] = Field(default=[], max_length=64)
+    """Tools, by name, that keep all their descriptions."""
 
 
 class Compression(Spec):
@@ -33,6 +50,8 @@ class Compression(Spec):
     """CAPC compresses and caches, CacheOnly and QueryAware do one each, Vanilla neither. Else the planner chooses."""
     keep: Keep = Keep()
     """Rules and instructions that are never dropped, whatever the ratio."""
+    skeleton_tokens: int | None = Field(default=None, ge=64, le=100_000_000)
+    """For a Graph, the most tokens in its cached skeleton. Else by the ratio, or 2,000 or the provider's floor."""
 
 
 class Restore(Spec):
@@ -64,6 +83,8 @@ class Planner(Spec):
     """The provider caches whole blocks of this many tokens. Overrides the model's."""
     hit_rates: list[HitRate] | None = Field(default=None, max_length=16)
     """Sizes at which a warm cache still misses, as `groundedcache probe` prints them. Overrides the model's."""
+    implicit_tool_caching: bool = False
+    """Assume that Anthropic caches a large `tools` array with no marker. This has been seen but is not documented."""
 
 
 class PromptCache(Spec):
@@ -76,8 +97,8 @@ class PromptCache(Spec):
 class PrefixSpec(Spec):
     policy_ref: PolicyRef
     """The policy whose sidecars serve this prefix."""
-    source: Source
-    """The documents to compress."""
+    source: PrefixSource
+    """What to compress."""
     model: Phrase | None = None
     """The model that will read the prefix. It selects the planner's prices and floor, and is the one pre-warmed."""
     compression: Compression = Compression()

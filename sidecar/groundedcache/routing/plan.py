@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from groundedcache.cache.answers import Key
 from groundedcache.capc.version import PrefixVersion
 from groundedcache.corpus.compress import compress
+from groundedcache.corpus.retriever import CorpusNotReady
 from groundedcache.domain.digest import digest
 from groundedcache.domain.entry import entry_id
 from groundedcache.domain.query import Chunk, Query
@@ -36,6 +37,8 @@ class Plan:
     prefix: PrefixVersion | None = None
     retrieved: dict[int, Query] = field(default_factory=dict)
     """What the corpus gave, by the index of the user's message."""
+    tools: PrefixVersion | None = None
+    """What compresses the request's own tools, when it asks for another prefix as well."""
 
     @property
     def prefix_version(self) -> str:
@@ -43,7 +46,9 @@ class Plan:
 
 
 async def make_plan(active: Active, call: Call, caller: Caller) -> Plan:
-    """Raises RefusedError for a prefix that cannot be given, since the model would answer without its documents."""
+    """Raises RefusedError if a prefix or the corpus cannot be given: the model would answer without its documents."""
+    if not call.options.prefix and (name := _tools_prefix(active, call)):
+        call = _asking(call, name, call.options.prefix_version)
     if call.options.prefix or len(call.raw) > SMALL_BODY:
         return await _new_plan(active, call, caller)
     request = (call.raw, call.dialect.route, call.options, call.query_string, caller.identity)
@@ -57,23 +62,29 @@ async def make_plan(active: Active, call: Call, caller: Caller) -> Plan:
 
 async def _new_plan(active: Active, call: Call, caller: Caller) -> Plan:
     prefix = await _choose_prefix(active, call, caller) if call.options.prefix and active.has_policy else None
+    tools = None
+    if prefix and prefix.kind in ("Documents", "Graph") and (name := _tools_prefix(active, call)):
+        tools = await _choose_prefix(active, _asking(call, name), caller)
+    planned = partial(Plan, active, call, caller, prefix=prefix, tools=tools)
     try:
         split = await split_call(active, call)
     except Exception:
         log.exception("a request could not be split")
-        return Plan(active, call, caller, Decision(Outcome.BYPASS, Reason.INTERNAL_ERROR), prefix)
+        return planned(Decision(Outcome.BYPASS, Reason.INTERNAL_ERROR))
     retrieved = {}
     if active.policy.spec.corpus and not _brings_evidence(split):
         try:
             retrieved = await _retrieve(active, call)
-        except Exception as error:
-            log.warning("a request goes to the model without evidence from the corpus: %s", error)
-            return Plan(active, call, caller, Decision(Outcome.MISS, Reason.MODEL_UNAVAILABLE), prefix)
+        except CorpusNotReady as error:
+            raise RefusedError(503, str(error)) from error
+        except Exception:
+            log.exception("retrieval failed, so a request goes to the model without evidence from the corpus")
+            return planned(Decision(Outcome.BYPASS, Reason.INTERNAL_ERROR))
     if reason := bypass_reason(active, call):
-        return Plan(active, call, caller, Decision(Outcome.BYPASS, reason), prefix, retrieved)
+        return planned(Decision(Outcome.BYPASS, reason), retrieved=retrieved)
     if not split:
-        return Plan(active, call, caller, Decision(Outcome.BYPASS, Reason.UNCACHEABLE), prefix, retrieved)
-    shared = (caller.identity, call.query_string, prefix.version if prefix else "")
+        return planned(Decision(Outcome.BYPASS, Reason.UNCACHEABLE), retrieved=retrieved)
+    shared = (caller.identity, call.query_string, "".join(used.version for used in (prefix, tools) if used))
     if not retrieved:
         key = Key(scope(active, call, split, "model", *shared), split.query, split.exact_only)
     else:
@@ -82,7 +93,7 @@ async def _new_plan(active: Active, call: Call, caller: Caller) -> Plan:
         corpus = (str(_compresses(active)), *(entry_id("", query) for query in others))
         query = Query(split.query.question, last.evidence)
         key = Key(scope(active, call, split, "corpus", *shared, *corpus), query, split.exact_only)
-    return Plan(active, call, caller, key, prefix, retrieved)
+    return planned(key, retrieved=retrieved)
 
 
 def bypass_reason(active: Active, call: Call) -> Reason | None:
@@ -109,9 +120,9 @@ async def upstream_body(plan: Plan, *, plain: bool = False) -> bytes:
     dialect, body, provider = plan.call.dialect, plan.call.body, plan.active.policy.spec.upstream.provider
     if plain:
         body = dialect.streamed(body, False)
-    if plan.prefix:
-        with tracing.span("apply prefix", {"groundedcache.prefix.version": plan.prefix.version}):
-            body = await asyncio.to_thread(apply_prefix, plan.prefix, dialect, body, provider)
+    for prefix in filter(None, (plan.prefix, plan.tools)):
+        with tracing.span("apply prefix", {"groundedcache.prefix.version": prefix.version}):
+            body = await asyncio.to_thread(apply_prefix, prefix, dialect, body, provider, plan.call.body)
     if plan.retrieved:
         # A prefix may add messages, but not user turns.
         before, after = dialect.user_turns(plan.call.body), dialect.user_turns(body)
@@ -124,9 +135,25 @@ async def upstream_body(plan: Plan, *, plain: bool = False) -> bytes:
 
 async def pin_prefix(plan: Plan, answer: str) -> None:
     """Lets the conversation's next turn find the prefix version that this one was answered with."""
-    if plan.prefix:
-        history, who = plan.active.policy.bundle.prefixes[plan.call.options.prefix], _talker(plan.call, plan.caller)
-        await pin_reply(history, plan.prefix, plan.call.body, answer, caller=who, pins=plan.active.entries.store)
+    active, used = plan.active, [(plan.call, plan.prefix)]
+    if plan.tools:
+        used.append((_asking(plan.call, _tools_prefix(active, plan.call)), plan.tools))
+    for call, version in used:
+        if version:
+            history, who = active.policy.bundle.prefixes[call.options.prefix], _talker(call, plan.caller)
+            await pin_reply(history, version, call.body, answer, caller=who, pins=active.entries.store)
+
+
+def _tools_prefix(active: Active, call: Call) -> str:
+    """The name of the prefix that compresses this request's own tools unasked, if the policy has one."""
+    if not call.body.get("tools") or active.policy.spec.mode == "Disabled":
+        return ""
+    prefixes = active.policy.bundle.prefixes
+    return min((name for name, history in prefixes.items() if history.current.kind == "RequestTools"), default="")
+
+
+def _asking(call: Call, prefix: str, version: str = "") -> Call:
+    return replace(call, options=replace(call.options, prefix=prefix, prefix_version=version))
 
 
 def _talker(call: Call, caller: Caller) -> str:

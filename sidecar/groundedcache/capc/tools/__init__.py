@@ -1,0 +1,1 @@
+"""Tool catalogues as a source: every tool stays, and only its prose is compressed."""

@@ -18,7 +18,8 @@ def plot(comparison: Comparison, requests_per_hour: float | None, path: Path) ->
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for strategy in plans[0].options:
-        axes.plot(rates, [100 * plan.options[strategy].cost / comparison.tokens for plan in plans], label=strategy)
+        shares = [100 * plan.options[strategy].cost / plan.options["Vanilla"].cost for plan in plans]
+        axes.plot(rates, shares, label=strategy)
     if requests_per_hour:
         axes.axvline(requests_per_hour, color="grey", linestyle=":", label="your traffic")
     axes.set(xscale="log", xlabel="Requests an hour", ylabel="Cost of a call, % of vanilla", ylim=(0, None))

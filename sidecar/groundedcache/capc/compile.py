@@ -95,9 +95,9 @@ def _settings_unit(spec: PrefixSpec) -> Unit:
 
 
 def _plan(spec: PrefixSpec, outline: Outline, tokens: int, pricing: Pricing) -> Plan:
-    traffic, skeleton = spec.planner.requests_per_hour, skeleton_of(spec, outline)
-    planned = plan(tokens, pricing, spec.compression, spec.restore, traffic, required_tokens(outline), skeleton)
-    if spec.source.kind != "RequestTools":
+    kind, traffic, required = spec.source.kind, spec.planner.requests_per_hour, required_tokens(outline)
+    planned = plan(tokens, pricing, spec.compression, spec.restore, traffic, required, kind, skeleton_of(spec, outline))
+    if kind != "RequestTools":
         return planned
     chosen = planned.options[spec.compression.strategy or "CAPC"]
     return replace(planned, chosen=chosen, reason="each request's tools are planned when a sidecar first sees them")

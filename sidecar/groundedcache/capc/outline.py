@@ -60,7 +60,7 @@ class Outline:
             while parent >= 0 and units[parent].depth >= unit.depth:
                 parent = self.parents[parent]
             self.parents.append(parent)
-            self.sections.append(at if unit.role <= Role.HEADING else self.sections[parent])
+            self.sections.append(at if unit.role <= Role.HEADING or parent < 0 else self.sections[parent])
 
     def __len__(self) -> int:
         return len(self.units)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from groundedcache.capc.cost import Pricing
-from groundedcache.resources.prefix import Compression, Restore, Strategy
+from groundedcache.resources.prefix import Compression, Restore, SourceKind, Strategy
 
 DEFAULT_RATIO = 4
 """The planner goes no further by itself: cost alone would drop everything."""
@@ -16,6 +16,8 @@ SHORTEST_PREFIX = 256
 _USUAL_RESTORE, _MOST_RESTORE = 0.02, 0.0235
 _RESTORE_TOKENS = (80, 8000)
 _COST_GOAL = 0.485
+_TOOLS_RESTORE = 300
+"""The fewest tokens for a catalogue. Descriptions come back whole, and this holds those of two or three tools."""
 _USUAL_SKELETON = 2000
 _GRAPH_RESTORE = 1000
 """Tokens: a few definitions and their neighbours, however large the code base."""
@@ -58,6 +60,7 @@ def plan(
     restore: Restore,
     requests_per_hour: float | None = None,
     required_tokens: int = 0,
+    kind: SourceKind = "Documents",
     skeleton: Skeleton | None = None,
 ) -> Plan:
     def option(strategy: Strategy, prefix: int, restored: int) -> Option:
@@ -78,13 +81,15 @@ def plan(
     cache_only = option("CacheOnly", tokens, 0)
     headroom = _COST_GOAL * cache_only.cost - option("CAPC", prefix, 0).cost
     restored = _restore_tokens(tokens, restore, headroom) if prefix < tokens else 0
-    if skeleton and restored and restore.budget is None:
-        restored = min(_GRAPH_RESTORE, tokens - prefix)
+    if kind != "Documents" and restored and restore.budget is None:
+        restored = min(_GRAPH_RESTORE if skeleton else max(restored, _TOOLS_RESTORE), tokens - prefix)
     whole = [cache_only, option("Vanilla", tokens, 0)]
     # The first of equals wins, and a source that is cached anyway needs none of the request's markers.
     candidates = [*(whole[::-1] if pricing.caches_unmarked else whole), option("CAPC", prefix, restored)]
     if ratio > 1 and tokens > SHORTEST_PREFIX:
         for_query = max(math.ceil(tokens / ratio) - required_tokens, _RESTORE_TOKENS[0])
+        # A catalogue's schemas alone may be over its share.
+        for_query = max(for_query, restored) if kind == "Tools" else for_query
         candidates.append(option("QueryAware", required_tokens, for_query))
     else:
         candidates.append(option("QueryAware", tokens, 0))

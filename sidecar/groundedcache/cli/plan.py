@@ -1,6 +1,7 @@
 """`groundedcache plan`."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,26 +12,28 @@ from pydantic import ValidationError
 from groundedcache.advice.comparison import Comparison, describe, read_files
 from groundedcache.advice.endpoint import AdviceError, Endpoint, provider_of
 from groundedcache.advice.plot import plot
-from groundedcache.capc.documents import read_documents
 from groundedcache.capc.errors import SourceError
 from groundedcache.capc.outline import Outline
-from groundedcache.capc.prices import CLAUDE, listed_name, pricing_for
-from groundedcache.capc.render import render
+from groundedcache.capc.prices import CLAUDE, listed_name
 from groundedcache.capc.selection import required_tokens
+from groundedcache.capc.sources import pricing_of, read_source, skeleton_of, written
 from groundedcache.capc.tokens import estimate_tokens
 from groundedcache.resources import errors
 from groundedcache.resources.policy import Provider
-from groundedcache.resources.prefix import Compression, Planner, Restore, Ttl
+from groundedcache.resources.prefix import PrefixSpec, SourceKind, Ttl
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_KIND = click.Choice(["Documents", "Tools", "Graph"], case_sensitive=False)
 
 
 @click.command(name="plan")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=_FILE)
+@click.option("--kind", type=_KIND, default="Documents", help="Of the source. A Graph is graph.json and its files.")
 @click.option("--model", help="The model that will read the prefix.")
 @click.option("--provider", type=click.Choice(["vLLM", "Anthropic"], case_sensitive=False), help="Else by the model.")
 @click.option("--requests-per-hour", type=click.FloatRange(0, 1e9, min_open=True), help="Else the cache stays warm.")
 @click.option("--ratio", type=click.FloatRange(1, 100), help="Else the planner chooses.")
+@click.option("--skeleton-tokens", type=int, help="The budget for a graph's skeleton. Else the planner chooses.")
 @click.option("--restore-budget", type=click.FloatRange(0, 1), help="A share of the source. Else the planner chooses.")
 @click.option("--ttl", type=click.Choice(["5m", "1h"]), default="5m", help="Of Anthropic's cache.")
 @click.option("--planner", "planner_file", type=_FILE, help="YAML for spec.planner, as `probe` prints it.")
@@ -38,36 +41,48 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--plot", "picture", type=click.Path(dir_okay=False, path_type=Path), help="Draw it, as PNG, SVG or PDF.")
 def command(
     files: tuple[Path, ...],
+    kind: SourceKind,
     model: str | None,
     provider: Provider | None,
     requests_per_hour: float | None,
     ratio: float | None,
+    skeleton_tokens: int | None,
     restore_budget: float | None,
     ttl: Ttl,
     planner_file: Path | None,
     upstream: str | None,
     picture: Path | None,
 ) -> None:
-    """Compare what the documents cost as a prefix under each strategy."""
+    """Compare what the files cost as a prefix under each strategy."""
     provider = provider or provider_of(model)
     if provider == "Anthropic" and listed_name(model) not in CLAUDE:
         click.echo(f"No prices for {model or 'an unnamed model'}. There are for: {', '.join(CLAUDE)}", err=True)
     try:
-        compression, restore = Compression(ratio=ratio), Restore(budget=restore_budget)
-        planner = Planner.model_validate(_settings(planner_file) | _traffic(requests_per_hour))
-        outline = Outline(read_documents(read_files(files), compression.keep))
-        text = render(outline, range(len(outline)))
+        spec = PrefixSpec.model_validate(
+            {
+                "policyRef": {"name": "plan"},
+                "source": {"kind": kind, "configMaps": ["files"]},
+                "model": model,
+                "compression": {"ratio": ratio, "skeletonTokens": skeleton_tokens},
+                "restore": {"budget": restore_budget},
+                "promptCache": {"ttl": ttl},
+                "planner": _settings(planner_file) | _traffic(requests_per_hour),
+            }
+        )
+        outline = Outline(read_source(spec, read_files(files)))
+        text = written(kind, outline, range(len(outline)))
         tokens = estimate = estimate_tokens(text)
         if upstream:
             tokens = asyncio.run(Endpoint(upstream, provider, model).count_tokens(text))
-        pricing = pricing_for(provider, model, ttl, planner)
         required = required_tokens(outline) * tokens // estimate
-        comparison = Comparison(tokens, required, bool(upstream), pricing, compression, restore)
-        click.echo(describe(comparison, planner.requests_per_hour))
+        if skeleton := skeleton_of(spec, outline):
+            skeleton = replace(skeleton, tokens=skeleton.tokens * tokens // estimate)
+        comparison = Comparison(tokens, required, bool(upstream), pricing_of(spec, provider), spec, skeleton)
+        click.echo(describe(comparison, spec.planner.requests_per_hour))
         if picture:
-            plot(comparison, planner.requests_per_hour, picture)
+            plot(comparison, spec.planner.requests_per_hour, picture)
     except ValidationError as error:
-        raise click.ClickException("; ".join(errors.describe(error, error.title.lower()))) from error
+        raise click.ClickException("; ".join(errors.describe(error, "spec"))) from error
     except (AdviceError, SourceError) as error:
         raise click.ClickException(str(error)) from error
 

@@ -44,8 +44,10 @@ class QdrantDouble:
     def resume(self):
         self._awake.set()
 
-    def payloads(self):
-        return [point.payload for name in self.settings for point in self.local.scroll(name, limit=1 << 30)[0]]
+    def payloads(self, leases=False):
+        """Of the policies' own points, or of their leases."""
+        found = (point.payload for name in self.settings for point in self.local.scroll(name, limit=1 << 30)[0])
+        return [payload for payload in found if (payload.get("kind") == "lease") == leases]
 
     async def start(self):
         """After `stop`, it starts on the same port with the same data."""

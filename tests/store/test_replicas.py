@@ -35,10 +35,14 @@ async def qdrant():
 
 
 @pytest.fixture
-def configure(pair, model, qdrant):
+async def configure(pair, model, qdrant):
     """Gives both replicas, or those named, a policy whose name no other test has."""
     model.script(EVIDENCE)
     own_name = f"p{uuid.uuid4().hex}"
+    last_tests = {(await each.status()).bundle for each in pair if each.process}
+
+    async def moved_on():
+        return not last_tests & {(await each.status()).bundle for each in pair}
 
     async def configure(*others, on=pair, name=own_name, real=False, key="qdrant-key", **spec):
         url = qdrant.url
@@ -51,6 +55,7 @@ def configure(pair, model, qdrant):
             *others,
         )
         await asyncio.gather(*(each.apply(*manifests) if each.process else each.start(*manifests) for each in on))
+        await eventually(moved_on)  # `apply` also returns on a new fault, such as the end of the last test's Qdrant.
         return pair
 
     return configure
@@ -132,6 +137,7 @@ async def test_two_policies_neither_share_nor_delete_each_others_entries(configu
     assert await misses(other, query())
     assert (await other.rpc("Invalidate", pb.InvalidateRequest(source="returns.md"))).deleted == 0
     assert len(qdrant.payloads()) == 1
+    await eventually(lambda: any(lease["name"].endswith("/another") for lease in qdrant.payloads(leases=True)))
 
 
 async def test_a_wrong_key_is_a_fault_until_the_secret_is_corrected(configure):

@@ -85,6 +85,7 @@ class Entries:
         self.count = await self.store.sweep(time.time() - ttl, max_entries)
         if self.count >= max_entries:  # The store does not say which entries it evicted.
             self._memory.clear()
+        await self.store.keep_lease(ttl, time.time())
 
     async def close(self) -> None:
         await self._jobs.close(grace=3)

@@ -9,7 +9,7 @@ FORMAT = 1
 VECTOR = "text"
 """The vector has a name because only then may a point go without one."""
 
-Kind = Literal["entry", "pin", "chunk"]
+Kind = Literal["entry", "pin", "chunk", "lease"]
 Order = Literal["newest", "oldest"]
 
 

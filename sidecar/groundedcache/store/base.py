@@ -9,6 +9,7 @@ import numpy as np
 from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.store.backend import Backend, Point, Where
 from groundedcache.store.errors import StoreError
+from groundedcache.store.leases import Lease
 from groundedcache.store.records import Record, Shelf, Vector, pack_entry, unpack_entry
 
 __all__ = ["Store", "StoreError"]
@@ -29,6 +30,7 @@ class Store:
         self.shared = backend.shared
         self._backend, self._owner, self._dimensions = backend, owner, dimensions
         self._entries, self._pins, self._chunks = Shelf(owner, "entry"), Shelf(owner, "pin"), Shelf(owner, "chunk")
+        self._lease = Lease(backend, owner)
 
     async def get(self, entry_id: str) -> Entry | None:
         records = await self._fetch(self._entries, [entry_id])
@@ -101,6 +103,11 @@ class Store:
             left -= deleted
         await self._backend.require_room()
         return left
+
+    async def keep_lease(self, ttl: float, now: float) -> None:
+        """On a shared store, marks this policy as alive and deletes the points of policies that are long gone."""
+        if self.shared:
+            await self._lease.keep(ttl, now)
 
     async def get_pin(self, key: str) -> str | None:
         records = await self._fetch(self._pins, [key])

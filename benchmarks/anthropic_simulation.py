@@ -5,9 +5,10 @@ looks back up to 20 blocks from each marker, and renews what it finds. Tokens ar
 Not simulated: the undocumented misses that the paper saw, and the settings (tool_choice, images) that drop entries.
 """
 
-import json
 from dataclasses import dataclass
 from itertools import accumulate
+
+import orjson
 
 from groundedcache.capc.prices import pricing_for
 from groundedcache.capc.tokens import estimate_tokens
@@ -36,11 +37,9 @@ class SimulatedAnthropic:
         """Raises ValueError for markers that Anthropic refuses."""
         blocks = list(_blocks(body))
         markers = _markers(body, blocks)
-        texts = [json.dumps([role, _unmarked(block)], ensure_ascii=False) for role, block in blocks]
-        keys = list(accumulate(texts, digest, initial=""))[1:]
-        ends = list(
-            accumulate(estimate_tokens(block.get("text") or json.dumps(_unmarked(block))) for _, block in blocks)
-        )
+        texts = [(role, block.get("text"), orjson.dumps(_unmarked(block)).decode()) for role, block in blocks]
+        keys = list(accumulate((role + whole for role, _, whole in texts), digest, initial=""))[1:]
+        ends = list(accumulate(estimate_tokens(text or whole) for _, text, whole in texts))
         base = self._pricing["5m"]
 
         within_reach = {at for marker in markers for at in range(max(0, marker - LOOK_BACK + 1), marker + 1)}

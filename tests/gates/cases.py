@@ -4,14 +4,18 @@ from functools import cache
 
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.query import Chunk, Query
+from groundedcache.domain.verdict import Reason
 from groundedcache.gates.judge import judge
+from groundedcache.gates.meaning import new_meaning
 from groundedcache.gates.profile import Thresholds
 from groundedcache.gates.question import question_key
 from groundedcache.gates.verify import verify
+from groundedcache.models.embedder import Embedder
 from groundedcache.models.reader import Reader
 from groundedcache.resources.gates import Gates
 
 reader = cache(Reader.load)
+embedder = cache(Embedder.load)
 
 
 def thresholds(**gates):
@@ -31,9 +35,13 @@ def entry(question, evidence, answer, reuse=Reuse.GATED):
 def refusal(stored, asked, similarity=1.0, **gates):
     """The check that fails, or None for a hit. With a similarity of 1, no case leans on the embedder."""
     verdict = judge(stored, asked, similarity, thresholds(**gates))
-    if verdict.pending:
-        check = verify(stored, asked, reader())
-        return None if check.passed else check
+    for gate in verdict.pending:
+        if gate is Reason.EVIDENCE_CHANGE:
+            check = new_meaning(stored, asked, embedder("English").embed)
+        else:
+            check = verify(stored, asked, reader())
+        if not check.passed:
+            return check
     return verdict.failure
 
 

@@ -67,6 +67,67 @@ def test_a_new_chunk_that_may_supersede_the_answer_is_a_miss(arrived):
     assert after([*BEFORE, arrived]).gate is Reason.EVIDENCE_CHANGE
 
 
+@pytest.mark.parametrize(
+    ("question", "answer", "arrived"),
+    [
+        ("Where may guests keep dogs?", "Dogs may stay in the garden suites.", "Pets are banned from all rooms."),
+        ("Where is the head office?", "The head office is in Bristol.", "Headquarters relocated to Manchester."),
+        ("How much is the basic plan?", "The basic plan is 12 euros.", "All subscriptions get dearer in January."),
+        ("Who runs the lab?", "Ines Prado runs the lab.", "Tomas Berg took over as research director."),
+        ("Which port does the server use?", "The server uses port 8080.", "The daemon listens on TCP 9443."),
+        (
+            "What is the dose for adults?",
+            "Adults take two tablets.",
+            "Following reports of liver damage, the regulator told pharmacists, hospitals and care homes last spring "
+            "that grown patients should swallow a single pill of this medication at most.",
+        ),
+    ],
+)
+def test_a_new_chunk_may_bear_on_the_question_in_other_words(question, answer, arrived):
+    before = [answer, "Tents come with a repair kit.", "Members collect points on boots.", "Maps are waterproof."]
+    assert after([*before, UNRELATED], answer, before, question) is None
+    assert after([*before, arrived], answer, before, question).gate is Reason.EVIDENCE_CHANGE
+
+
+def test_more_new_text_than_can_be_read_in_time_is_a_miss():
+    assert after([*BEFORE, f"{UNRELATED}\n" * 100]).detail == "there is too much new text to read"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Summarise the sources.", "Refunds are paid within 14 days, and the warehouse is in Leeds."),
+        ("What are the main points?", "Refunds are paid within 14 days."),
+        ("Which tent is the lightest?", "The Aero, at 900 g."),
+        ("Which is the most spacious tent?", "The Dome, which sleeps six."),
+    ],
+)
+def test_an_answer_drawn_from_every_chunk_needs_them_all(question, answer):
+    before = ["The Aero weighs 900 g.", "The Dome sleeps six.", *BEFORE]
+    assert after(before[::-1], answer, before, question) is None
+    for changed in (before[:-1], [*before, UNRELATED]):
+        assert after(changed, answer, before, question).detail == "the answer depends on every chunk"
+
+
+def test_an_extreme_that_a_chunk_names_rests_on_that_chunk():
+    before = ["The Aero is our lightest shelter.", *BEFORE]
+    assert after(before[:-1], "The Aero.", before, "Which is the lightest shelter?") is None
+    assert after(BEFORE[:-1], question="According to the sources, how soon are refunds paid?") is None
+
+
+def test_a_list_that_was_gathered_from_several_chunks_may_go_on_in_a_new_one():
+    before = ["Ada sits on the board.", "Bram sits on the board.", *OTHERS]
+    case = ("Ada and Bram.", before, "Who are the directors?")
+    assert after(before[:-1], *case) is None
+    assert after([*before, "So does Cleo."], *case).detail == "a new chunk may add to the list"
+
+
+@pytest.mark.parametrize("chunk", ["the first source", "source 1", "[1]"])
+def test_a_question_that_points_at_a_chunk_needs_it_in_its_place(chunk):
+    question = f"In {chunk}, how soon are refunds paid?"
+    assert after(BEFORE[::-1], question=question).detail == "a citation points at other text"
+
+
 def test_the_answer_must_not_rest_on_a_departed_chunk():
     decoy = "Parcels arrive within 14 days, and refunds of postage are paid by the courier."
     assert after([decoy, *OTHERS], before=[*BEFORE, decoy]).gate is Reason.EVIDENCE_CHANGE

@@ -48,6 +48,20 @@ DIFFERENT = {
         ("How soon are refunds paid?", "How soon are partial refunds paid?"),
         ("How soon are refunds paid?", "How soon must refunds be requested?"),
     ],
+    "The plan costs $10. Paid annually, it comes to $100.": [
+        ("How much does the plan cost?", "How much does the plan cost annually?"),
+        ("How much does the plan cost?", "How much does the plan cost per year?"),
+        ("What does the plan cost?", "What does the plan normally cost in December?"),
+    ],
+    "The plan costs $10, or $100 annually.": [
+        ("How much does the plan cost?", "How much does the plan cost annually?"),
+    ],
+    "Unused tents may be returned within 45 days. Used tents are bought back in spring.": [
+        ("How soon must unused tents be returned?", "How soon must used tents be returned?"),
+        ("How soon must used tents be returned?", "How soon must unused tents be returned?"),
+        ("How soon must refundable tents be returned?", "How soon must nonrefundable tents be returned?"),
+        ("How soon must cordless tents be returned?", "How soon must corded tents be returned?"),
+    ],
     "A transfer costs $5, and an express transfer costs $20.": [
         ("How much does a transfer cost?", "How much does an express transfer cost?"),
         ("How much does an express transfer cost?", "How much does a transfer cost?"),

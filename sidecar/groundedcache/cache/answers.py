@@ -181,7 +181,9 @@ class Answers:
         verifier = self._policy.thresholds.verifier
         while verdict.pending and not verdict.failure:
             gate = verdict.pending[0]
-            if gate is not Reason.SAME_QUESTION or verifier == "Judge":
+            if gate is Reason.EVIDENCE_CHANGE:
+                check = await self._models.read_arrivals(self._embedder, entry, query)
+            elif gate is not Reason.SAME_QUESTION or verifier == "Judge":
                 check = read_judgement(gate, await ask_model(judge_prompt(gate, entry, query)))
             elif verifier == "Reader":
                 check = await self._models.verify(entry, query)

@@ -12,6 +12,7 @@ from groundedcache.background import OverloadedError, Worker
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check
+from groundedcache.gates.meaning import new_meaning
 from groundedcache.gates.verify import verify
 from groundedcache.models.embedder import Embedder
 from groundedcache.models.folder import MODELS, ModelError
@@ -65,15 +66,22 @@ class LocalModels:
         with tracing.span("verify"):
             return await _guarded(self._verifier, verify, entry, query, self._reader)
 
+    async def read_arrivals(self, embedder: str, entry: Entry, query: Query) -> Check:
+        with tracing.span("read new chunks"):
+            return await _guarded(self._verifier, new_meaning, entry, query, self._embedder(embedder).embed)
+
     def close(self) -> None:
         for worker in (self.lookups, self._verifier, self._writes, self._corpus):
             worker.close()
 
     async def _embed(self, worker: Worker, embedder: str, texts: Sequence[str]) -> NDArray[np.float32]:
+        return await _guarded(worker, self._embedder(embedder).embed, texts)
+
+    def _embedder(self, name: str) -> Embedder:
         """The caller names the embedder that its store was opened for, so a change of policy never mixes vectors."""
-        if embedder not in self._embedders:
-            raise ModelError(f"{embedder} is not loaded")
-        return await _guarded(worker, self._embedders[embedder].embed, texts)
+        if name not in self._embedders:
+            raise ModelError(f"{name} is not loaded")
+        return self._embedders[name]
 
 
 async def _guarded(worker: Worker, work: Callable[..., T], *args: Any) -> T:

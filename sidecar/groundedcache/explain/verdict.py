@@ -7,6 +7,7 @@ from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Outcome, Reason
 from groundedcache.explain.parts import evidence_differences, rest_differences
 from groundedcache.gates.judge import findings
+from groundedcache.gates.meaning import new_meaning
 from groundedcache.gates.profile import Thresholds
 from groundedcache.gates.question import question_key
 from groundedcache.gates.verify import verify
@@ -64,6 +65,8 @@ def _judge(old: Query, new: Query, gates: Gates, answer: str | None) -> Iterator
         elif isinstance(finding, Check):
             failed |= set() if finding.passed else {gate}
             yield gate, finding
+        elif gate is Reason.EVIDENCE_CHANGE:
+            yield gate, new_meaning(entry, new, Embedder.load(gates.embedder).embed)
         elif gate is not Reason.SAME_QUESTION or thresholds.verifier != "Reader":
             yield gate, _NEEDS_JUDGE
         else:

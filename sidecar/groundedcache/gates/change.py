@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.query import Chunk, Query
-from groundedcache.gates.citations import citations_hold
+from groundedcache.gates.citations import citations_hold, references_hold
+from groundedcache.gates.extent import is_gathered_list, surveys_evidence
 from groundedcache.gates.lexicon import LIGHT_STEMS, with_synonyms
 from groundedcache.gates.published import answer_words, chunk_words
 from groundedcache.gates.question import bare
@@ -49,10 +50,9 @@ _REVISION = re.compile(
 def evidence_change(entry: Entry, query: Query) -> str | None:
     """The rule that the change breaks, or None if the answer still stands."""
     old = entry.query
-    if not citations_hold(entry.answer, old, query):
+    if not citations_hold(entry.answer, old, query) or not references_hold(old.question, old, query):
         return "a citation points at other text"
-    departed = [chunk for chunk in old.evidence if chunk.digest not in query.digests]
-    arrived = [chunk for chunk in query.evidence if chunk.digest not in old.digests]
+    departed, arrived = arrivals(query, old), arrivals(old, query)
     if not departed and not arrived:
         return None
     if len(departed) + len(arrived) > _MOST_CHANGED:
@@ -62,7 +62,23 @@ def evidence_change(entry: Entry, query: Query) -> str | None:
     if any(is_edit(before, after) and not _is_aside(before, after, topic) for before in departed for after in arrived):
         return "a chunk was edited"
     kept = [chunk for chunk in old.evidence if chunk.digest in query.digests]
+    support = supporting(entry.answer, query.question, kept)
+    if surveys_evidence(query.question, support):
+        return "the answer depends on every chunk"
+    if arrived and is_gathered_list(query.question, answer_words(entry.answer) - asked - LIGHT_STEMS, support):
+        return "a new chunk may add to the list"
     return _lost_support(entry.answer, asked, kept, departed) or _new_bearing(entry, asked, kept, arrived)
+
+
+def arrivals(old: Query, new: Query) -> list[Chunk]:
+    return [chunk for chunk in new.evidence if chunk.digest not in old.digests]
+
+
+def supporting(answer: str, question: str, evidence: Sequence[Chunk]) -> list[Chunk]:
+    """The chunks that hold at least half as much of what the answer claims as the best one does."""
+    claimed = answer_words(answer) - vocabulary(question) - LIGHT_STEMS
+    held = [len(claimed & chunk_words(chunk)) for chunk in evidence]
+    return [chunk for chunk, count in zip(evidence, held, strict=True) if count and 2 * count >= max(held)]
 
 
 def _share(part: Words, whole: Words) -> float:

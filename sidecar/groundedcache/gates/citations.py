@@ -20,6 +20,7 @@ _BY_ORDER = re.compile(
     r"|(?:最初|最後|番目|つ目)の(?:資料|文書|出典|ソース)",
     re.IGNORECASE,
 )
+_BY_NUMBER = re.compile(rf"(?:\[|\b{_SOURCE} #?)(\d{{1,4}})\b", re.IGNORECASE)
 _SURROUNDINGS = 5
 _MOST_NUMBERS = 50
 
@@ -37,6 +38,15 @@ def citations_hold(answer: str, old: Query, new: Query) -> bool:
         return False
     suspects = [number for number in _NUMBER.finditer(answer) if str(int(number[0])) in moved]
     return len(suspects) <= _MOST_NUMBERS and all(_is_quoted(number, old) for number in suspects)
+
+
+def references_hold(question: str, old: Query, new: Query) -> bool:
+    """A question may point at a chunk too, as in "What does source 2 say?"."""
+    moved = _moved(old, new)
+    if moved and _BY_ORDER.search(question):
+        return False
+    named = (label for label in moved if not label.isdigit() and _mentions(question, label))
+    return moved.isdisjoint(_BY_NUMBER.findall(question)) and not any(named)
 
 
 def _moved(old: Query, new: Query) -> set[str]:

@@ -15,9 +15,11 @@ from groundedcache.gates.lexicon import (
     with_synonyms,
 )
 from groundedcache.gates.roles import same_roles
+from groundedcache.text.words import stem
 
 _NEVER_EXCHANGED = {Sort.NUMBER: "numbers differ", Sort.LIMIT: "limits or units differ", Sort.NAME: "names differ"}
 _WEAK_MODALS = frozenset(("can", "might", "would"))
+_NEGATING_AFFIX = re.compile(r"(?:un|non|dis|de|mis|anti|i[nmlr])(\w{3,})|(\w{3,})less")
 _ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 
 
@@ -39,6 +41,8 @@ def english_difference(one: Reading, other: Reading) -> str | None:
     if _keys(one, Sort.SYMBOL) != _keys(other, Sort.SYMBOL):
         return "symbols differ"
     if Counter(_keys(one, Sort.PIVOT)) != Counter(_keys(other, Sort.PIVOT)):
+        return "a negation, condition or instruction differs"
+    if _negates(one, other) or _negates(other, one):
         return "a negation, condition or instruction differs"
     for sort, rule in _NEVER_EXCHANGED.items():
         if set(_keys(one, sort)) - other.keys and set(_keys(other, sort)) - one.keys:
@@ -65,6 +69,12 @@ def own_terms(reading: Reading, other: Reading) -> tuple[Term, ...]:
 def _describes(term: Term, other: Reading) -> bool:
     """So does one that describes a noun, as in "used cars"."""
     return term.key in LIGHT_VERBS - other.keys and term.typed.endswith("ed") and term.before in other.keys
+
+
+def _negates(reading: Reading, other: Reading) -> bool:
+    """It has "unused" or "cordless" where the other has "used" or "corded"."""
+    negated = (_NEGATING_AFFIX.fullmatch(term.typed.lower()) for term in reading.terms if term.key not in other.keys)
+    return any(stem(found[1] or found[2]) in other.keys - reading.keys for found in negated if found)
 
 
 def _keys(reading: Reading, sort: Sort) -> list[str]:

@@ -6,7 +6,7 @@ from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason, Verdict
 from groundedcache.gates import published
-from groundedcache.gates.change import evidence_change
+from groundedcache.gates.change import arrivals, evidence_change
 from groundedcache.gates.profile import Thresholds
 from groundedcache.gates.same_question import compare_questions
 from groundedcache.gates.verify import beyond_reader
@@ -41,7 +41,8 @@ def findings(entry: Entry, query: Query, similarity: float, thresholds: Threshol
         yield _ruled(Reason.EVIDENCE_CHANGE, False, "reasoning needs identical evidence")
     if thresholds.evidence_change:
         broken = None if entry.query.evidence == query.evidence else evidence_change(entry, query)
-        yield _ruled(Reason.EVIDENCE_CHANGE, not broken, broken or "")
+        unread = not broken and arrivals(entry.query, query)
+        yield Reason.EVIDENCE_CHANGE if unread else _ruled(Reason.EVIDENCE_CHANGE, not broken, broken or "")
     if thresholds.same_question:
         yield _same_question(entry, query, thresholds)
 

@@ -46,6 +46,8 @@ def asks_otherwise(old: Side, new: Side, place: Place, span: str, answer: str) -
         return True
     if any(term.sort is not Sort.WORD for side in (old, new) for term in side.lacking_in(place.around)):
         return True
+    if any(term.sort is Sort.LIMIT for side in (old, new) for term in side.lacking_in(place.near)):
+        return True
     if _splits_synonyms(old, new, place) or _picks_among_numbers(old, new, place, span):
         return True
     if new.reading.keys - old.reading.keys and _stands_alone(new, place, answer):

@@ -61,6 +61,12 @@ class RememberingModels(LocalModels):
         self.saved += spared
         return check
 
+    async def read_arrivals(self, embedder: str, entry: Entry, query: Query) -> Check:
+        key = (entry.answer, entry_id("", entry.query), entry_id("", query), embedder)
+        check, spared = await self._once(key, partial(super().read_arrivals, embedder, entry, query))
+        self.saved += spared
+        return check
+
     async def _embedding(self, embedder: str, question: str) -> tuple[NDArray[np.float32], float]:
         return await self._once((question,), partial(super().embed_question, embedder, question))
 

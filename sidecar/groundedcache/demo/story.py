@@ -43,7 +43,7 @@ class Story:
         self._write(handbook)
         command = [sys.executable, "-m", "groundedcache", "serve", "-f", self._manifests, "--data-dir", self._folder]
         ports = ["--http-port", self._http_port, "--grpc-port", self._grpc_port]
-        self._say("Starting the sidecar, with embedded Qdrant. Its first start on a machine downloads two models.")
+        self._say("Starting the sidecar, with embedded Qdrant. Its first start on a machine downloads its models.")
         async with running("sidecar", [*command, *ports], f"{self._url}/readyz", self._folder):
             if faults := (await self._status()).faults:
                 raise DemoError(faults[0].message)

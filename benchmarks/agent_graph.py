@@ -43,27 +43,29 @@ def main(folder, model, requests_per_hour):
     }
     sources = {name: source for text in files.values() for name, source in definitions(text)}
     files["graph/graph.json"] = (folder / "graphify-out/graph.json").read_text("utf-8")
-    described = yaml.safe_load(QUESTIONS.read_text("utf-8"))
-    named = {f"What does `{name}` do?": [name] for name in sources}
+    sets = yaml.safe_load(QUESTIONS.read_text("utf-8"))
+    priced = [question for questions in sets.values() for question in questions]
+    sets["Named"] = {f"What does `{name}` do?": [name] for name in sources}
     skeleton = {"skeletonTokens": 50_000}
     settings = {
         "Everything, uncached": {"compression": {"strategy": "Vanilla"}},
         "Everything, cached": {"compression": {"strategy": "CacheOnly"}},
         "Whole skeleton, no source": {"compression": skeleton, "restore": {"budget": 0}},
         WHOLE_SKELETON: {"compression": skeleton},
-        "CAPC": {"compression": {}},
-        "CAPC, restoring 2%": {"compression": {}, "restore": {"budget": 0.02}},
+        "CAPC, as planned": {"compression": {}},
+        "CAPC, skeleton of 2,000": {"compression": {"skeletonTokens": 2000}},
+        "CAPC, skeleton of 2,000, restoring 2%": {"compression": {"skeletonTokens": 2000}, "restore": {"budget": 0.02}},
     }
     results = {}
     for name, fields in settings.items():
         history = compiled(files, "Anthropic", kind="Graph", model=model, **fields)
-        bodies = (asking(question, history.current) for question in [*described, *described])
+        bodies = (asking(question, history.current) for question in priced)
         results[name] = history, dollars_a_call(bodies, model, requests_per_hour)
-    print(f"{len(described)} questions in plain words, and {len(named)} that name a definition\n")
-    print(f"| Sent | Prefix | Restore | $ for 1,000 | Of whole skeleton | Plain words | Named |\n|{' --- |' * 7}")
+    columns = " | ".join(f"{name} ({len(questions)})" for name, questions in sets.items())
+    print(f"| Sent | Prefix | Restore | $ for 1,000 | Of whole skeleton | {columns} |\n|{' --- |' * 8}")
     for name, (history, dollars) in results.items():
         sizes = f"{history.report().prefix_tokens:,} | {history.report().restore_tokens:,}"
-        shares = " | ".join(f"{found(history.current, questions, sources):.1%}" for questions in (described, named))
+        shares = " | ".join(f"{found(history.current, questions, sources):.1%}" for questions in sets.values())
         print(f"| {name} | {sizes} | {1000 * dollars:.2f} | {dollars / results[WHOLE_SKELETON][1]:.2f} | {shares} |")
 
 

@@ -78,13 +78,16 @@ def accuracy(scores, offered, right):
 
 
 def load(data):
-    """The first tool of each name, as a request may hold only one. BFCL's queries that mean another are left out."""
-    listed, tools = rows(data / "tools.jsonl.gz"), {}
-    for row in listed:
+    """A request holds one tool of a name: the one that most queries mean. Those that mean another are left out."""
+    listed, asked, tools = rows(data / "tools.jsonl.gz"), rows(data / "queries.jsonl.gz"), {}
+    meant = Counter(row["tool_id"] for row in asked if "tool_id" in row)
+    for row in sorted(listed, key=lambda row: -meant[row.get("id")]):
         tools.setdefault(row["name"], row)
+    # Ties between scores go to the earlier tool, so the order must owe nothing to the labels.
+    tools = dict(sorted(tools.items()))
     places = {name: at for at, name in enumerate(tools)}
     names, queries = {row.get("id"): row["name"] for row in listed}, []
-    for row in rows(data / "queries.jsonl.gz"):
+    for row in asked:
         if "tool" in row and tools[row["tool"]]["id"] != row["tool_id"]:
             continue
         if right := {places[name] for name in row.get("tools", [row.get("tool")]) if name in places}:

@@ -1,4 +1,5 @@
 import asyncio
+import json
 
 import pytest
 import yaml
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 
 from groundedcache.advice.probe import Measurement, planner_settings
 from groundedcache.cli import main
+from tests.capc.agent_samples import catalogue, code_base
 from tests.capc.samples import manual
 from tests.doubles.model_server import ModelServer
 
@@ -46,6 +48,26 @@ def test_plan_names_the_cause_of_bad_input(tmp_path, content, settings, cause):
     result = run("plan", tmp_path / "a.md", "--planner", tmp_path / "planner.yaml")
     assert result.exit_code == 1
     assert cause in result.stderr
+
+
+def test_plan_prices_a_catalogue_and_assumes_unmarked_caching_only_if_told(tmp_path):
+    (tmp_path / "tools.json").write_text(json.dumps(catalogue()), "utf-8-sig")
+    (tmp_path / "planner.yaml").write_text("implicitToolCaching: true")
+    words = ("plan", "--kind", "tools", tmp_path / "tools.json", *SONNET)
+    assert "Choice: CacheOnly" in run(*words).stdout
+    assert "Choice: Vanilla, because the tools are" in run(*words, "--planner", tmp_path / "planner.yaml").stdout
+    (tmp_path / "tools.json").write_text("[3]")
+    assert "tools.json at $[0] must be" in run(*words).stderr
+
+
+def test_plan_prices_a_graph_with_its_files(tmp_path):
+    for key, text in code_base().items():
+        (tmp_path / key).write_text(text, newline="\r\n")
+    words = ("plan", "--kind", "Graph", *tmp_path.iterdir(), "--skeleton-tokens")
+    printed = run(*words, 300).stdout
+    assert "of which the whole skeleton is" in printed
+    assert ["CAPC", "300", "1,000"] in [line.split()[:3] for line in printed.splitlines()]
+    assert "compression.skeletonTokens" in run(*words, 3).stderr
 
 
 async def test_plan_can_ask_the_upstreams_tokenizer(document):

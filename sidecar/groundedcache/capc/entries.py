@@ -124,8 +124,8 @@ class EntryRestorer:
             presence = self._presence(*pair)
             total += presence * rarity_of(int(np.count_nonzero(presence)), size) // 4
         for word in {found.rstrip(".-") for found in _NAME.findall(turn)} & self._named.keys():
-            # A name that is also a plain word, such as `search`, may be there by chance.
-            is_plain = word.isalpha() and word[1:].islower()
+            # A name that is also a plain word, such as `search` or `URL`, may be there by chance, unless quoted.
+            is_plain = word.isalpha() and (word[1:].islower() or word.isupper()) and f"`{word}`" not in turn
             total[self._named[word]] += (40 if is_plain else 300) * rarity_of(len(self._named[word]), size)
         return total
 

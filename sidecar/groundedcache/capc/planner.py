@@ -76,7 +76,11 @@ def plan(
     prefix = min(tokens, max(share, floor, required_tokens))
     if skeleton:
         floor = min(floor, skeleton.budget or floor)
-        wanted = skeleton.budget or (prefix if compression.ratio else max(floor, _USUAL_SKELETON))
+        usual = max(floor, _USUAL_SKELETON)
+        # A longer skeleton is cheaper if it gets out of a size at which the cache misses.
+        sizes = [usual, *(max(usual, math.ceil(tier.below_tokens * MARGIN)) for tier in pricing.hit_rates)]
+        cheapest = min(sizes, key=lambda size: option("CAPC", size, 0).cost)
+        wanted = skeleton.budget or (prefix if compression.ratio else cheapest)
         share = prefix = tokens if tokens <= wanted else min(wanted, skeleton.tokens)
     cache_only = option("CacheOnly", tokens, 0)
     headroom = _COST_GOAL * cache_only.cost - option("CAPC", prefix, 0).cost

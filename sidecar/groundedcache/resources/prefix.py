@@ -51,7 +51,7 @@ class Compression(Spec):
     keep: Keep = Keep()
     """Rules and instructions that are never dropped, whatever the ratio."""
     skeleton_tokens: int | None = Field(default=None, ge=64, le=100_000_000)
-    """For a Graph, the most tokens in its cached skeleton. Else by the ratio, or 2,000 or the provider's floor."""
+    """For a Graph, the most tokens in its cached skeleton. Else by the ratio, or 2,000 if that caches well."""
 
 
 class Restore(Spec):

@@ -195,8 +195,8 @@ spec:
                     type: integer
                     maximum: 100000000
                     minimum: 64
-                    description: For a Graph, the most tokens in its cached skeleton. Else by the ratio, or 2,000 or the provider's
-                      floor.
+                    description: For a Graph, the most tokens in its cached skeleton. Else by the ratio, or 2,000 if that
+                      caches well.
                 description: How far to compress.
               restore:
                 type: object

@@ -1,0 +1,63 @@
+"""What a request gets when retrieval cannot run. The sidecar is in this process, so that its index can be broken."""
+
+import json
+
+import pytest
+import yaml
+
+from groundedcache.cache.policy import Pod
+from groundedcache.corpus import retriever
+from groundedcache.corpus.index import Index
+from groundedcache.domain.verdict import Outcome, Reason
+from groundedcache.protocols.openai import OPENAI
+from groundedcache.routing.call import Call, RefusedError
+from groundedcache.runtime.files import ManifestFiles
+from groundedcache.sidecar import Sidecar
+from tests.harness import config_map, policy
+
+BODY = {"model": "m", "messages": [{"role": "user", "content": "Where do parcels leave from?"}]}
+
+
+@pytest.fixture
+async def ask(model, tmp_path):
+    """The corpus is first read when this is first called."""
+    manifests = policy(model.url, corpus={"configMaps": ["docs"]}), config_map("docs", {"a.md": "From Leeds."})
+    (tmp_path / "chat.yaml").write_text(yaml.safe_dump_all(manifests))
+    sidecar = Sidecar(Pod(), tmp_path)
+    settings = [ManifestFiles([tmp_path / "chat.yaml"], None, tmp_path).load()]
+
+    async def ask():
+        if settings:
+            await sidecar.apply(settings.pop())
+        call = Call(OPENAI, BODY, json.dumps(BODY).encode(), {})
+        async with sidecar.router.answer(sidecar.state.active, call) as answer:
+            if not isinstance(answer.body, bytes):
+                async for _ in answer.body:
+                    pass
+            return answer
+
+    yield ask
+    await sidecar.close()
+
+
+def broken(*_):
+    raise RuntimeError("broken for the test")
+
+
+async def test_a_corpus_that_is_not_read_in_time_gives_a_503_and_no_call(ask, model, monkeypatch):
+    monkeypatch.setattr(retriever, "_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(retriever, "Index", broken)
+    with pytest.raises(RefusedError, match="still being read") as caught:
+        await ask()
+    assert (caught.value.status, model.requests) == (503, [])
+
+
+async def test_any_other_failure_bypasses_and_its_answer_is_not_kept(ask, model, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Index, "search", broken)
+        patch.setattr(Index, "match", broken)
+        answer = await ask()
+    assert (answer.status, answer.decision.outcome) == (200, Outcome.BYPASS)
+    assert (answer.decision.reason, model.requests[0].body) == (Reason.INTERNAL_ERROR, BODY)
+    assert (await ask()).decision.outcome == Outcome.MISS
+    assert "From Leeds." in json.dumps(model.requests[1].body)

@@ -10,6 +10,7 @@ import pytest
 from e2e import manifests
 from e2e.cluster import eventually
 from e2e.pods import lockers
+from groundedcache.bundle import codec
 from tests.resources.refusals import REFUSALS
 
 
@@ -64,6 +65,36 @@ def test_a_source_that_goes_bad_leaves_the_last_good_prefix_in_force(space):
         space.apply(source | fields)
         space.wait(reason, "capc/handbook")
         assert (space.status("capc/handbook")["version"], space.status()["bundle"]) == (version, bundle)
+
+
+def test_a_prefix_with_a_field_of_a_later_release_stays_in_force(space):
+    """An upgrade changes the CRDs while the old operator still runs."""
+
+    def change_crd(**operation):
+        path = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/later"
+        patch = json.dumps([{"path": path, **operation}])
+        space.kubectl("patch", "crd/capcprefixes.groundedcache.io", "--type=json", "-p", patch)
+
+    def delivered():
+        slot = space.get("configmap/chat-bundle-00")["binaryData"]
+        files = {name: base64.b64decode(data) for name, data in slot.items()}
+        return codec.unpack(codec.read_index(files[codec.INDEX]), files).prefixes
+
+    source = manifests.config_map("handbook", {"a.md": manifests.handbook()})
+    space.apply(manifests.vllm(replicas=0), manifests.policy(), manifests.prefix(), source)
+    space.wait("ScaledToZero", "capc/handbook")
+    before = delivered()
+    change_crd(op="add", value={"type": "boolean"})
+    try:
+        eventually(lambda: space.apply(manifests.prefix(later=True), check=False).returncode == 0)
+        assert "later" in space.wait("InvalidSpec", "capc/handbook")["message"]
+        space.edit(epoch=1)
+        space.wait("ScaledToZero")
+        assert delivered() == before != {}
+        space.apply(manifests.prefix())
+        space.wait("ScaledToZero", "capc/handbook")
+    finally:
+        change_crd(op="remove")
 
 
 def test_what_a_user_made_under_one_of_our_names_is_never_written(space):

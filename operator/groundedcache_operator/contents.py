@@ -37,6 +37,8 @@ logger = logging.getLogger(__name__)
 @dataclass
 class Prefix:
     history: PrefixHistory | None
+    spec: PrefixSpec | None = None
+    """None if this release cannot read it, as when the CRDs are upgraded first. The last good version stays."""
     fault: Fault | None = None
     inputs: tuple[PrefixSpec, str, Versions] | None = None
     text: str | None = None
@@ -72,7 +74,7 @@ class Contents:
         return self._corpus[1]
 
     def prefixes(
-        self, policy: Bundle, specs: Mapping[str, PrefixSpec], delivered: Mapping[str, PrefixHistory]
+        self, policy: Bundle, specs: Mapping[str, PrefixSpec | None], delivered: Mapping[str, PrefixHistory]
     ) -> Mapping[str, Prefix]:
         """Each prefix as it stands. Those whose inputs have changed start to compile."""
         for name in self._prefixes.keys() - specs.keys():
@@ -80,6 +82,9 @@ class Contents:
                 job.cancel()
         for name, spec in specs.items():
             prefix = self._prefixes.setdefault(name, Prefix(delivered.get(name)))
+            prefix.spec = spec
+            if spec is None:
+                continue
             inputs = spec, policy.spec.upstream.provider, self._versions(policy.namespace, spec.source)
             if prefix.inputs != inputs and not prefix.job:
                 prefix.inputs, prefix.began = inputs, time.monotonic()

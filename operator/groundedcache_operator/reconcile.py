@@ -86,7 +86,7 @@ class Reconciler:
         for resource in self._prefix_resources():
             if prefixes is None:
                 await self._writer.status(resource, prefix_status(resource, None, outcome, timestamp()))
-            elif prefix := prefixes.get(name_of(resource)):
+            elif (prefix := prefixes.get(name_of(resource))) and prefix.spec:
                 await self._report_prefix(resource, prefix, outcome)
         compiling = any(prefix.job for prefix in (prefixes or {}).values())
         return not compiling and all(replica.has(outcome.digest) for replica in outcome.replicas)
@@ -163,9 +163,8 @@ class Reconciler:
             await self._writer.status(resource, fault_status(resource, fault, timestamp()))
         return True
 
-    async def _prefix_specs(self) -> dict[str, PrefixSpec]:
-        specs = {name_of(found): await self._spec(found, PrefixSpec) for found in self._prefix_resources()}
-        return {name: spec for name, spec in specs.items() if spec}
+    async def _prefix_specs(self) -> dict[str, PrefixSpec | None]:
+        return {name_of(found): await self._spec(found, PrefixSpec) for found in self._prefix_resources()}
 
     async def _spec(self, resource: Object, model: type[S]) -> S | None:
         """The API server has validated it already, but perhaps by the CRDs of another release."""

@@ -23,7 +23,8 @@ _MOUNTS = {
 }
 _UPSTREAM_FLAG = "--upstream-url="
 _GUARANTEED_AMOUNTS = {"cpu": "500m", "memory": "2Gi"}
-_ENDPOINT_REMOVAL_SECONDS = 3
+_ENDPOINT_REMOVAL_SECONDS = 5
+"""For the pod to leave its Service, and then for its gRPC connections to age out."""
 _LONGEST_STREAM_SECONDS = 600
 
 

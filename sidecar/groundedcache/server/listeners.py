@@ -15,6 +15,7 @@ from grpc_reflection.v1alpha import reflection
 from groundedcache.background import Jobs
 from groundedcache.domain.fault import Fault
 from groundedcache.server.admin import admin_routes
+from groundedcache.server.drain import Drain
 from groundedcache.server.grpc import SERVICE, CacheService
 from groundedcache.server.http import api_routes
 from groundedcache.sidecar import Sidecar
@@ -24,6 +25,9 @@ from groundedcache.v1.cache_pb2_grpc import add_CacheServiceServicer_to_server
 DRAIN_SECONDS = 590
 MAX_CALLS = 4096
 _GRPC_OPTIONS = (("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", 128 * 2**20))
+# Stopping a gRPC server cancels the calls that are on their way to it. A connection that ages out loses none, so in a
+# pod all have moved on by the end of its preStop hook. It also spreads each caller's calls over a Service's replicas.
+_BEHIND_A_SERVICE = (("grpc.max_connection_age_ms", 2000),)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Listeners:
     def __init__(self, sidecar: Sidecar, ports: Ports, data_dir: Path) -> None:
         self._sidecar, self._ports, self._data_dir = sidecar, ports, data_dir
         self._api = _runner([*admin_routes(sidecar), *api_routes(sidecar)])
+        self._drain = Drain(self._api.app)
         self._admin = _runner(admin_routes(sidecar))
         self._identity: _Identity | None = None
         self._site: web.TCPSite | None = None
@@ -85,6 +90,7 @@ class Listeners:
         """Takes no more connections, and waits for the requests that are open."""
         if self._grpc:
             self._draining.start(self._grpc.stop(DRAIN_SECONDS))
+        await self._drain.run(self._api, DRAIN_SECONDS)
         await self._api.cleanup()
         await self._draining.wait(DRAIN_SECONDS)
         if self._status:
@@ -93,7 +99,7 @@ class Listeners:
 
     async def _listen(self, identity: _Identity | None, context: ssl.SSLContext | None) -> None:
         """Connections that are open carry on. gRPC comes first, since a ready HTTP port says that both are."""
-        server = await _grpc_server()
+        server = await _grpc_server(*(_BEHIND_A_SERVICE if self._ports.admin else ()))
         add_CacheServiceServicer_to_server(CacheService(self._sidecar), server)  # type: ignore[arg-type]
         reflection.enable_server_reflection((SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME), server)
         if self._grpc:
@@ -117,8 +123,8 @@ def _runner(routes: list[web.RouteDef]) -> web.AppRunner:
     return web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=DRAIN_SECONDS)
 
 
-async def _grpc_server() -> grpc.aio.Server:
-    server = grpc.aio.server(options=_GRPC_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS)
+async def _grpc_server(*options: tuple[str, int]) -> grpc.aio.Server:
+    server = grpc.aio.server(options=(*_GRPC_OPTIONS, *options), maximum_concurrent_rpcs=MAX_CALLS)
     checks = health.aio.HealthServicer()
     await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

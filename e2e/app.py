@@ -1,15 +1,11 @@
 """The tests' side of pods/caller.py."""
 
 import json
-import re
-import subprocess
 import urllib.request
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from e2e.cluster import SYSTEM, command, eventually
-
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+from e2e.cluster import DIRECT, SYSTEM, Namespace, eventually
 
 
 @dataclass
@@ -37,23 +33,15 @@ class Reply:
 
 class App:
     def __init__(self):
-        self._forward = None
+        self._forward = ExitStack()
         self.reconnect()
 
     def reconnect(self):
         self.close()
-        forward = command("kubectl", "-n", SYSTEM, "port-forward", "deployment/caller", ":8080")
-        self._forward = subprocess.Popen(forward, stdout=subprocess.PIPE, text=True)
-        self._port = re.search(r":(\d+) ->", self._forward.stdout.readline()).group(1)
-        # It prints a line for each connection, and would block once the pipe was full.
-        self._drain = subprocess.Popen(["cat"], stdin=self._forward.stdout, stdout=subprocess.DEVNULL)
+        self._address = self._forward.enter_context(Namespace(SYSTEM).forwarded("deployment/caller", 8080))
 
     def close(self):
-        if self._forward:
-            self._forward.terminate()
-            self._forward.wait()
-            self._drain.wait()
-            self._forward.stdout.close()
+        self._forward.close()
 
     def http(self, url, body=None, *, method=None, **call):
         data = body if body is None or isinstance(body, str) else json.dumps(body)
@@ -114,8 +102,6 @@ class App:
         assert (tally["failed"], tally["wrong"]) == ([], [])
 
     def _ask(self, method, path, body=None):
-        request = urllib.request.Request(
-            f"http://127.0.0.1:{self._port}{path}", json.dumps(body).encode(), method=method
-        )
-        with _DIRECT.open(request, timeout=280) as reply:
+        request = urllib.request.Request(f"http://{self._address}{path}", json.dumps(body).encode(), method=method)
+        with DIRECT.open(request, timeout=280) as reply:
             return json.load(reply)

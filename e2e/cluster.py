@@ -2,16 +2,21 @@
 
 import json
 import os
+import re
 import subprocess
 import time
+import urllib.request
+from contextlib import contextmanager
 
 from e2e.manifests import ROOT
 
 SYSTEM = "groundedcache-e2e"
 OPERATOR = "deployment/groundedcache-operator"
 CHART = ROOT / "charts/groundedcache"
+OTEL_ENV = {"OTEL_BSP_SCHEDULE_DELAY": 500, "OTEL_RESOURCE_ATTRIBUTES": "deployment.environment.name=e2e"}
 PATIENCE = 150
 """For what has no stated bound, such as a pod's start on a busy machine."""
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def command(tool, *arguments):
@@ -26,11 +31,20 @@ def run(tool, *arguments, stdin=None, check=True):
 
 def eventually(check, within=PATIENCE, every=0.25):
     """The first true value of `check()`. It fails unless that was seen by a look begun within the time."""
-    deadline = time.monotonic() + within
+    began = time.monotonic()
     while not (value := check()):
-        time.sleep(every)
-        assert time.monotonic() < deadline, f"not within {within} s; last saw {value!r}"
+        # Each look may start kubectl, which on a small machine takes the CPU from the pod that is awaited.
+        time.sleep(max(every, min((time.monotonic() - began) / 8, within / 50)))
+        assert time.monotonic() - began < within, f"not within {within} s; last saw {value!r}"
     return value
+
+
+@contextmanager
+def timed(what):
+    """Prints how long something took, which `pytest -rP` shows."""
+    began = time.monotonic()
+    yield
+    print(f"{what}: {time.monotonic() - began:.1f} s")
 
 
 def condition(resource, kind="Ready"):
@@ -38,6 +52,13 @@ def condition(resource, kind="Ready"):
     conditions = resource.get("status", {}).get("conditions", [])
     generation = resource["metadata"]["generation"]
     return next((c for c in conditions if c["type"] == kind and c["observedGeneration"] == generation), {})
+
+
+def as_flag(selector):
+    """A label selector, as `kubectl -l` takes it."""
+    assert all(term["operator"] == "Exists" for term in selector.get("matchExpressions", []))
+    equal = (f"{key}={value}" for key, value in selector.get("matchLabels", {}).items())
+    return ",".join([*equal, *(term["key"] for term in selector.get("matchExpressions", []))])
 
 
 class Namespace:
@@ -106,6 +127,19 @@ class Namespace:
     def events(self, name):
         return {event["reason"] for event in self.get("events", f"--field-selector=involvedObject.name={name}")}
 
+    @contextmanager
+    def forwarded(self, what, port):
+        """A pod's port, as an address on this machine."""
+        forward = command("kubectl", "-n", self.name, "port-forward", what, f":{port}")
+        with subprocess.Popen(forward, stdout=subprocess.PIPE, text=True) as process:
+            address = re.search(r"from (\S+) ->", process.stdout.readline()).group(1)
+            # It prints a line for each connection, and would block once the pipe was full.
+            with subprocess.Popen(["cat"], stdin=process.stdout, stdout=subprocess.DEVNULL):
+                try:
+                    yield address
+                finally:
+                    process.terminate()
+
     def host(self, service="chat-cache"):
         return f"{service}.{self.name}.svc"
 
@@ -117,8 +151,8 @@ class Release(Namespace):
         repository, _, tag = (image or os.environ["E2E_IMAGE"]).rpartition(":")
         values = {
             "image": {"repository": repository, "tag": tag},
-            "otel": {"endpoint": f"http://collector.{SYSTEM}.svc:4318", "env": {"OTEL_BSP_SCHEDULE_DELAY": 500}},
-            "sidecar": {"resources": {"requests": {"cpu": "20m", "memory": "128Mi"}}},
+            "otel": {"endpoint": f"http://collector.{SYSTEM}.svc:4318", "env": OTEL_ENV},
+            "sidecar": {"resources": {"requests": {"cpu": "100m", "memory": "128Mi"}}},
             **values,
         }
         arguments = ("upgrade", "--install", "groundedcache", chart, "-n", self.name, "-f", "-", "--force-conflicts")

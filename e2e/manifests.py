@@ -54,6 +54,8 @@ def workload(name, script, *arguments, port, kind="Deployment", replicas=1, labe
         "imagePullPolicy": "IfNotPresent",
         "command": ["python", f"/scripts/{script}", *arguments],
         "readinessProbe": {"tcpSocket": {"port": port}, "periodSeconds": 1, "timeoutSeconds": 5, "failureThreshold": 9},
+        # Without a request, a pod gets next to no CPU on a busy node.
+        "resources": {"requests": {"cpu": "50m"}},
         "securityContext": RESTRICTED,
         "volumeMounts": [{"name": "scripts", "mountPath": "/scripts"}],
         **container,

@@ -2,12 +2,11 @@
 
 import os
 import subprocess
-import time
 
 import pytest
 
 from e2e import manifests
-from e2e.cluster import OPERATOR, eventually
+from e2e.cluster import OPERATOR, command, condition, eventually, timed
 from e2e.pods import lockers
 
 pytestmark = pytest.mark.slow
@@ -18,6 +17,9 @@ def host(space):
     space.apply(manifests.vllm(), manifests.policy())
     space.wait()
     return space.host()
+
+
+FIND_OPERATOR = "pid=$(grep -l 'bin/groundedcache-[o]perator' /proc/[0-9]*/cmdline | cut -d/ -f3)"
 
 
 def in_sidecar(space, script, **options):
@@ -33,15 +35,28 @@ def signal(release):
     """
 
     def signal(pod, script):
-        find = "pid=$(grep -l 'bin/groundedcache-[o]perator' /proc/[0-9]*/cmdline | cut -d/ -f3)"
-        release.kubectl(
-            "exec", pod["metadata"]["name"], "--", "sh", "-ec", f"{find}; {script}", check="KILL" not in script
-        )
+        release.kubectl("exec", pod["metadata"]["name"], "--", "sh", "-ec", f"{FIND_OPERATOR}; {script}")
 
     release.patch(OPERATOR, template={"spec": {"shareProcessNamespace": True}})
     release.rolled_out(OPERATOR)
     yield signal
     release.patch(OPERATOR, template={"spec": {"shareProcessNamespace": None}})
+
+
+def wake_and_kill(system, operator, space, services):
+    """Lets a frozen operator go on, and kills it as soon as the namespace has this many Services."""
+    script = f"{FIND_OPERATOR}; kill -CONT $pid; read now; kill -KILL $pid"
+    killer = command("kubectl", "-n", system.name, "exec", "-i", operator["metadata"]["name"], "--", "sh", "-c", script)
+    watch = command("kubectl", "-n", space.name, "get", "services", "--watch", "-o", "name")
+    with subprocess.Popen(watch, stdout=subprocess.PIPE) as watching:
+        try:
+            seen = {watching.stdout.readline()}
+            with subprocess.Popen(killer, stdin=subprocess.PIPE) as killing:
+                while len(seen) < services:
+                    seen.add(watching.stdout.readline() or pytest.fail("the watch ended"))
+                killing.communicate(b"\n")
+        finally:
+            watching.terminate()
 
 
 def replace(space, pod):
@@ -69,7 +84,9 @@ def test_qdrant(space, app, fault):
             space.wait("Serving")
             space.kubectl("scale", "deployment/qdrant", "--replicas=1")
             eventually(lambda: app.http(f"{double}/resume", {}).status == 200)
-        eventually(lambda: f"{space.name}/chat" in app.http(f"{double}/points").text)
+        with timed("from Qdrant's return until entries were stored again"):
+            before = len(app.http(f"{double}/points").json())
+            eventually(lambda: len(app.http(f"{double}/points").json()) > before)
         space.wait("AsExpected", kind="Degraded")
         app.sees(host, "hit")
     assert space.lives() == lives
@@ -90,7 +107,8 @@ def test_the_collector_is_down(space, system, app, host):
         finally:
             system.kubectl("scale", "deployment/collector", "--replicas=1")
             system.rolled_out("deployment/collector")
-        eventually(lambda: app.http(f"http://{system.host('collector')}:4318/spans").status == 200 and traced())
+        with timed("from the collector's return until it had spans"):
+            eventually(lambda: app.http(f"http://{system.host('collector')}:4318/spans").status == 200 and traced())
 
 
 def test_the_data_volume_fills_up(space, app):
@@ -108,7 +126,8 @@ def test_the_data_volume_fills_up(space, app):
         space.wait("StoreUnavailable", kind="Degraded")
         app.sees(host, "", 100)
         in_sidecar(space, "rm /var/lib/groundedcache/filler")
-        space.wait("AsExpected", kind="Degraded")
+        with timed("from freeing the volume until status said so"):
+            space.wait("AsExpected", kind="Degraded")
         app.sees(host, "hit gates-passed", 1)
     assert space.lives() == lives
 
@@ -137,6 +156,7 @@ def test_the_operator_is_killed_in_mid_reconcile(space, system, signal, app, hos
     space.apply(manifests.config_map("handbook", {"a.md": manifests.handbook(0)}), manifests.prefix())
     space.wait(what="capc/handbook")
     lives, first = space.lives(), space.status("capc/handbook")["version"]
+    cut_short = []
     with app.steady_traffic(host):
         for burst in range(1, 4):
             names = [f"idle-{burst}-{n}" for n in range(20)]
@@ -149,13 +169,16 @@ def test_the_operator_is_killed_in_mid_reconcile(space, system, signal, app, hos
                 *(manifests.policy(name, targetRef={"name": name}) for name in names),
                 verb=("apply", "--server-side", "--force-conflicts"),
             )
-            signal(operator, f"kill -CONT $pid; sleep {0.4 * burst}; kill -KILL $pid")
+            wake_and_kill(system, operator, space, services=1 + 20 * (burst - 1) + burst**2)
             made = [len(space.get(kind, "-l", "groundedcache.io/policy")) for kind in ("services", "deployments")]
             print(f"killed with {made} of {1 + 20 * burst} Services and injections done")
+            cut_short.append(made[1] < 1 + 20 * burst)
             replace(system, operator)
-            space.wait()
-            space.kubectl("wait", "--for=condition=Ready", "groundedcache", "--all", "--timeout=120s")
+            with timed("from replacing the operator until all was ready"):
+                space.wait()
+                eventually(lambda: all(condition(r).get("status") == "True" for r in space.get("groundedcache")))
     assert space.lives() == lives
+    assert any(cut_short)
     assert max(int(r["metadata"]["annotations"]["deployment.kubernetes.io/revision"]) for r in space.get("rs")) == 2
 
     # The history outlived the operator: a conversation that began with the first version still gets it.
@@ -180,11 +203,10 @@ def test_failover_between_two_operators(space, release, signal, app, host):
             for pod in release.operators()
         ]
         assert sorted(acting) == [False, True]
-        began = time.monotonic()
         signal(leader, "kill -STOP $pid")
-        space.edit(epoch=1)
-        space.wait(within=45)
-        print(f"the edit was in force {time.monotonic() - began:.0f} s after the leader froze")
+        with timed("from the leader's freezing until an edit was in force"):
+            space.edit(epoch=1)
+            space.wait(within=45)
         successor = holder()
         assert successor != leader["metadata"]["name"]
 
@@ -193,12 +215,12 @@ def test_failover_between_two_operators(space, release, signal, app, host):
         signal(leader, "kill -CONT $pid")
         eventually(lambda: release.lives("app.kubernetes.io/component=operator") != operators)
         assert holder() == successor
+        eventually(lambda: app.http(f"http://{leader['status']['podIP']}:8080/healthz").status == 200)
 
-        began = time.monotonic()
         release.kubectl("delete", "pod", successor, "--wait=false")
-        space.edit(epoch=2)
-        space.wait(within=45)
-        print(f"the edit was in force {time.monotonic() - began:.0f} s after the leader was told to stop")
+        with timed("from telling the leader to stop until an edit was in force"):
+            space.edit(epoch=2)
+            space.wait(within=45)
     assert space.lives() == lives
 
 
@@ -209,8 +231,9 @@ def test_the_api_server_is_away_for_a_minute(space, app, host):
         subprocess.run(outage, shell=True, check=True, timeout=300)
         eventually(lambda: space.kubectl("get", "--raw=/readyz", check=False).returncode == 0)
         app.reconnect()
-        space.edit(epoch=1)
-        space.wait()
+        with timed("from the API server's return until an edit was in force"):
+            space.edit(epoch=1)
+            space.wait()
     assert space.lives() == lives
 
 
@@ -251,8 +274,9 @@ def test_a_policy_deleted_while_the_operator_is_down(space, release, app):
         space.kubectl("annotate", "pods", "--all", "refresh=now")
         app.sees(space.host("vllm"), "bypass no-policy")
     assert space.sidecar()
-    release.start()
-    eventually(lambda: space.template() == before)
+    with timed("from starting the operator until the template was restored"):
+        release.start()
+        eventually(lambda: space.template() == before)
 
 
 def test_uninstalling_leaves_sidecars_serving_and_nothing_stuck(space, release, app, host):
@@ -262,4 +286,5 @@ def test_uninstalling_leaves_sidecars_serving_and_nothing_stuck(space, release, 
         release.uninstall()
         app.sees(host, "hit", 20)
     assert not release.get("clusterroles,clusterrolebindings", "-l", "app.kubernetes.io/name=groundedcache")
-    space.kubectl("delete", "namespace", space.name, "--timeout=120s")
+    with timed("deleting the namespace"):
+        space.kubectl("delete", "namespace", space.name, "--timeout=120s")

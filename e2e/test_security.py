@@ -5,13 +5,18 @@ import subprocess
 import pytest
 
 from e2e import manifests
-from e2e.cluster import SYSTEM, eventually
+from e2e.cluster import SYSTEM, as_flag, eventually
 from e2e.pods import lockers
 
 
 def may(space, *action):
     operator = f"system:serviceaccount:{SYSTEM}:groundedcache-operator"
     return space.kubectl("auth", "can-i", *action, f"--as={operator}", check=False).stdout.strip() == "yes"
+
+
+def names(pods):
+    assert pods
+    return {pod["metadata"]["name"] for pod in pods}
 
 
 def test_the_operator_cannot_read_secrets_or_enter_pods(space):
@@ -50,10 +55,23 @@ def test_a_one_namespace_install_needs_only_roles(space, release):
 
 
 @pytest.mark.slow
+def test_the_network_policies_select_our_pods_and_let_the_operator_and_callers_in(space, release, app):
+    """That anything else is kept out depends on the cluster's network plugin, and is not checked."""
+    release.install(networkPolicy={"enabled": True, "namespaces": [space.name], "clients": [{"namespaceSelector": {}}]})
+    space.apply(manifests.vllm(), manifests.policy())
+    space.wait()
+    assert app.chat(app.reaches(space.host()), lockers.rag()).status == 200
+    (sidecars,), (operator,) = (each.get("networkpolicies") for each in (space, release))
+    assert names(space.pods(as_flag(sidecars["spec"]["podSelector"]))) == names(space.pods("app=vllm"))
+    for selector in (operator["spec"]["podSelector"], sidecars["spec"]["ingress"][-1]["from"][0]["podSelector"]):
+        assert names(release.pods(as_flag(selector))) == names(release.operators())
+
+
+@pytest.mark.slow
 def test_both_ports_move_to_tls_with_no_restart(space, app, tmp_path):
     host, key, certificate = space.host(), tmp_path / "tls.key", tmp_path / "tls.crt"
-    names = ("-subj", "/CN=chat-cache", "-addext", f"subjectAltName=DNS:{host}")
-    make = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, *names)
+    subject = ("-subj", "/CN=chat-cache", "-addext", f"subjectAltName=DNS:{host}")
+    make = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, *subject)
     subprocess.run(make, check=True, capture_output=True)
     ca = certificate.read_text()
     space.apply(manifests.vllm(), manifests.policy())

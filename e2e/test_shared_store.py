@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from e2e import manifests
-from e2e.cluster import eventually
+from e2e.cluster import eventually, timed
 from e2e.pods import lockers
 from groundedcache.models.folder import MODELS
 
@@ -67,15 +67,18 @@ def test_the_collection_has_the_policys_shards_and_replicas(shared, app):
 def test_invalidation_and_epoch_reach_every_replica_within_five_seconds(shared, app):
     entry = shared.store_on_both("Bruno")
     app.call(shared.one, "Invalidate", TOKEN, entryId=entry)
-    eventually(lambda: not shared.hits(shared.other, "Bruno"), within=5)
+    with timed("Invalidate by entry"):
+        eventually(lambda: not shared.hits(shared.other, "Bruno"), within=5)
 
     shared.store_on_both("Chen")
     app.call(shared.one, "Invalidate", TOKEN, source="lockers/Chen")
-    eventually(lambda: not shared.hits(shared.other, "Chen"), within=5)
+    with timed("Invalidate by source"):
+        eventually(lambda: not shared.hits(shared.other, "Chen"), within=5)
 
     shared.store_on_both("Dara")
     shared.space.edit(epoch=1)
-    eventually(lambda: not shared.hits(shared.one, "Dara") and not shared.hits(shared.other, "Dara"), within=5)
+    with timed("a new epoch"):
+        eventually(lambda: not shared.hits(shared.one, "Dara") and not shared.hits(shared.other, "Dara"), within=5)
 
 
 def test_two_policies_on_one_qdrant_share_nothing(shared, app):

@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 
 from e2e import manifests
-from e2e.cluster import eventually
+from e2e.cluster import eventually, timed
 from e2e.pods import lockers
 
 TOKEN = "callers-token"
@@ -35,9 +35,19 @@ def test_the_chart_brings_documented_crds_and_says_what_to_do_next(system):
 def test_a_policy_puts_a_non_root_sidecar_beside_vllm(chat):
     assert chat.space.sidecar()["restartPolicy"] == "Always"
     assert chat.space.kubectl("exec", "deployment/vllm", "-c", "groundedcache", "--", "id", "-u").stdout == "65532\n"
-    assert chat.space.pods()[0]["status"]["qosClass"] == "BestEffort"
+    assert chat.space.pods()[0]["status"]["qosClass"] == "Burstable"
     assert chat.space.status()["endpoints"] == {"http": f"http://{chat.host}:8000", "grpc": f"{chat.host}:50051"}
     assert chat.space.wait("AsExpected", kind="Degraded")["status"] == "False"
+
+
+def test_the_image_carries_the_licence_and_credits_every_model_in_it(chat):
+    def run(*command):
+        return chat.space.kubectl("exec", "deployment/vllm", "-c", "groundedcache", "--", *command).stdout
+
+    assert "Apache License" in run("cat", "/usr/share/doc/groundedcache/LICENSE")
+    models = set(run("ls", "/opt/groundedcache/models").split())
+    assert models
+    assert models <= set(run("cat", "/usr/share/doc/groundedcache/NOTICE").splitlines())
 
 
 def test_repeats_and_rewordings_hit_and_look_alikes_miss(chat, app):
@@ -104,13 +114,34 @@ def test_an_edited_threshold_is_enforced_within_ten_seconds_with_no_restart(chat
     reworded = "Please, what is the locker code for Emeka?"
     assert decide(reworded)["outcome"] == "OUTCOME_HIT"
     chat.space.edit(gates={"querySimilarity": 0.9999})
-    refused = eventually(lambda: (found := decide(reworded))["outcome"] == "OUTCOME_MISS" and found, within=10)
+    with timed("a threshold"):
+        refused = eventually(lambda: (found := decide(reworded))["outcome"] == "OUTCOME_MISS" and found, within=10)
     (gate,) = (gate for gate in refused["gates"] if not gate["passed"])
     assert (gate["gate"], gate["threshold"]) == ("REASON_QUERY_SIMILARITY", 0.9999)
     assert 0.8 < gate["score"] < 0.9999
     chat.space.edit(gates=None)
     chat.space.wait()
     assert chat.space.lives() == chat.lives
+
+
+def test_the_three_profiles(chat, app):
+    def ask(name, asked=None, extra=()):
+        evidence = [lockers.fact(name, 4711), *lockers.FILLER, *extra]
+        return app.chat(chat.host, lockers.chat(asked or lockers.question(name), evidence))
+
+    seen = {}
+    for profile, name in (("Exact", "Imre"), ("Paper", "Goran"), ("Safe", "Lena")):
+        chat.space.edit(gates={"profile": profile})
+        chat.space.wait()
+        ask(name)
+        reworded = ask(name, f"Please, what is the locker code for {name}?")
+        corrected = ask(name, extra=[f"Correction: the locker code for {name} has changed to 8080."])
+        seen[profile] = [reply.reason.partition(";")[0] for reply in (ask(name), reworded, corrected)]
+    assert seen == {
+        "Exact": ["exact", "exact-only", "exact-only"],
+        "Paper": ["exact", "gates-passed", "gates-passed"],
+        "Safe": ["exact", "gates-passed", "evidence-change"],
+    }
 
 
 def test_a_corpus_edit_recompresses_the_prefix_and_retires_its_answers(chat, app):
@@ -129,9 +160,10 @@ def test_a_corpus_edit_recompresses_the_prefix_and_retires_its_answers(chat, app
     assert (repeat.outcome, repeat.answer) == ("hit", lockers.fact("Alice", 1111))
 
     space.apply(manifests.config_map("handbook", {"a.md": manifests.handbook(2222)}))
-    fresh = eventually(
-        lambda: (r := ask()).headers["x-groundedcache-prefix-version"] != old["version"] and r, within=10
-    )
+    with timed("a corpus edit"):
+        fresh = eventually(
+            lambda: (r := ask()).headers["x-groundedcache-prefix-version"] != old["version"] and r, within=10
+        )
     assert (fresh.outcome, fresh.answer) == ("miss", lockers.fact("Alice", 2222))
     eventually(lambda: space.status("capc/handbook")["version"] == fresh.headers["x-groundedcache-prefix-version"], 10)
     eventually(lambda: space.status("capc/handbook")["live"]["requests"] == 2)
@@ -150,6 +182,7 @@ def test_one_trace_runs_from_the_caller_through_the_gates_to_vllm(chat, app):
 
     spans = eventually(traced)
     assert spans["POST /v1/chat/completions"]["parent_id"] == parent
+    assert spans["lookup"]["resource"]["deployment.environment.name"] == "e2e"
     assert {"groundedcache.gate.evidence_overlap.score", "groundedcache.gate.evidence_overlap.threshold"} <= set(
         spans["lookup"]["attributes"]
     )
@@ -162,6 +195,7 @@ def test_reconciles_and_recompressions_are_traced_and_logged_with_their_trace_id
     ours = [span for span in app.spans() if span["attributes"].get("k8s.namespace.name") == chat.space.name]
     assert {span["name"] for span in ours} == {"reconcile", "recompress"}
     assert {span["resource"]["service.name"] for span in ours} == {"groundedcache-operator"}
+    assert {span["resource"]["deployment.environment.name"] for span in ours} == {"e2e"}
     logged = [
         json.loads(line) for line in system.kubectl("logs", "deployment/groundedcache-operator").stdout.splitlines()
     ]

@@ -104,6 +104,12 @@ def test_changing_the_target_cleans_up_the_old_one(space):
     eventually(lambda: not space.get("deployment/chat-cache") and not space.get("pdb/chat-cache"))
 
 
+def test_the_sidecar_asks_for_nothing_in_a_best_effort_pod(space):
+    space.apply(manifests.vllm(replicas=0, resources={}), manifests.policy())
+    space.wait("ScaledToZero")
+    assert space.sidecar()["resources"] == {}
+
+
 def test_a_port_clash_is_refused(space):
     space.apply(manifests.vllm(port=28471, replicas=0), manifests.policy())
     assert "container vllm uses port 28471" in space.wait("PortClash")["message"]

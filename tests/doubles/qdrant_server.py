@@ -134,6 +134,8 @@ class QdrantDouble:
 
     def _describe(self, name, _):
         info = self.local.get_collection(name)
+        info.config.params.shard_number = self.settings[name].shard_number
+        info.config.params.replication_factor = self.settings[name].replication_factor
         info.payload_schema = {
             field: m.PayloadIndexInfo(data_type=getattr(schema, "type", schema).value, points=0)
             for field, schema in self.indexes[name].items()

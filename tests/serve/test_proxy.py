@@ -4,6 +4,7 @@ import gzip
 import json
 
 import aiohttp
+import httpx
 import pytest
 
 from tests.harness import CHAT, MESSAGES, free_port, secret
@@ -21,6 +22,15 @@ async def test_a_miss_goes_upstream_byte_for_byte(serve, model):
     (request,) = model.requests
     assert request.raw == raw
     assert {name: request.headers.get(name) for name in sent} == {**sent, "x-groundedcache-tenant": None}
+
+
+@pytest.mark.parametrize(("header", "status"), [("x-user", 400), ("user-agent", 200)])
+async def test_a_header_that_may_name_the_caller_is_never_passed_on_altered(serve, header, status):
+    cache = await serve()
+    async with httpx.AsyncClient(timeout=60) as client:
+        reply = await client.post(cache.url + CHAT, json=BODY, headers={header: "René".encode("latin-1")})
+    assert reply.status_code == status
+    assert ("the header x-user is not UTF-8" in reply.text) == (status == 400)
 
 
 async def test_an_upstream_error_arrives_unchanged(serve, model):

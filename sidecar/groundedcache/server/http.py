@@ -19,7 +19,7 @@ from groundedcache.routing.call import Call, Options, RefusedError
 from groundedcache.routing.plan import LARGE_BODY
 from groundedcache.sidecar import Sidecar
 from groundedcache.telemetry import tracing
-from groundedcache.upstream.headers import returned
+from groundedcache.upstream.headers import returned, would_change
 from groundedcache.upstream.transport import UpstreamError
 
 log = logging.getLogger(__name__)
@@ -149,6 +149,8 @@ def _headers(request: web.Request) -> dict[str, str]:
     headers: dict[str, str] = {}
     for name, value in request.headers.items():
         key = name.lower()
+        if not value.isascii() and would_change(key, value):
+            raise RefusedError(400, f"the header {key} is not UTF-8, so it cannot be passed on unchanged")
         headers[key] = f"{headers[key]}, {value}" if key in headers else value
     return headers
 

@@ -17,6 +17,7 @@ _FRAMING = {"transfer-encoding", "content-length", "content-encoding"}
 _NOT_SENT = _HOP_BY_HOP | _FRAMING | {"host", "expect", "accept-encoding", "http2-settings"}
 _NOT_RETURNED = _HOP_BY_HOP | _FRAMING | {"date", "server", "alt-svc"}
 _OURS = "x-groundedcache"
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _HARMLESS = re.compile(
     r"""accept | content-type | user-agent | cache-control | pragma | referer | date | via | priority
     | forwarded | x-forwarded-(for|host|port|proto|scheme|server) | x-real-ip | x-scheme | x-envoy-.* | sec-.*
@@ -48,6 +49,11 @@ def identify(headers: Mapping[str, str], secrets: Secrets, require_token: bool) 
             sent["authorization"] = f"Bearer {secrets.upstream_key}"
     identity = digest(*(f"{name}:{sent[name]}" for name in sorted(sent) if _matters(name)))
     return Caller(sent, identity, has_token or not require_token)
+
+
+def would_change(name: str, value: str) -> bool:
+    """aiohttp drops bytes that are not UTF-8 from a header, so "René" in Latin-1 would go upstream as "Ren"."""
+    return bool(_UNDECODED.search(value)) and _is_sent(name) and _matters(name)
 
 
 def returned(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -140,7 +140,9 @@ class Reconciler:
         fault = prefix.fault
         if prefix.job or not prefix.inputs or prefix.inputs[0] != PrefixSpec.model_validate(resource["spec"]):
             is_reported = dig(resource, "status", "observedGeneration") == resource["metadata"]["generation"]
-            if is_reported and time.monotonic() - prefix.began < _QUIET_COMPILATION_SECONDS:
+            # A new operator compiles every prefix to learn whether its source changed. Most have not.
+            is_recheck = prefix.history is not None and prefix.text is None
+            if is_reported and (is_recheck or time.monotonic() - prefix.began < _QUIET_COMPILATION_SECONDS):
                 return
             fault = Fault(Reason.COMPILING, "any earlier version stays in force meanwhile")
         elif prefix.history is not outcome.bundle.prefixes.get(name_of(resource)):

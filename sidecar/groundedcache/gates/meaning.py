@@ -16,7 +16,7 @@ from groundedcache.gates.change import arrivals, is_edit, supporting
 from groundedcache.gates.published import chunk_words
 from groundedcache.gates.question import bare
 from groundedcache.text.sentences import sentences
-from groundedcache.text.words import language
+from groundedcache.text.words import language, vocabulary
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
@@ -24,6 +24,7 @@ _UNRELATED = 0.25
 _MARGIN = 0.25
 _BRIEF_WORDS = 14
 _MOST_SENTENCES = 48
+_MOST_BYSTANDERS = 24
 _MOST_CHARACTERS = 8000
 _ANSWER_CHARACTERS = 400
 
@@ -67,5 +68,8 @@ def _sentences(chunks: Iterable[Chunk]) -> list[str]:
 
 
 def _bystanders(entry: Entry) -> list[str]:
+    """Those likely to be close come first, since one is enough."""
     used = supporting(entry.answer, entry.query.question, entry.query.evidence)
-    return _sentences(chunk for chunk in entry.query.evidence if chunk not in used)[:_MOST_SENTENCES]
+    topic = vocabulary(f"{entry.query.question} {entry.answer[:_ANSWER_CHARACTERS]}")
+    unused = _sentences(chunk for chunk in entry.query.evidence if chunk not in used)[: 10 * _MOST_SENTENCES]
+    return sorted(unused, key=lambda sentence: -len(topic & vocabulary(sentence)))[:_MOST_BYSTANDERS]

@@ -28,6 +28,7 @@ from tests.store.samples import answers, eventually
 
 DIMENSIONS = 384
 SCOPE = "scope"
+OVERLAP = 0.6
 _rng = random.Random(0)
 _WORDS = ["".join(_rng.choices("etaoinshrdlucmfwyp", k=_rng.randint(2, 9))) for _ in range(20_000)]
 _TEXT = " ".join(_rng.choices(_WORDS, [1 / rank for rank in range(1, len(_WORDS) + 1)], k=400_000))
@@ -49,13 +50,10 @@ def sample(number):
     return entry, vector / np.linalg.norm(vector)
 
 
-def own_chunks(entry):
-    return entry.query.digests - {COMMON.digest}
-
-
 async def plain_miss(store, entry, _):
     assert not await store.get(entry.id)
-    assert not await store.shares_evidence(SCOPE, own_chunks(entry), 0)
+    assert not await store.same_question(SCOPE, entry.question_key, entry.query.digests, 0, 4)
+    assert not await store.shares_evidence(SCOPE, entry.query.digests, 0, OVERLAP)
 
 
 async def exact_hit(store, entry, _):
@@ -67,15 +65,16 @@ async def same_question(store, entry, _):
 
 
 async def nearest(store, entry, vector):
-    assert await store.nearest(SCOPE, own_chunks(entry), vector, 0, 4)
+    assert await store.nearest(SCOPE, entry.query.digests, vector, 0, 4, OVERLAP)
 
 
 async def all_share_evidence(store, entry, _):
-    assert await store.shares_evidence(SCOPE, entry.query.digests, 0)
+    """The worst case, as with the next: the request's only chunk is the one that every entry has."""
+    assert await store.shares_evidence(SCOPE, {COMMON.digest}, 0, OVERLAP)
 
 
 async def all_share_nearest(store, entry, vector):
-    assert (await store.nearest(SCOPE, entry.query.digests, vector, 0, 4))[0].entry.id == entry.id
+    assert (await store.nearest(SCOPE, {COMMON.digest}, vector, 0, 4, OVERLAP))[0].entry.id == entry.id
 
 
 def memory(process):

@@ -1,7 +1,9 @@
 """What every back end must do. Set QDRANT_URL (and QDRANT_API_KEY) to include a real server."""
 
 import asyncio
+import math
 import os
+import random
 import time
 import uuid
 from contextlib import AsyncExitStack
@@ -91,6 +93,25 @@ async def test_shared_evidence_is_sought_within_scope_and_age(store):
     assert not await store.shares_evidence("scope", set(), 0)
     assert not await store.shares_evidence("other", {RETURNS.digest}, 0)
     assert not await store.shares_evidence("scope", {RETURNS.digest}, 1001)
+
+
+@pytest.mark.parametrize(("size", "overlap"), [(2, 0.6), (5, 0.6), (5, 1), (10, 0.6), (10, 0.3), (30, 0.6), (40, 1)])
+async def test_an_entry_that_just_reaches_the_overlap_is_found(store, size, overlap):
+    rng, chunks = random.Random(size), [Chunk(f"Fact {n}.") for n in range(3 * size)]
+    asked = {chunk.digest for chunk in chunks[:size]}
+    smallest, largest = rng.sample(chunks[:size], math.ceil(overlap * size)), chunks[: int(size / overlap)]
+    for scope, held in (("smallest", smallest), ("largest", largest)):
+        await put(store, entry(chunks=held, scope=scope))
+        assert await store.shares_evidence(scope, asked, 0, overlap)
+        assert await store.nearest(scope, asked, vector("any"), 0, 1, overlap)
+
+
+@pytest.mark.parametrize("size", [5, 10])
+async def test_one_common_chunk_makes_no_candidate(store, size):
+    await put(store, entry(chunks=[RETURNS, SHIPPING]))
+    asked = {RETURNS.digest, *(Chunk(f"Fact {n}.").digest for n in range(size - 1))}
+    assert not await store.shares_evidence("scope", asked, 0, 0.6)
+    assert not await store.nearest("scope", asked, vector("any"), 0, 1, 0.6)
 
 
 async def test_an_entry_with_many_chunks_is_found_by_most_of_them(store):

@@ -126,24 +126,24 @@ class Answers:
         return finding
 
     async def _judge_candidates(self, key: Key) -> list[tuple[Entry, Verdict]]:
-        """Embeds the question only if an entry shares its evidence and none has the same question."""
+        """Embeds the question only if an entry shares enough of its evidence and none has the same question."""
         store, digests, since = self.entries.store, key.query.digests, self._since
         thresholds = self._policy.thresholds
-        must_share, limit = thresholds.evidence_overlap > 0, thresholds.candidates
+        overlap, limit = thresholds.evidence_overlap, thresholds.candidates
+        must_share = overlap > 0
         await self.entries.settle(
             lambda entry: entry.scope == key.scope and not (must_share and digests.isdisjoint(entry.query.digests))
         )
-        if must_share and not await traced("exists", store.shares_evidence(key.scope, digests, since)):
-            return []
-        judged = []
-        if thresholds.trusts_question_key:
-            same = await traced("scroll", store.same_question(key.scope, key.question_key, digests, since, limit))
-            judged = await self._judge([(entry, None) for entry in same], key.query)
-            if any(_settled(verdict) for _, verdict in judged):
-                return judged
+        same = await traced("scroll", store.same_question(key.scope, key.question_key, digests, since, limit))
+        retyped = await self._judge([(entry, None) for entry in same], key.query)
+        judged = retyped if thresholds.trusts_question_key else []
+        if any(_settled(verdict) for _, verdict in judged):
+            return judged
+        if must_share and not await traced("exists", store.shares_evidence(key.scope, digests, since, overlap)):
+            return [(entry, verdict) for entry, verdict in retyped if verdict.failure]  # They name the gate.
         vector = await self._models.embed_question(self._embedder, key.query.question)
         # As published, the paper's one candidate is the nearest entry whatever its evidence.
-        search = store.nearest(key.scope, digests if must_share and limit > 1 else None, vector, since, limit)
+        search = store.nearest(key.scope, digests if must_share and limit > 1 else None, vector, since, limit, overlap)
         seen = {entry.id for entry, _ in judged}
         near = [(c.entry, c.similarity) for c in await traced("query", search) if c.entry.id not in seen]
         return judged + await self._judge(near, key.query)

@@ -1,8 +1,10 @@
 """What the sidecar asks of a store, written once for every back end."""
 
 import asyncio
+import math
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -21,6 +23,8 @@ _INDEXED_CHUNKS = 32
 _INLINE_BYTES = 32 << 10
 """Up to here, packing an entry costs less than handing it to a thread."""
 _EVICTION_BATCH = 512
+_MOST_GROUPS = 20
+_ROUNDING = 1e-3
 
 
 class Store:
@@ -63,18 +67,20 @@ class Store:
         points = await self._backend.first(self._where(keys, since), "newest", limit, True)
         return [entry for entry, _ in await self._read(points, scope, since) if entry.question_key == question_key]
 
-    async def shares_evidence(self, scope: str, digests: Collection[str], since: float) -> bool:
-        return bool(digests) and await self._backend.exists(self._where([self._chunk_keys(scope, digests)], since))
+    async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
+        """With an `overlap`, this and `nearest` may pass over entries whose Jaccard with the chunks is below it."""
+        groups = _groups(self._chunk_keys(scope, digests), overlap)
+        return bool(digests) and await self._backend.exists(self._where(groups, since))
 
     async def nearest(
-        self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int
+        self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
     ) -> list[Candidate]:
         """Entries that share a chunk, or any in the scope if `digests` is None, nearest first."""
         self._require_fit(vector)
         keys = [self._entries.key("scope", scope)] if digests is None else self._chunk_keys(scope, digests)
         if not keys:
             return []
-        points = await self._backend.nearest(self._where([keys], since), vector.tolist(), limit)
+        points = await self._backend.nearest(self._where(_groups(keys, overlap), since), vector.tolist(), limit)
         found = await self._read(points, scope, since)
         return [Candidate(entry, _cosine(vector, stored)) for entry, stored in found if stored is not None]
 
@@ -150,6 +156,17 @@ class Store:
         """An index may be damaged, so what it found is checked against the entry itself."""
         found = [(await _unpack(record), record.vector) for record in map(self._entries.unseal, points) if record]
         return [(entry, vector) for entry, vector in found if entry.scope == scope and entry.created >= since]
+
+
+def _groups(keys: Sequence[int], overlap: float) -> list[Sequence[int]]:
+    """Groups of the keys, each so large that an entry with none of them shares too few to reach the overlap."""
+    needed = math.ceil(overlap * len(keys) - _ROUNDING)
+    if needed < 2 or len(keys) > overlap * _INDEXED_CHUNKS:  # Such an entry may have chunks that are not indexed.
+        return [keys]
+    size = len(keys) - needed + 1
+    if math.comb(len(keys), size) <= _MOST_GROUPS:
+        return list(combinations(keys, size))
+    return [[*keys, *keys][start : start + size] for start in range(len(keys))]
 
 
 async def _unpack(record: Record) -> Entry:

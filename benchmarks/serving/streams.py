@@ -81,11 +81,15 @@ async def main(streams):
         print(f"delay of the events of {streams} open streams, each with {1 / TICK_SECONDS:.0f} events a second")
         print("  direct:", await delays(model, streams))
         print("  through the sidecar:", await delays(sidecar, streams))
-        reasons = Counter()
-        busy = [asyncio.create_task(keep_busy(sidecar, reasons)) for _ in range(4)]
-        print("  while it embeds, verifies and stores:", await delays(sidecar, streams), dict(reasons))
-        for task in busy:
-            task.cancel()
+        other, _ = await bench.sidecar(model.url, "other")
+        # The second is the control: it takes as much of the machine, and shares nothing else with the streams.
+        for name, worker in (("it", sidecar), ("another sidecar", other)):
+            await asyncio.sleep(10)  # Lets the last round's entries be written.
+            reasons = Counter()
+            busy = [asyncio.create_task(keep_busy(worker, reasons)) for _ in range(4)]
+            print(f"  while {name} embeds, verifies and stores:", await delays(sidecar, streams), dict(reasons))
+            for task in busy:
+                task.cancel()
 
 
 if __name__ == "__main__":

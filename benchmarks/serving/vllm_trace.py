@@ -1,9 +1,9 @@
 """Mean latency on a real vLLM, with and without the cache, when half the questions are repeated or reworded.
 
-python -m benchmarks.serving.vllm_trace URL [--questions 12] [--evicted]
+python -m benchmarks.serving.vllm_trace URL [--questions 12]
 
 The two runs have their own `cache_salt`, so vLLM's prefix cache helps each alike and neither warms the other. That
-cache makes a repeat cheap even without ours. With --evicted every request has its own salt, as on a server so busy that
+cache makes a repeat cheap even without ours. Start vLLM with --no-enable-prefix-caching to see a server so busy that
 a prompt has left the prefix cache by the time that it comes again.
 """
 
@@ -28,15 +28,14 @@ def trace(questions):
         yield {**row, "evidence": row["evidence"][:2]}
 
 
-async def main(url, questions, evicted):
+async def main(url, questions):
     async with rig() as bench:
         model = (await (await bench.session.get(f"{url}/v1/models")).json())["data"][0]["id"]
         servers = {"no cache": Server(url, 0, bench.session), "cache": (await bench.sidecar(url))[0]}
         salts, times = {name: secrets.token_hex(8) for name in servers}, defaultdict(list)
 
         async def ask(name, row):
-            salt = secrets.token_hex(8) if evicted else salts[name]
-            data = encoded(row, model=model, temperature=0, max_tokens=128, cache_salt=salt)
+            data = encoded(row, model=model, temperature=0, max_tokens=128, cache_salt=salts[name])
             async with servers[name].post(data) as response:
                 response.raise_for_status()
                 await response.read()
@@ -57,6 +56,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url")
     parser.add_argument("--questions", type=int, default=12)
-    parser.add_argument("--evicted", action="store_true")
     options = parser.parse_args()
-    uvloop.run(main(options.url, options.questions, options.evicted))
+    uvloop.run(main(options.url, options.questions))

@@ -3,6 +3,7 @@ from itertools import count
 import pytest
 
 from tests.doubles.model_server import ModelServer
+from tests.doubles.qdrant_server import QdrantDouble
 from tests.harness import Sidecar, policy
 
 _epochs = count(1)
@@ -12,6 +13,12 @@ _epochs = count(1)
 async def model():
     async with ModelServer() as server:
         yield server
+
+
+@pytest.fixture
+async def qdrant():
+    async with QdrantDouble() as double:
+        yield double
 
 
 @pytest.fixture(scope="session")

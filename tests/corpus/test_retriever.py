@@ -11,7 +11,6 @@ from groundedcache.domain.query import Chunk
 from groundedcache.resources.store import Store as StoreSpec
 from groundedcache.store.open import open_store
 from tests.corpus.words import DIMENSIONS, BagOfWords
-from tests.doubles.qdrant_server import QdrantDouble
 from tests.store.samples import eventually, vector
 
 OLD = {
@@ -20,12 +19,6 @@ OLD = {
     "docs/empty.md": "",
 }
 NEW = OLD | {"docs/returns.md": OLD["docs/returns.md"].replace("30", "14")}
-
-
-@pytest.fixture
-async def qdrant():
-    async with QdrantDouble() as double:
-        yield double
 
 
 @pytest.fixture

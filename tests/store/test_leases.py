@@ -5,17 +5,10 @@ import pytest
 from groundedcache.resources.store import Store as StoreSpec
 from groundedcache.store.leases import GRACE_SECONDS, RENEW_SECONDS
 from groundedcache.store.open import open_store
-from tests.doubles.qdrant_server import QdrantDouble
 from tests.store.samples import DIMENSIONS, entry, eventually, vector
 
 START, TTL = 1000.0, 86400
 LAPSED = START + TTL + GRACE_SECONDS + 1
-
-
-@pytest.fixture
-async def qdrant():
-    async with QdrantDouble() as double:
-        yield double
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Whether a request would be served another's answer. Unlike the sidecar, this goes on past a gate that fails."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.query import Query
@@ -47,9 +48,9 @@ def _judge(old: Query, new: Query, gates: Gates, answer: str | None) -> Iterator
     thresholds, key = Thresholds.of(gates), question_key(old.question)
     reuse = reuse_of(answer or "", bound_to_prompt=False, reasoned=False) or Reuse.GATED
     entry = Entry("", "", old, key, answer or "", b"", reuse, 0)
-    similarity = 1.0
+    similarity, embedder = 1.0, cache(lambda: Embedder.load(gates.embedder))
     if not (thresholds.trusts_question_key and key == question_key(new.question)):
-        one, other = Embedder.load(gates.embedder).embed([old.question, new.question])
+        one, other = embedder().embed([old.question, new.question])
         similarity = float(one @ other)
     reads_answer = {
         Reason.EVIDENCE_SUPPORT: not (thresholds.trusts_same_evidence and old.digests == new.digests),
@@ -66,7 +67,7 @@ def _judge(old: Query, new: Query, gates: Gates, answer: str | None) -> Iterator
             failed |= set() if finding.passed else {gate}
             yield gate, finding
         elif gate is Reason.EVIDENCE_CHANGE:
-            yield gate, new_meaning(entry, new, Embedder.load(gates.embedder).embed)
+            yield gate, new_meaning(entry, new, embedder().embed)
         elif gate is not Reason.SAME_QUESTION or thresholds.verifier != "Reader":
             yield gate, _NEEDS_JUDGE
         else:

@@ -40,9 +40,8 @@ def english_difference(one: Reading, other: Reading) -> str | None:
         return "another kind of answer is asked for"
     if _keys(one, Sort.SYMBOL) != _keys(other, Sort.SYMBOL):
         return "symbols differ"
-    if Counter(_keys(one, Sort.PIVOT)) != Counter(_keys(other, Sort.PIVOT)):
-        return "a negation, condition or instruction differs"
-    if _negates(one, other) or _negates(other, one):
+    turned = Counter(_keys(one, Sort.PIVOT)) != Counter(_keys(other, Sort.PIVOT))
+    if turned or _negates(one, other) or _negates(other, one):
         return "a negation, condition or instruction differs"
     for sort, rule in _NEVER_EXCHANGED.items():
         if set(_keys(one, sort)) - other.keys and set(_keys(other, sort)) - one.keys:

@@ -542,10 +542,77 @@ spec:
                         default: 1s
                         description: The longest that a lookup waits for a reply from Qdrant before its request goes to the
                           model.
+                      size:
+                        type: string
+                        maxLength: 32
+                        pattern: ^([1-9][0-9]{2,6}Mi|[1-9][0-9]{0,5}[GT]i)$
+                        description: The volume of each Qdrant node, such as 20Gi. The oldest entries are evicted long before
+                          it is full.
                     required:
                     - url
-                    description: A Qdrant server that all replicas share. Without it, the chart's default; without that, embedded
-                      Qdrant.
+                    description: A Qdrant server of your own, which all replicas share.
+                  managed:
+                    type: object
+                    properties:
+                      mode:
+                        enum:
+                        - Auto
+                        - Always
+                        - Never
+                        type: string
+                        default: Auto
+                        description: Auto starts it once there are two replicas, unless the chart has a Qdrant. Never keeps
+                          the embedded store.
+                      size:
+                        type: string
+                        maxLength: 32
+                        pattern: ^([1-9][0-9]{2,6}Mi|[1-9][0-9]{0,5}[GT]i)$
+                        default: 4Gi
+                        description: The most disk that it uses. The oldest entries are evicted long before that.
+                      claimName:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        description: A PersistentVolumeClaim of at least `size`, so that entries outlive Qdrant's own pod.
+                          Without it, an emptyDir.
+                      resources:
+                        type: object
+                        properties:
+                          requests:
+                            type: object
+                            properties:
+                              cpu:
+                                x-kubernetes-int-or-string: true
+                                maxLength: 32
+                                minimum: 0
+                                pattern: ^[0-9]+(\.[0-9]+)?(m|k|M|G|T|Ki|Mi|Gi|Ti)?$
+                                description: Cores, such as 2 or 500m.
+                              memory:
+                                x-kubernetes-int-or-string: true
+                                maxLength: 32
+                                minimum: 0
+                                pattern: ^[0-9]+(\.[0-9]+)?(m|k|M|G|T|Ki|Mi|Gi|Ti)?$
+                                description: Bytes, such as 1Gi.
+                            description: What the scheduler reserves.
+                          limits:
+                            type: object
+                            properties:
+                              cpu:
+                                x-kubernetes-int-or-string: true
+                                maxLength: 32
+                                minimum: 0
+                                pattern: ^[0-9]+(\.[0-9]+)?(m|k|M|G|T|Ki|Mi|Gi|Ti)?$
+                                description: Cores, such as 2 or 500m.
+                              memory:
+                                x-kubernetes-int-or-string: true
+                                maxLength: 32
+                                minimum: 0
+                                pattern: ^[0-9]+(\.[0-9]+)?(m|k|M|G|T|Ki|Mi|Gi|Ti)?$
+                                description: Bytes, such as 1Gi.
+                            description: The most that the container may use.
+                        description: Its CPU and memory. Without it, the chart's `qdrant.resources`.
+                    description: The Qdrant that the operator runs for a policy that names none. With neither, each replica
+                      has its own store.
                 description: Where entries are kept.
               corpus:
                 type: object

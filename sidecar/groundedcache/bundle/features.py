@@ -15,7 +15,7 @@ from groundedcache.bundle.model import Bundle
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.prefix import FIRST_MATCH, Match, SourceKind
 
-_FOR_THE_OPERATOR = {"target_ref", "sidecar"}
+_FOR_THE_OPERATOR: dict[str, Any] = {"target_ref": True, "sidecar": True, "store": {"managed"}}
 
 
 def needed(bundle: Bundle) -> list[str]:

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-KEYS = ("qdrant-api-key", "upstream-api-key", "caller-token", "tls.crt", "tls.key", "proxy-credentials", "admin-token")
+MANAGED_QDRANT_KEY = "managed-qdrant-api-key"
+"""This one is from a second Secret, which the operator makes. Both are mounted in one folder."""
+KEYS = (
+    *("qdrant-api-key", "upstream-api-key", "caller-token", "tls.crt", "tls.key", "proxy-credentials", "admin-token"),
+    MANAGED_QDRANT_KEY,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,6 +22,7 @@ class Secrets:
     private_key: str = ""
     proxy_credentials: str = ""
     admin_token: str = ""
+    managed_qdrant_key: str = ""
 
     @classmethod
     def of(cls, values: Mapping[str, str]) -> Self:

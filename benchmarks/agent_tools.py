@@ -61,7 +61,7 @@ def scorers(full, short):
 
     Both kinds of text share one index, so that a restored tool and a compressed one are scored on one scale.
     """
-    embedder, texts = Embedder.load("English"), [*full, *short]
+    embedder, texts = Embedder.load(), [*full, *short]
     vectors = embedder.embed(texts)
     return {"BM25": Bm25(texts).scores, "Cosine": cache(lambda query: vectors @ embedder.embed([query])[0])}
 

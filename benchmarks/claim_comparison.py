@@ -71,7 +71,7 @@ def is_contradicted(row, models):
 @click.option("--half", type=click.Choice(HALVES), default="held-back", show_default=True)
 @click.option("--sample", default=60, show_default=True, help="Replies to take from each file.")
 def main(pairs, replies, half, sample):
-    models = Models(Embedder.load("English"), Counted(Entailment.load()))
+    models = Models(Embedder.load(), Counted(Entailment.load()))
     chosen = rows(pairs, half)
     for kind in sorted({pair["kind"] for pair in chosen}):
         report(kind, [pair for pair in chosen if pair["kind"] == kind], disagrees, models)

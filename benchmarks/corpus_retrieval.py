@@ -35,7 +35,7 @@ def timed(call, *arguments):
 
 
 def recall(document):
-    embedder, index = Embedder.load("English"), ChunkIndex({"docs/one": document["text"]}, None)
+    embedder, index = Embedder.load(), ChunkIndex({"docs/one": document["text"]}, None)
     vectors, spent = timed(embedder.embed, [chunk.whole for chunk in index.chunks])
     index.add({chunk.digest: vector for chunk, vector in zip(index.chunks, vectors, strict=True)})
     found = {"cosine alone": 0, "words alone": 0, "both": 0}

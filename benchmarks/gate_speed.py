@@ -64,7 +64,7 @@ def common_paths() -> None:
 
     texts = [ANSWER, *(filler() for _ in range(4))]
     entry, arrivals = stored(QUESTION, texts, ANSWER), iter([filler() for _ in range(500)])
-    embedding = seconds(partial(Embedder.load("English").embed, [QUESTION]), 100)
+    embedding = seconds(partial(Embedder.load().embed, [QUESTION]), 100)
     paths: dict[str, Callable[[], Query]] = {
         "retyped, same evidence": lambda: asking(f"Hi, {QUESTION.lower()}", texts),
         "other words, one chunk of five swapped": lambda: asking(

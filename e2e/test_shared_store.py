@@ -9,7 +9,7 @@ import pytest
 from e2e import manifests
 from e2e.cluster import eventually, timed
 from e2e.pods import lockers
-from groundedcache.models.folder import MODELS
+from groundedcache.models.folder import EMBEDDER
 
 TOKEN = "callers-token"
 KEY = os.environ.get("QDRANT_API_KEY", "qdrants-key")
@@ -30,7 +30,7 @@ def shared(module_space, app):
     space.wait()
     space.rolled_out()
     space.wait("AsExpected", kind="Degraded")
-    collection = f"{url}/collections/groundedcache-{MODELS['English'].name.lower()}-384"
+    collection = f"{url}/collections/groundedcache-{EMBEDDER.name.lower()}-384"
     one, other = space.addresses()
 
     def hits(address, name, **query):

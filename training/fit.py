@@ -31,7 +31,7 @@ from groundedcache.answers.gates.question import Wording, by_rules
 from groundedcache.answers.gates.runner import Aids, Trial, run
 from groundedcache.answers.lookup import MOST_SCORED
 from groundedcache.domain.verdict import Reason
-from groundedcache.models.embedder import Embedder
+from groundedcache.models.english import Embedder
 from groundedcache.models.entailment import Entailment
 from groundedcache.models.reader import Reader
 from groundedcache.resources.gates import Gates

@@ -11,7 +11,7 @@ import uvloop
 from benchmarks.serving import world
 from benchmarks.serving.rig import encoded, rig, timed
 from benchmarks.store_scale import DIMENSIONS, sample
-from groundedcache.models.folder import MODELS
+from groundedcache.models.folder import EMBEDDER
 from groundedcache.resources.store import StoreSpec
 from groundedcache.store.edge.limits import disk_use
 from groundedcache.store.open import open_store
@@ -21,7 +21,7 @@ from tests.store.samples import answers
 
 async def fill(data_dir, entries):
     data_dir.mkdir(parents=True)
-    embedder = MODELS["English"].name
+    embedder = EMBEDDER.name
     store = await open_store(
         StoreSpec(), owner="default/chat", embedder=embedder, dimensions=DIMENSIONS, data_dir=data_dir, api_key=None
     )

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from groundedcache.cli import main
-from groundedcache.models.embedder import Embedder
+from groundedcache.models.english import Embedder
 from groundedcache.models.folder import ENGLISH, ModelError
 from groundedcache.models.reader import Reader
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from groundedcache.models.embedder import Embedder
 from groundedcache.models.encoder import Encoder
+from groundedcache.models.english import Embedder
 from groundedcache.models.folder import MODELS
 from groundedcache.models.reader import Reader
 

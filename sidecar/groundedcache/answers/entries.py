@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -12,7 +11,6 @@ from typing import TypeVar
 from cachetools import LRUCache, TTLCache
 
 from groundedcache.answers.served import Served
-from groundedcache.answers.sightings import Sightings
 from groundedcache.background import Jobs
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.query import Query
@@ -50,7 +48,6 @@ async def traced(operation: str, call: Awaitable[T]) -> T:
 class Entries:
     def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
         self.store, self.clock = store, clock
-        self.sightings = Sightings(store, clock)
         self.served = Served(store.purges)
         self.count = 0
         """As of the last sweep."""
@@ -144,17 +141,12 @@ class Entries:
     async def watch(self) -> None:
         await self.store.watch(self.clock())
 
-    async def save_sightings(self) -> None:
-        with suppress(StoreError):  # The sweep reports a failing store.
-            await self.sightings.save()
-
     async def sweep(self, ttl: float, max_entries: int) -> None:
         self.count = await self.store.upkeep(ttl, max_entries, self.clock())
         if self.count >= max_entries:  # The store does not say which entries it evicted.
             self._memory.clear()
 
     async def close(self) -> None:
-        self._jobs.start(self.save_sightings())
         await self._jobs.close(grace=3)
         await self.store.close()
 

@@ -16,8 +16,9 @@ from groundedcache.domain.digest import digest
 from groundedcache.domain.entry import Entry, entry_id
 from groundedcache.domain.query import Query
 from groundedcache.models.embedder import Embedder
+from groundedcache.models.english import Embedder as English
 from groundedcache.models.entailment import Entailment
-from groundedcache.models.folder import ENGLISH, MODELS, ModelError
+from groundedcache.models.folder import ModelError
 from groundedcache.models.reader import Reader
 from groundedcache.resources.gates import Gates
 from groundedcache.telemetry import tracing
@@ -51,37 +52,34 @@ class LocalModels:
         self._studies: dict[str, asyncio.Task[None]] = {}
         self._contradicting: LRUCache[str, bool] = LRUCache(REMEMBERED_CHECKS)
         self._memo = memo
-        self._embedders: dict[str, Embedder] = {}
+        self._embedder: Embedder | None = None
         self._claims: claims.Models | None = None
         self._scorer: Scorer | None = None
 
     async def load(self, gates: Gates) -> None:
         """Loads what `gates` and the audit need and is not loaded yet. Raises ModelError."""
-        wanted = {MODELS[name].name: name for name in (gates.embedder, "English")}
-        self._embedders = {name: embedder for name, embedder in self._embedders.items() if name in wanted}
-        for name in wanted.keys() - self._embedders.keys():
-            self._embedders[name] = await asyncio.to_thread(Embedder.load, wanted[name])
-        english = self._embedders[ENGLISH.name]
+        self._embedder = await asyncio.to_thread(Embedder.load)
+        english: Any = self._claims.embedder if self._claims else await asyncio.to_thread(English.load, "English")
         if not self._claims:
             await asyncio.to_thread(language, "")
             self._claims = claims.Models(english, await asyncio.to_thread(Entailment.load))
         if gates.profile == "Safe" and gates.verifier != "None" and not self._scorer:
             self._scorer = Scorer(english, self._claims.entailment, await asyncio.to_thread(Reader.load))
 
-    async def embed_question(self, embedder: str, question: str) -> Vector:
-        with tracing.span(f"embeddings {embedder}"):
-            return await self._embed_one(self.lookups, embedder, question)
+    async def embed_question(self, question: str) -> Vector:
+        with tracing.span(f"embeddings {Embedder.name}"):
+            return await self._embed_one(self.lookups, question)
 
-    async def embed_for_entry(self, embedder: str, question: str) -> Vector | None:
+    async def embed_for_entry(self, question: str) -> Vector | None:
         """An entry without a vector still serves exact repeats."""
         try:
-            return await self._embed_one(self._writes, embedder, question)
+            return await self._embed_one(self._writes, question)
         except (ModelError, OverloadedError) as error:
             log.debug("an entry is stored without a vector: %s", error)
             return None
 
-    async def embed_for_corpus(self, embedder: str, texts: Sequence[str]) -> Vector:
-        return await _guarded(self._corpus, _loaded(self._embedders.get(embedder)).embed, texts)
+    async def embed_for_corpus(self, texts: Sequence[str]) -> Vector:
+        return await _guarded(self._corpus, _loaded(self._embedder).embed, texts)
 
     async def score(self, entry: Entry, query: Query, confidence: float) -> float:
         score, key = _loaded(self._scorer).score, (_content(entry), entry_id("", query), max(confidence, SURE))
@@ -145,10 +143,9 @@ class LocalModels:
         evidence = [chunk.whole.strip() for chunk in query.evidence]
         return claims.contradicts(answer, evidence, _loaded(self._claims), query.question)
 
-    async def _embed_one(self, worker: Worker, embedder: str, question: str) -> Vector:
-        """The caller names the embedder that its store was opened for, so a change of policy never mixes vectors."""
-        embed = _loaded(self._embedders.get(embedder)).embed
-        vector: Vector = (await self._memo((embedder, question), lambda: _guarded(worker, embed, [question])))[0]
+    async def _embed_one(self, worker: Worker, question: str) -> Vector:
+        embed = _loaded(self._embedder).embed
+        vector: Vector = (await self._memo(question, lambda: _guarded(worker, embed, [question])))[0]
         return vector
 
 

@@ -19,7 +19,7 @@ from groundedcache.domain.entry import Entry, Reuse, entry_id
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason, Verdict
-from groundedcache.models.folder import MODELS, ModelError
+from groundedcache.models.folder import ModelError
 from groundedcache.store.base import Glance, StoreError
 from groundedcache.store.records import Vector
 from groundedcache.telemetry import attributes, tracing
@@ -74,7 +74,6 @@ class Answers:
     def __init__(self, policy: Policy, entries: Entries, models: LocalModels) -> None:
         self.entries = entries
         self._policy, self._profile, self._models = policy, policy.profile, models
-        self._embedder = MODELS[policy.spec.gates.embedder].name
         self._passes: LRUCache[str, _Pass] = LRUCache(REMEMBERED_PASSES)
 
     def recall(self, key: Key) -> Finding | None:
@@ -83,7 +82,6 @@ class Answers:
         return Finding(Reason.EXACT, entry) if entry and entry.created >= self._since else None
 
     async def find(self, key: Key, judge: AskJudge, *, exact_only: bool) -> Finding:
-        self._note(key)
         with tracing.span("lookup") as span:
             try:
                 async with asyncio.timeout(SEARCH_SECONDS + self._policy.verifier_budget):
@@ -111,7 +109,7 @@ class Answers:
         async def embed() -> Vector | None:
             if not searchable:
                 return None
-            vector = await self._models.embed_for_entry(self._embedder, key.query.question)
+            vector = await self._models.embed_for_entry(key.query.question)
             if self._profile.gate(SoundAnswer):  # Only now, when the reply has left.
                 self._models.study(entry)
             return vector
@@ -119,7 +117,6 @@ class Answers:
         same_as = "" if reuse is Reuse.EXACT else key.question_key
         entry = Entry(key.id, key.scope, key.query, same_as, answer, reply, reuse, began, origin)
         self._passes.pop(key.id, None)
-        self._note(key)
         self.entries.put(entry, embed)
         return entry
 
@@ -160,14 +157,10 @@ class Answers:
             entry.question_key == key.question_key or published.overlap(entry.query, key.query) >= self._profile.overlap
         )
 
-    def _note(self, key: Key) -> None:
-        if not key.exact_only and self._profile.gate(EvidenceChange):
-            self.entries.sightings.note(key.caller, key.query.digests)
-
     async def _try_candidates(self, key: Key, judge: AskJudge, glance: Glance) -> Finding:
         """Serves the first that passes every gate, or else names the closest failure."""
-        models, first_seen = self._models, partial(self.entries.sightings.first_seen, key.caller)
-        aids = Aids(models.lookups.run, first_seen, models.score, models.contradicts_evidence, judge)
+        models = self._models
+        aids = Aids(models.lookups.run, models.score, models.contradicts_evidence, judge)
         failed: list[tuple[Entry, Verdict]] = []
         clock, budget = asyncio.get_running_loop().time, self._policy.verifier_budget
         async with aclosing(self._candidates(key, glance)) as candidates:
@@ -211,7 +204,7 @@ class Answers:
             return
         if profile.confidence is not None:
             self._models.read_ahead(key.query.question)
-        vector = await self._models.embed_question(self._embedder, key.query.question)
+        vector = await self._models.embed_question(key.query.question)
         # As published, the paper's one candidate is the nearest entry whatever its evidence.
         search = store.nearest(key.scope, digests if overlap and limit > 1 else None, vector, since, limit, overlap)
         for found in await traced("query", search):

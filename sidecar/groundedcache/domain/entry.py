@@ -22,6 +22,16 @@ class Reuse(StrEnum):
 
 
 @dataclass(frozen=True)
+class Echo:
+    """What an entry keeps of the text that the policy ignored in its request."""
+
+    digest: str = ""
+    """The digest of that text, or "" if there was none."""
+    words: tuple[str, ...] = ()
+    """Those of its words that the answer repeats."""
+
+
+@dataclass(frozen=True)
 class Entry:
     id: str
     """`entry_id(scope, query)`."""
@@ -38,6 +48,8 @@ class Entry:
     """Seconds since the epoch. The policy's current TTL is counted from here."""
     origin: Origin | None = None
     """None for an entry of 0.1.0, or one that an app stored."""
+    echo: Echo | None = None
+    """None for an entry of 0.2.0 or before, any of whose words may have come from ignored text."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ class Query:
     """In the prompt's order, since citations are positional."""
     asker: Asker | None = field(default=None, compare=False)
     """For purges alone: the scope is what keeps askers apart. None in an entry of 0.1.0, which may be anyone's."""
+    ignored: str = field(default="", compare=False)
+    """The text of the request that the policy leaves out of the scope, such as a name. No entry keeps it."""
 
     @cached_property
     def digests(self) -> frozenset[str]:

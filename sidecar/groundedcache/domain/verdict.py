@@ -15,6 +15,7 @@ class Outcome(StrEnum):
 class Reason(StrEnum):
     # Hits.
     EXACT = "exact"
+    IGNORED_TEXT = "ignored-text"
     GATES_PASSED = "gates-passed"
     TWIN = "twin"
     # Misses that name a gate.
@@ -23,12 +24,14 @@ class Reason(StrEnum):
     SOURCE_VERSION = "source-version"
     EVIDENCE_SUPPORT = "evidence-support"
     EVIDENCE_CHANGE = "evidence-change"
+    PERSONAL_ANSWER = "personal-answer"
     SAME_QUESTION = "same-question"
     UNSOUND_ANSWER = "unsound-answer"
     # Other misses.
     NO_ENTRY = "no-entry"
     NO_EVIDENCE = "no-evidence"
     EXACT_ONLY = "exact-only"
+    TOO_OLD = "too-old"
     MODEL_CHANGED = "model-changed"
     NO_CACHE = "no-cache"
     SHADOW = "shadow"

@@ -1,55 +1,75 @@
-"""Sentence embeddings, for the query-similarity gate, candidate search and corpus retrieval."""
+"""The one embedder, for questions, answers, corpus chunks and prefixes in any language."""
 
+import threading
 from collections.abc import Sequence
-from typing import Literal, Self
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from groundedcache.models.encoder import Encoder
-from groundedcache.models.folder import MODELS
+from groundedcache.models.encoder import Rows, open_session
+from groundedcache.models.folder import EMBEDDER, opened
 
-# The lengths that the makers set, less the opening and closing tokens.
-_WINDOWS = {"English": 254, "Multilingual": 126}
+_OPENING, _CLOSING, _UNKNOWN = 0, 2, 3
+_WINDOW = 254
 _MAX_CHARACTERS = 4096
+_loading = threading.Lock()
 
 
 class Embedder:
-    """Text past the model's window is read in several windows and averaged, so the end of a long question counts.
+    """It is thread-safe. Text past the window is read in several windows, so the end of a long question counts.
 
     Of a very long text only the start and the end are read, which bounds the time. Similarity therefore never shows
     that two long texts are the same: the same-question gate compares them whole.
     """
 
+    name = EMBEDDER.name
     dimensions = 384
 
-    def __init__(self, name: str, encoder: Encoder, window: int) -> None:
-        self.name = name
-        self._encoder, self._window = encoder, window
+    def __init__(self) -> None:
+        from sentencepiece import SentencePieceProcessor
 
-    @classmethod
-    def load(cls, name: Literal["English", "Multilingual"]) -> Self:
-        """Blocks, and downloads the model if it is absent. Raises ModelError."""
-        return cls(MODELS[name].name, Encoder(MODELS[name]), _WINDOWS[name])
+        with opened(EMBEDDER) as folder:
+            self._tokenizer = SentencePieceProcessor(model_file=str(folder / EMBEDDER.tokenizer))
+            self._run = open_session(folder)
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit row for each text, whatever else is in the batch."""
+    @staticmethod
+    def load() -> "Embedder":
+        """Gives the process's one instance. It blocks, downloads the model if it is absent, and raises ModelError."""
+        with _loading:
+            return _shared()
+
+    def embed(self, texts: Sequence[str]) -> Rows:
+        """Gives one unit row for each text, whatever else is in the batch."""
         return np.array([self._vector(text) for text in texts], np.float32).reshape(len(texts), self.dimensions)
 
-    def embed_words(self, words: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """The unit vector of a short text, and a row for each word as it is used there: zeros past the window."""
-        pieces = [(index, token) for index, word in enumerate(words) for token in self._encoder.tokens(word)]
-        pieces = pieces[: self._window]
-        states = self._encoder.run([token for _, token in pieces])
-        rows, total = np.zeros((len(words), self.dimensions), np.float32), states.sum(axis=0)
-        np.add.at(rows, np.array([index for index, _ in pieces], int), states[1:-1])
-        return total / np.linalg.norm(total), rows
+    def tokens(self, text: str) -> list[int]:
+        """A lone surrogate, which JSON allows, reads as a question mark."""
+        tokens: list[int] = self._tokenizer.encode(text.encode(errors="replace").decode())
+        return tokens
 
-    def _vector(self, text: str) -> NDArray[np.float32]:
+    def piece(self, token: int) -> str:
+        piece: str = self._tokenizer.id_to_piece(token)
+        return piece
+
+    def surprisal(self, token: int) -> float:
+        """Minus the log of the token's frequency in the hundred languages that the vocabulary was drawn from."""
+        return float(-self._tokenizer.get_score(token)) or 20.0  # The unknown token has no frequency.
+
+    def states(self, tokens: Sequence[int]) -> Rows:
+        """Gives a unit row for the whole text, and then one for each token, up to the window."""
+        # The model numbers the tokenizer's pieces from one higher, and has the unknown one elsewhere.
+        rows = self._run([_OPENING, *(token + 1 if token else _UNKNOWN for token in tokens[:_WINDOW]), _CLOSING])[:-1]
+        rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+        return rows
+
+    def _vector(self, text: str) -> Rows:
         if len(text) > _MAX_CHARACTERS:
             text = f"{text[: _MAX_CHARACTERS // 2]} {text[-_MAX_CHARACTERS // 2 :]}"
-        tokens = self._encoder.tokens(text)
-        windows = (tokens[start : start + self._window] for start in range(0, len(tokens) or 1, self._window))
-        total = np.concatenate([self._encoder.run(window) for window in windows]).sum(axis=0)
-        vector: NDArray[np.float32] = total / np.linalg.norm(total)
+        tokens = self.tokens(text)
+        windows = [tokens[start : start + _WINDOW] for start in range(0, len(tokens) or 1, _WINDOW)]
+        total = np.sum([self.states(window)[0] * (len(window) + 1) for window in windows], axis=0)
+        vector: Rows = total / np.linalg.norm(total)
         return vector
+
+
+_shared = cache(Embedder)

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from groundedcache.models.folder import GRAPH, TOKENIZER, Model, ModelError, ensure
+from groundedcache.models.folder import GRAPH, TOKENIZER, Model, opened
+
+Rows = NDArray[np.float32]
 
 
 def _codec(path: Path) -> tuple[Callable[..., Any], Callable[[list[int]], str]]:
@@ -26,24 +28,29 @@ def _codec(path: Path) -> tuple[Callable[..., Any], Callable[[list[int]], str]]:
     return partial(compiled.encode, encode_special_tokens=True), compiled.decode
 
 
+def open_session(folder: Path, rewrite: Callable[[bytes], bytes] | None = None) -> Callable[[Sequence[int]], Rows]:
+    """Gives a thread-safe function from token ids to the model's rows. It uses one core, and releases the GIL.
+
+    A graph that `rewrite` gives is run just as it is written, with no optimisation.
+    """
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    if rewrite:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    graph = rewrite((folder / GRAPH).read_bytes()) if rewrite else str(folder / GRAPH)
+    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    return lambda ids: session.run(None, {"ids": np.array([ids], np.int64)})[0][0]
+
+
 class Encoder:
-    """Thread-safe. Each call uses one core and releases the GIL, so callers choose how many run at once."""
+    """A model whose tokenizer is in the format of Hugging Face's library. It is thread-safe."""
 
     def __init__(self, model: Model, rewrite: Callable[[bytes], bytes] | None = None) -> None:
-        """A graph that `rewrite` gives is run just as it is written, with no optimisation."""
-        import onnxruntime
-
-        folder = ensure(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        if rewrite:
-            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        try:
+        with opened(model) as folder:
             self._encode, self._decode = _codec(folder / TOKENIZER)
-            graph = rewrite((folder / GRAPH).read_bytes()) if rewrite else str(folder / GRAPH)
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise ModelError(f"cannot open {folder}; delete it to download it again: {error}") from error
+            self._run = open_session(folder, rewrite)
         self._opening, self.closing = self._encode("").ids
 
     def tokens(self, text: str) -> list[int]:
@@ -54,8 +61,6 @@ class Encoder:
     def text(self, tokens: Sequence[int]) -> str:
         return self._decode(list(tokens))
 
-    def run(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+    def run(self, tokens: Sequence[int]) -> Rows:
         """The model's rows for these tokens, which it is given between its opening and closing tokens."""
-        ids = np.array([[self._opening, *tokens, self.closing]], np.int64)
-        output: NDArray[np.float32] = self._session.run(None, {"ids": ids})[0][0]
-        return output
+        return self._run([self._opening, *tokens, self.closing])

@@ -4,11 +4,16 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
+SENTENCEPIECE = "sentencepiece.bpe.model"
+_MAPPED_BYTES = 16 * 2**20
+"""A larger table of token vectors gets a file of its own. The runtime maps it, so only the rows in use take memory."""
 
 
 class ModelError(Exception):
@@ -21,8 +26,15 @@ class Model:
     """Names its folder and its vectors. Other weights, or a graph that gives other results, need another name."""
     repository: str
     revision: str
+    tokenizer: str = TOKENIZER
 
 
+EMBEDDER = Model(
+    "granite-107m-v1",
+    "ibm-granite/granite-embedding-107m-multilingual",
+    "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    SENTENCEPIECE,
+)
 ENGLISH = Model("minilm-l6-v1", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 MULTILINGUAL = Model(
     "multilingual-minilm-l12-v1",
@@ -31,7 +43,13 @@ MULTILINGUAL = Model(
 )
 READER = Model("tinyroberta-squad2-v1", "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
 ENTAILMENT = Model("nli-minilm2-v1", "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
-MODELS = {"English": ENGLISH, "Multilingual": MULTILINGUAL, "Reader": READER, "Entailment": ENTAILMENT}
+MODELS = {
+    "Embedder": EMBEDDER,
+    "English": ENGLISH,
+    "Multilingual": MULTILINGUAL,
+    "Reader": READER,
+    "Entailment": ENTAILMENT,
+}
 
 
 def models_folder() -> Path:
@@ -51,8 +69,19 @@ def ensure(model: Model) -> Path:
     return folder
 
 
+@contextmanager
+def opened(model: Model) -> Iterator[Path]:
+    """Gives the model's folder, and turns a failure to read it into a ModelError."""
+    folder = ensure(model)
+    try:
+        yield folder
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise ModelError(f"cannot open {folder}; delete it to download it again: {error}") from error
+
+
 def _install(model: Model, folder: Path) -> None:
     """Builds beside the folder and renames, so that an interrupted or concurrent run leaves no half model."""
+    import onnx
     from huggingface_hub import hf_hub_download
     from safetensors.numpy import load_file
 
@@ -62,12 +91,13 @@ def _install(model: Model, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".download-") as scratch:
         config, tokenizer, weights = (
             Path(hf_hub_download(model.repository, name, revision=model.revision, cache_dir=scratch))
-            for name in ("config.json", TOKENIZER, "model.safetensors")
+            for name in ("config.json", model.tokenizer, "model.safetensors")
         )
         built = Path(scratch) / "built"
         built.mkdir()
-        shutil.copyfile(tokenizer, built / TOKENIZER)
-        (built / GRAPH).write_bytes(encoder_graph(json.loads(config.read_bytes()), load_file(weights)))
+        shutil.copyfile(tokenizer, built / model.tokenizer)
+        graph = encoder_graph(json.loads(config.read_bytes()), load_file(weights))
+        onnx.save(graph, built / GRAPH, save_as_external_data=True, location="table", size_threshold=_MAPPED_BYTES)
         try:
             built.rename(folder)
         except OSError:

@@ -21,9 +21,10 @@ _MATRIX_RANGE = 63
 _TABLE_RANGE = 127
 
 
-def encoder_graph(config: Mapping[str, Any], weights: Weights) -> bytes:
+def encoder_graph(config: Mapping[str, Any], weights: Weights) -> onnx.ModelProto:
     """Maps `ids` to `output`, a row for each token: its state, or its logits if the weights hold a head."""
-    graph = _Graph(config, {name.removeprefix("roberta."): value for name, value in weights.items()})
+    floats = {name.removeprefix("roberta."): value.astype(np.float32, copy=False) for name, value in weights.items()}
+    graph = _Graph(config, floats)
     state = graph.embeddings()
     for layer in range(config["num_hidden_layers"]):
         state = graph.layer(state, f"encoder.layer.{layer}")
@@ -31,7 +32,7 @@ def encoder_graph(config: Mapping[str, Any], weights: Weights) -> bytes:
         state = graph.linear(state, "qa_outputs")
     if "classifier.out_proj.weight" in weights:
         state = graph.classifier(state)
-    return graph.serialise(state)
+    return graph.finish(state)
 
 
 def _quantise(rows: NDArray[Any], limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -49,7 +50,7 @@ class _Graph:
         table, scales = _quantise(self._weights["embeddings.word_embeddings.weight"], _TABLE_RANGE)
         rows = self._node("Cast", self._node("Gather", table, "ids"), to=TensorProto.FLOAT)
         words = self._node("Mul", rows, self._node("Gather", scales[:, None], "ids"))
-        first = self._config["pad_token_id"] + 1 if self._config["model_type"] == "roberta" else 0
+        first = self._config["pad_token_id"] + 1 if self._config["model_type"].endswith("roberta") else 0
         positions = self._weights["embeddings.position_embeddings.weight"][first:]
         positions = positions + self._weights["embeddings.token_type_embeddings.weight"][0]
         length = self._node("Shape", "ids", start=1)
@@ -73,7 +74,7 @@ class _Graph:
         opening = self._node("Gather", state, np.zeros(1, np.int64), axis=1)
         return self.linear(self._node("Tanh", self.linear(opening, "classifier.dense")), "classifier.out_proj")
 
-    def serialise(self, output: str) -> bytes:
+    def finish(self, output: str) -> onnx.ModelProto:
         self._nodes.append(helper.make_node("Identity", [output], ["output"]))
         graph = helper.make_graph(
             self._nodes,
@@ -83,8 +84,7 @@ class _Graph:
             self._constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-        data: bytes = helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
-        return data
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
 
     def _dense(self, state: str, name: str) -> str:
         matrix, scales = _quantise(self._weights[f"{name}.weight"], _MATRIX_RANGE)

@@ -17,7 +17,6 @@ from groundedcache.bundle.model import Bundle
 from groundedcache.corpus.retriever import Retriever
 from groundedcache.domain.fault import Fault
 from groundedcache.models.embedder import Embedder
-from groundedcache.models.folder import MODELS
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.state.active import Active
 from groundedcache.state.erasure import Erasure
@@ -31,7 +30,6 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 15
 SWEEP_SECONDS = 3
-SAVE_SECONDS = 1
 
 
 class Faults:
@@ -104,14 +102,14 @@ class State:
         old = self._active
         bundle = settings.bundle or _pass_through(old)
         policy = Policy.of(bundle, self._pod)
-        embedder = MODELS[policy.spec.gates.embedder].name
+        embedder = Embedder.name
         self._trace(bundle)
         load_models = partial(self._models.load, policy.spec.gates)
         entries, _ = await asyncio.gather(
             self._entries(policy, embedder, settings.secrets.qdrant_key),
             self._attempt("ModelUnavailable", load_models),
         )
-        embed = partial(self._models.embed_for_corpus, embedder)
+        embed = self._models.embed_for_corpus
         retriever = old.retriever if old and old.entries is entries else None
         retriever = (retriever or Retriever(entries.store, embed)) if policy.spec.corpus else None
         same_spec = old and old.auditor.spec_version == spec_version(policy)
@@ -128,7 +126,6 @@ class State:
         self._keep_up("StoreUnwatched", partial(self._watch, entries), every=SWEEP_SECONDS)
         self._follow_epoch(entries, policy.spec.epoch if settings.bundle else None)
         self._keep_up("TextUnerased", partial(self._erasure.keep_up, self._active), every=SWEEP_SECONDS)
-        self._keep_up("SightingsUnsaved", entries.save_sightings, every=SAVE_SECONDS)
         if old and not same_spec:
             await old.auditor.close()
         if not old or old.digest != settings.digest:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from groundedcache.domain.asker import Asker
 from groundedcache.domain.digest import digest
-from groundedcache.domain.entry import Entry, Reuse
+from groundedcache.domain.entry import Echo, Entry, Reuse
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.usage import Usage
@@ -101,6 +101,8 @@ def pack_entry(entry: Entry) -> bytes:
         fields["origin"] = vars(entry.origin) | {"usage": vars(entry.origin.usage)}
     if asker := entry.query.asker:
         fields["asker"] = [asker.tenant, *asker.users]
+    if entry.echo:
+        fields["echo"] = [entry.echo.digest, *entry.echo.words]
     return zlib.compress(json.dumps(fields, separators=(",", ":")).encode() + b"\n" + entry.reply, level=3)
 
 
@@ -118,4 +120,5 @@ def unpack_entry(record: Record) -> Entry:
         reuse=Reuse(fields["reuse"]),
         created=fields["created"],
         origin=Origin(**origin | {"usage": Usage(**origin["usage"])}) if (origin := fields.get("origin")) else None,
+        echo=Echo(echo[0], tuple(echo[1:])) if (echo := fields.get("echo")) else None,
     )

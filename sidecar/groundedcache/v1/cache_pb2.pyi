@@ -132,6 +132,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The model server would store this response, and a hit's id could not be followed."""
     REASON_MODEL_CHANGED: _Reason.ValueType  # 26
     """The entry was written by a model that another has since replaced."""
+    REASON_IGNORED_TEXT: _Reason.ValueType  # 27
+    """A hit on an entry whose request differed only in what the policy ignores."""
+    REASON_PERSONAL_ANSWER: _Reason.ValueType  # 28
+    """The answer repeats a word or a number that only its first asker supplied."""
+    REASON_TOO_OLD: _Reason.ValueType  # 29
+    """The entry is older than the request allows, or its question was about a day that has ended."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why. Values may be added."""
@@ -190,6 +196,12 @@ REASON_STORED_RESPONSE: Reason.ValueType  # 25
 """The model server would store this response, and a hit's id could not be followed."""
 REASON_MODEL_CHANGED: Reason.ValueType  # 26
 """The entry was written by a model that another has since replaced."""
+REASON_IGNORED_TEXT: Reason.ValueType  # 27
+"""A hit on an entry whose request differed only in what the policy ignores."""
+REASON_PERSONAL_ANSWER: Reason.ValueType  # 28
+"""The answer repeats a word or a number that only its first asker supplied."""
+REASON_TOO_OLD: Reason.ValueType  # 29
+"""The entry is older than the request allows, or its question was about a day that has ended."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

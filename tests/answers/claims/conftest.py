@@ -1,7 +1,7 @@
 import pytest
 
 from groundedcache.answers.claims import Models
-from groundedcache.models.embedder import Embedder
+from groundedcache.models.english import Embedder
 from groundedcache.models.entailment import Entailment
 
 

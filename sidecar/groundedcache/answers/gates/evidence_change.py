@@ -55,10 +55,8 @@ class EvidenceChange(Gate):
             return self.ruled(False, "the same words brought other evidence")
         if lost := await trial.aids.think(what_is_lost, trial.answer, old, new):
             return self.ruled(False, lost)
-        arrived = new.digests - old.digests
-        seen = await trial.aids.first_seen(arrived) if arrived else {}
-        if not all(digest in seen and seen[digest] < trial.entry.created for digest in arrived):
-            return self.ruled(False, "a chunk is newer than the answer")
+        if new.digests - old.digests:
+            return self.ruled(False, "a chunk has arrived")
         return self.ruled(True, "only chunks that the answer does not need differ")
 
 

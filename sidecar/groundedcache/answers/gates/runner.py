@@ -1,6 +1,6 @@
 """What a gate is, what it is given, and the loop that runs a profile's gates."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -20,8 +20,6 @@ class UndecidedError(Exception):
 class Aids:
     think: Callable[..., Awaitable[Any]]
     """Calls a function with its arguments where it holds up no other request."""
-    first_seen: Callable[[Collection[str]], Awaitable[Mapping[str, float]]]
-    """When this caller first brought each chunk, by digest. One that nobody remembers is left out."""
     score: Callable[[Entry, Query, float], Awaitable[float]]
     """The scorer's estimate, worked out as closely as it takes to compare it with the given confidence."""
     contradicts_evidence: Callable[[Entry], Awaitable[bool]]

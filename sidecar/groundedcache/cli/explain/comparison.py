@@ -1,7 +1,7 @@
 """Whether a request would be served another's answer. Unlike the sidecar, this goes on past a gate that fails."""
 
 import asyncio
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from groundedcache.answers.gates.profile import Profile
 from groundedcache.answers.gates.runner import Aids, Trial, UndecidedError, run
@@ -10,7 +10,6 @@ from groundedcache.cli.explain.parts import evidence_differences, rest_differenc
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Outcome, Reason
-from groundedcache.models.folder import MODELS
 from groundedcache.protocols.dialect import reuse_of
 from groundedcache.protocols.split import Split
 from groundedcache.resources.gates import Gates
@@ -49,9 +48,9 @@ async def _every_gate(old: Query, new: Query, gates: Gates, answer: str) -> dict
     try:
         if not (retyped and profile.trusts_retyping):
             await models.load(gates)
-            one, other = await models.embed_for_corpus(MODELS[gates.embedder].name, [old.question, new.question])
+            one, other = await models.embed_for_corpus([old.question, new.question])
             similarity = float(one @ other)
-        aids = Aids(models.lookups.run, _first_seen, models.score, models.contradicts_evidence, _judge)
+        aids = Aids(models.lookups.run, models.score, models.contradicts_evidence, _judge)
         trial = Trial(Entry("", "", old, key, answer, b"", reuse, 0), new, similarity, retyped, aids)
         for gate in profile.gates:
             try:
@@ -62,10 +61,6 @@ async def _every_gate(old: Query, new: Query, gates: Gates, answer: str) -> dict
     finally:
         models.close()
     return found
-
-
-async def _first_seen(_: Collection[str]) -> Mapping[str, float]:
-    raise UndecidedError("it passes if this caller brought each arrived chunk before the answer was made")
 
 
 async def _judge(_: str) -> bool:

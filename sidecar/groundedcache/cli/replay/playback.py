@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from groundedcache.answers.audit.auditor import Auditor
@@ -24,7 +23,6 @@ from groundedcache.domain.digest import digest
 from groundedcache.domain.secrets import Secrets
 from groundedcache.domain.verdict import Decision, Outcome, Reason
 from groundedcache.models.embedder import Embedder
-from groundedcache.models.folder import MODELS
 from groundedcache.pipeline.call import Call, Options
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.steps import Pipeline
@@ -70,7 +68,7 @@ async def replay(
     async with AsyncExitStack() as stack:
         stack.callback(models.close)
         stack.push_async_callback(http.close)
-        await models.load(Gates.model_validate({"embedder": spec.gates.embedder}))
+        await models.load(Gates())
         for variant in variants:
             async with _empty_cache(spec, variant.profile, models) as active:
                 served, makers = [], dict[str, Case]()
@@ -96,7 +94,6 @@ async def _send(pipeline: Pipeline, active: Active, case: Case, memo: TimedMemo)
     async with pipeline.answer(active, call) as answer:
         seconds = time.perf_counter() - started + memo.saved
     await active.entries.settle(lambda _: True)
-    await active.entries.sightings.save()
     if answer.decision.reason in _FAULTS:
         cause = f" ({pipeline.judge.cause})" if pipeline.judge.cause else ""
         raise ReplayError(f"{row.trace}, line {row.line}: the cache reported {answer.decision.reason}{cause}")
@@ -107,7 +104,7 @@ async def _send(pipeline: Pipeline, active: Active, case: Case, memo: TimedMemo)
 async def _empty_cache(spec: PolicySpec, profile: Profile, models: LocalModels) -> AsyncIterator[Active]:
     bundle = Bundle(namespace="replay", name="replay", spec=spec)
     policy = replace(Policy.of(bundle, Pod()), profile=profile, verifier_budget=_VERIFIER_SECONDS)
-    embedder = MODELS[spec.gates.embedder].name
+    embedder = Embedder.name
     with tempfile.TemporaryDirectory(prefix="groundedcache-replay-") as name:
         folder = Path(name)
         store = await open_store(
@@ -119,7 +116,7 @@ async def _empty_cache(spec: PolicySpec, profile: Profile, models: LocalModels) 
             api_key=None,
         )
         entries = Entries(store)
-        answers, embed = Answers(policy, entries, models), partial(models.embed_for_corpus, embedder)
+        answers, embed = Answers(policy, entries, models), models.embed_for_corpus
         auditor = Auditor(replace(policy, profile=Profile()), models, folder)  # The sweep does the tuning here.
         try:
             await _opened(store)

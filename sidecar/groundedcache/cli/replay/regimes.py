@@ -50,7 +50,7 @@ class Case:
 
 def answer_comparison() -> SameAnswer:
     """Whether the first row's answer is right for the second, as the audit would judge. Raises ModelError."""
-    agree = cache(partial(claims.agree, models=claims.Models(Embedder.load("English"), Entailment.load())))
+    agree = cache(partial(claims.agree, models=claims.Models(Embedder.load(), Entailment.load())))
 
     def same_answer(question: str, one: Row, other: Row) -> bool:
         pairs = ((first, second) for first in one.accept for second in other.accept)

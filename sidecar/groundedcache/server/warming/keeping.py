@@ -67,7 +67,6 @@ class _Warming:
                 )
                 if not (key := request.key):
                     raise SkippedError(f"the cache takes no part in such a request ({request.bypass})")
-                self._active.entries.sightings.note(key.caller, key.query.digests, self._past(exchange.time))
                 if self._survey:
                     return pb.WarmResult(entry_id=key.id, question=key.query.question[:LONGEST_QUESTION])
                 return await self._keep_reply(request, key, exchange)

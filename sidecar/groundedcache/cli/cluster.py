@@ -1,4 +1,4 @@
-"""A policy's pods, through the user's own kubeconfig and rights. Only this module imports the Kubernetes client."""
+"""Commands reach a policy's pods with the user's own kubeconfig. Only this module imports the Kubernetes client."""
 
 import base64
 import json
@@ -15,12 +15,15 @@ import urllib3
 import yaml
 from click import ClickException
 from kubernetes import client, config
+from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
 from kubernetes.stream import portforward
 
 from groundedcache.resources.spec import GROUP
 
 _CALL_SECONDS = 20
 _CONTAINER = "groundedcache"
+_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+_IMPERSONATION = ("as", "as-uid", "as-groups", "as-user-extra")
 
 
 class Cluster:
@@ -28,19 +31,20 @@ class Cluster:
 
     def __init__(self, policy: str, namespace: str | None, context: str | None, kubeconfig: Path | None) -> None:
         self.name, self._settings = policy, client.Configuration()
-        file = str(kubeconfig) if kubeconfig else None
+        files = str(kubeconfig or config.KUBE_CONFIG_DEFAULT_LOCATION)
         try:
-            config.load_kube_config(file, context, self._settings, persist_config=False)
-            contexts, current = config.list_kube_config_contexts(file)
-            chosen = next((each for each in contexts if each["name"] == context), current)
-            usual = chosen["context"].get("namespace") or "default"
+            merged = KubeConfigMerger(files).config
+            if merged is None and not (kubeconfig or context) and _POD_NAMESPACE.exists():
+                config.load_incluster_config(self._settings)  # As with kubectl, a Job uses its service account.
+                usual = _POD_NAMESPACE.read_text()
+            else:
+                usual = _load_context(merged, context, self._settings)
         except (config.ConfigException, yaml.YAMLError, OSError) as error:
-            usual = self._in_pod(error, may=not (kubeconfig or context))
+            raise ClickException(f"cannot use the kubeconfig {files}: {error}\nWithout one, give --address.") from error
         self.namespace: str = namespace or usual
         self._settings.retries = 1
 
     def policy(self) -> dict[str, Any]:
-        """The resource."""
         get: Any = client.CustomObjectsApi(client.ApiClient(self._settings)).get_namespaced_custom_object
         with self._explained(f"the policy {self.name}"):
             return dict(
@@ -55,7 +59,7 @@ class Cluster:
             )
 
     def bundle_files(self) -> dict[str, bytes]:
-        """What the operator last gave the policy's sidecars."""
+        """Returns what the operator last gave the policy's sidecars."""
         selector = f"{GROUP}/policy={self.name},app.kubernetes.io/managed-by=groundedcache"
         with self._explained("the ConfigMaps"):
             found = self._core().list_namespaced_config_map(
@@ -67,7 +71,7 @@ class Cluster:
         return {name: base64.b64decode(data) for slot in found.items for name, data in (slot.binary_data or {}).items()}
 
     def pods(self) -> list[str]:
-        """The names of those that may hold entries, ready or not."""
+        """Names the pods that may hold entries, ready or not."""
         selector = f"{GROUP}/policy={self.name}"
         with self._explained("the pods"):
             found = self._core().list_namespaced_pod(
@@ -80,7 +84,7 @@ class Cluster:
 
     @contextmanager
     def forwarded(self, pod: str, port: int, failed: Callable[[str], None]) -> Iterator[str]:
-        """A pod's port as a gRPC address. It is a socket in a private folder, since it carries the user's rights."""
+        """Yields a pod's port as a gRPC address: a socket in a private folder, since it carries the user's rights."""
 
         def relay(local: socket.socket, *_: object) -> Any:
             def ended() -> None:
@@ -106,16 +110,8 @@ class Cluster:
                 server.shutdown()
 
     def _core(self) -> Any:
-        """A new one each time, because `portforward` changes the client that it is given."""
+        """Each call gets a new client, because `portforward` changes the client that it is given."""
         return client.CoreV1Api(client.ApiClient(self._settings))
-
-    def _in_pod(self, error: Exception, may: bool) -> str:
-        """As kubectl does, a Job falls back on its service account. Gives its namespace."""
-        with suppress(config.ConfigException):
-            if may:
-                config.load_incluster_config(self._settings)
-                return Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace").read_text()
-        raise ClickException(f"a policy's name needs a kubeconfig; without one, give --address. {error}") from error
 
     @contextmanager
     def _explained(self, what: str) -> Iterator[None]:
@@ -132,6 +128,25 @@ class Cluster:
 
 class _Relay(socketserver.ThreadingUnixStreamServer):
     daemon_threads = True
+
+
+def _load_context(merged: Any, name: str | None, settings: client.Configuration) -> str:
+    """Loads the named context, or else the current one, and returns its namespace. Raises ConfigException."""
+    if merged is None:
+        raise config.ConfigException("it is missing or empty.")
+    if not (name or merged.safe_get("current-context")):
+        raise config.ConfigException("it has no current context, so give --context.")
+    loader = KubeConfigLoader(merged, name, config_base_path=None)
+    context = loader.current_context["context"]
+    user = merged["users"].get_with_name(context.get("user"), safe=True) if merged.safe_get("users") else None
+    # The client cannot impersonate when it forwards a port, and would act with the user's own, wider rights.
+    if found := next((key for key in _IMPERSONATION if user and (user.safe_get("user") or {}).get(key)), None):
+        raise config.ConfigException(
+            f"its user {context['user']} impersonates with `{found}`, which this command cannot do. "
+            "Choose another --context, or use `kubectl port-forward`."
+        )
+    loader.load_and_set(settings)
+    return str(context.get("namespace") or "default")
 
 
 def _has_run(pod: Any) -> bool:

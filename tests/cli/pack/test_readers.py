@@ -1,12 +1,15 @@
 """Files as people save them."""
 
 import io
+import random
 import sys
 
 import pypdf
 import pytest
 from matplotlib.figure import Figure
 
+from groundedcache.bundle.codec import MAX_PACKED_BYTES, MAX_UNPACKED_BYTES
+from groundedcache.cli.pack import readers
 from tests.packing import packed, read, run, write
 
 TEXT = "# Café\n\nIt costs €5.\n"
@@ -27,16 +30,14 @@ def pdf(words, password=None):
     return saved.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_marks_and_line_ends_change_nothing(tmp_path, encoding, ending):
     assert text_of(tmp_path, "MENU.MD", TEXT.replace("\n", ending).encode(encoding)) == TEXT
 
 
-@pytest.mark.parametrize(("declared", "encoding"), [("utf-8", "utf-8"), ("ISO-8859-1", "cp1252")])
-def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path, declared, encoding):
-    page = f'<meta charset="{declared}"><title>Café</title><p>It costs\n€5.'
-    assert text_of(tmp_path, "menu.htm", page.encode(encoding)) == TEXT
+def test_a_page_takes_its_title_for_a_heading(tmp_path):
+    assert text_of(tmp_path, "menu.htm", '<meta charset="utf-8"><title>Café</title><p>It costs\n€5.') == TEXT
 
 
 def test_a_page_keeps_its_structure_and_loses_its_frame(tmp_path):
@@ -114,6 +115,8 @@ def test_each_file_that_cannot_be_read_is_named_and_nothing_is_written(tmp_path)
     files = {
         "good.md": TEXT,
         "old/windows.txt": TEXT.encode("cp1252"),
+        "old/wide.md": TEXT.encode("utf-16"),
+        "old/latin.html": TEXT.encode("cp1252"),
         "old/zip.md": b"PK\3\4\0\0",
         "old/locked.pdf": pdf("Terms", "secret"),
         "old/cut.pdf": pdf("Terms")[:300],
@@ -122,6 +125,8 @@ def test_each_file_that_cannot_be_read_is_named_and_nothing_is_written(tmp_path)
     assert not done.stdout
     for cause in (
         "windows.txt: line 1 is not UTF-8",
+        "wide.md: line 1 is not UTF-8",
+        "latin.html: line 1 is not UTF-8",
         "zip.md: it is not text",
         "locked.pdf: it has a pass",
         "cut.pdf: it",
@@ -137,3 +142,16 @@ def test_what_is_left_out_is_said(tmp_path):
     said = run("pack", folder).stderr
     assert all(name in said for name in ("1 .png", "1 .adoc", "scan.pdf", "outside.md"))
     assert list(read(packed(folder, "--include=*.adoc").values()).texts) == ["docs/a.md", "docs/b.adoc"]
+
+
+@pytest.mark.parametrize("command", ["pack", "show"])
+@pytest.mark.parametrize("is_compressible", [True, False])
+def test_a_folder_past_the_limit_is_refused_before_a_page_is_converted(tmp_path, monkeypatch, command, is_compressible):
+    converted = []
+    monkeypatch.setattr(readers, "page_text", converted.append)
+    write(tmp_path, {"a.html": "<p>Fees", "z.txt": random.Random(0).randbytes(MAX_PACKED_BYTES + 1000).hex()})
+    if is_compressible:
+        with (tmp_path / "z.txt").open("wb") as file:
+            file.truncate(MAX_UNPACKED_BYTES + 1)
+    assert "more text than a policy holds" in run(command, tmp_path, fails=True).stderr
+    assert not converted

@@ -1,13 +1,11 @@
 """The command line of `groundedcache pack`."""
 
 import re
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from groundedcache.bundle.codec import MAX_PACKED_BYTES
 from groundedcache.bundle.packs import pack_documents
 from groundedcache.cli.pack.output import as_yaml, write_folder
 from groundedcache.cli.pack.walking import default_name, read_folder
@@ -68,8 +66,6 @@ def command(
     name = name or default_name(folder)
     documents, remarks = read_folder(folder, include, exclude)
     text = "".join(documents.values()).encode()
-    if len(text) > MAX_PACKED_BYTES and (size := len(zlib.compress(text))) > MAX_PACKED_BYTES:
-        raise click.ClickException(f"the text is {size:,} bytes compressed, and a policy holds {MAX_PACKED_BYTES:,}")
     pairs = {key: value for key, _, value in (label.partition("=") for label in labels)}
     parts = pack_documents(name, documents)
     manifests = {title: as_yaml(name, title, part, namespace, pairs) for title, part in parts.items()}

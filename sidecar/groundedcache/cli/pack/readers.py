@@ -1,12 +1,10 @@
-"""From a file's bytes to the Markdown or plain text that a prefix or a corpus is made of."""
+"""A reader turns a file's bytes into the Markdown or plain text that a prefix or a corpus is made of."""
 
 import io
 import logging
 import re
 import unicodedata
 from collections.abc import Callable
-
-from bs4.dammit import EncodingDetector
 
 from groundedcache.bundle.config_maps import PAGE_ENDINGS
 from groundedcache.cli.pack.restructured import to_html
@@ -23,25 +21,19 @@ class UnreadableError(Exception):
     """The message follows the file's name, and says what to do."""
 
 
-def plain(data: bytes, declared: str | None = None) -> str:
-    data, marked = EncodingDetector.strip_byte_order_mark(data)
-    encoding = marked or declared or "UTF-8"
+def plain(data: bytes) -> str:
     try:
-        text = data.decode(encoding)
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise UnreadableError(f"line {line} is not {encoding}: save it as UTF-8") from error
-    except LookupError as error:
-        raise UnreadableError(f"it declares the unknown encoding {encoding}: save it as UTF-8") from error
-    if "\0" in text or len(_NOT_TEXT.findall(text)) > len(text) / 20:
+        raise UnreadableError(f"line {line} is not UTF-8: save it as UTF-8") from error
+    if "\0" in text:
         raise UnreadableError("it is not text: save it as UTF-8")
     return re.sub(r"\r\n?", "\n", text)
 
 
 def _html(data: bytes) -> str:
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    # To a browser, and so to authors, these two names mean Windows' encoding, which has curly quotes and the euro.
-    return page_text(plain(data, "cp1252" if declared in ("iso-8859-1", "us-ascii") else declared))
+    return page_text(plain(data))
 
 
 def _restructured(data: bytes) -> str:

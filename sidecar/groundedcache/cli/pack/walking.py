@@ -1,29 +1,31 @@
-"""Which files of a folder are documents, and their text."""
+"""A walk chooses the files of a folder that are documents, and reads their text."""
 
 import os
 import re
 import unicodedata
+import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from fnmatch import fnmatchcase
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path, PurePosixPath
 
 from click import ClickException
 from tqdm import tqdm
 
-from groundedcache.bundle.codec import MAX_UNPACKED_BYTES
+from groundedcache.bundle.codec import MAX_PACKED_BYTES, MAX_UNPACKED_BYTES
 from groundedcache.cli.pack.readers import UnreadableError, plain, reader_of
 from groundedcache.cli.terminal import printable
 
-_MOST_FILE_BYTES = MAX_UNPACKED_BYTES
-_IN_PARALLEL_BYTES = 2**20
+_IN_PARALLEL_BYTES = _PIECE_BYTES = 2**20
 _NAMED = 10
 
 
 def default_name(folder: Path) -> str:
-    """The folder's own, as far as Kubernetes allows it."""
+    """A pack takes the folder's name, as far as Kubernetes allows it."""
     name = folder.resolve().name if folder.is_dir() else folder.stem
     return re.sub(r"[^a-z0-9]+", "-", name.lower())[:63].strip("-") or "docs"
 
@@ -31,7 +33,7 @@ def default_name(folder: Path) -> str:
 def read_folder(
     folder: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()
 ) -> tuple[dict[str, str], list[str]]:
-    """Texts by path, and remarks on what was left out. A file that cannot be read stops it all, and each is named."""
+    """Returns texts by path, and remarks on what was left out. Any file that cannot be read stops it, by name."""
     root = folder.resolve() if folder.is_dir() else folder.absolute().parent
     files: dict[str, Path] = {}
     others, links = Counter[str](), []
@@ -44,14 +46,9 @@ def read_folder(
             links.append(path)
         elif files.setdefault(path, file) != file:
             raise ClickException(f"two files are both named {path!r}, but for their encoding: rename one")
-    texts, faults, size = {}, [], 0
-    for path, text in zip(files, _read_all(list(files.values())), strict=True):
-        if isinstance(text, UnreadableError):
-            faults.append(printable(f"  {path}: {text}"))
-        elif text.strip():
-            texts[path], size = text, size + len(text)
-        if size > MAX_UNPACKED_BYTES:
-            raise ClickException(f"{folder} has more text than the {MAX_UNPACKED_BYTES >> 20} MiB that a policy holds")
+    read = dict(_within_limits(folder, list(files.values())))
+    texts = {path: text for path, file in files.items() if isinstance(text := read[file], str) and text.strip()}
+    faults = [printable(f"  {path}: {read[file]}") for path, file in files.items() if not isinstance(read[file], str)]
     if faults:
         more = [f"  and {len(faults) - _NAMED} more"] * (len(faults) > _NAMED)
         raise ClickException(
@@ -70,7 +67,7 @@ def read_folder(
 
 
 def _walk(root: Path, exclude: Sequence[str]) -> Iterator[Path]:
-    """Files, and links to folders. What is hidden, or is an editor's lock file, is passed over in silence."""
+    """Yields files, and links to folders. It passes over what is hidden, and editors' lock files."""
 
     def refuse(error: OSError) -> None:
         raise ClickException(f"cannot read {error.filename}: {error.strerror}")
@@ -85,14 +82,36 @@ def _walk(root: Path, exclude: Sequence[str]) -> Iterator[Path]:
 
 
 def _matches(path: str, patterns: Sequence[str]) -> bool:
-    """By the whole path or by the last name in it."""
+    """A pattern may fit the whole path, or the last name in it."""
     wanted = [pattern.removeprefix("./").rstrip("/") for pattern in patterns]
     return any(fnmatchcase(name, pattern) for pattern in wanted for name in (path, PurePosixPath(path).name))
 
 
-def _read_all(files: Sequence[Path]) -> Iterator[str | UnreadableError]:
-    to_convert = sum(file.stat().st_size for file in files if reader_of(file.name) not in (plain, None))
-    if to_convert < _IN_PARALLEL_BYTES or len(files) == 1:
+def _within_limits(folder: Path, files: Sequence[Path]) -> Iterator[tuple[Path, str | UnreadableError]]:
+    """Stops as soon as the text is more than a policy holds. Plain text is counted first, since it costs no work."""
+    texts = [file for file in files if reader_of(file.name) in (plain, None)]
+    others = [file for file in files if reader_of(file.name) not in (plain, None)]
+    compressor, size, packed = zlib.compressobj(), 0, 0
+
+    def require(is_within: bool) -> None:
+        if not is_within:
+            limits = f"{MAX_UNPACKED_BYTES:,} bytes, and {MAX_PACKED_BYTES:,} compressed"
+            raise ClickException(f"{folder} has more text than a policy holds, which is {limits}")
+
+    require(sum(file.stat().st_size for file in texts) <= MAX_UNPACKED_BYTES)
+    with closing(_converted(others)) as converted:
+        for file, text in zip([*texts, *others], chain(map(_read, texts), converted), strict=True):
+            data = text.encode() if isinstance(text, str) else b""
+            size += len(data)
+            for start in range(0, len(data), _PIECE_BYTES):
+                packed += len(compressor.compress(data[start : start + _PIECE_BYTES]))
+                require(size <= MAX_UNPACKED_BYTES and packed <= MAX_PACKED_BYTES)
+            yield file, text
+    require(packed + len(compressor.flush()) <= MAX_PACKED_BYTES)
+
+
+def _converted(files: Sequence[Path]) -> Generator[str | UnreadableError]:
+    if sum(file.stat().st_size for file in files) < _IN_PARALLEL_BYTES or len(files) == 1:
         yield from map(_read, files)
         return
     pool = ProcessPoolExecutor(min(os.cpu_count() or 1, 8), get_context("spawn"))
@@ -104,8 +123,8 @@ def _read_all(files: Sequence[Path]) -> Iterator[str | UnreadableError]:
 
 def _read(file: Path) -> str | UnreadableError:
     try:
-        if file.stat().st_size > _MOST_FILE_BYTES:
-            return UnreadableError(f"it is larger than {_MOST_FILE_BYTES >> 20} MiB")
+        if file.stat().st_size > MAX_UNPACKED_BYTES:
+            return UnreadableError(f"it is larger than {MAX_UNPACKED_BYTES >> 20} MiB")
         return (reader_of(file.name) or plain)(file.read_bytes())
     except UnreadableError as error:
         return error

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from groundedcache.cli.replay.regimes import REGIMES
-from groundedcache.cli.replay.trace import MAX_LINE_BYTES, TraceLine
+from groundedcache.cli.trace import MAX_LINE_BYTES, TraceLine
 from groundedcache.pipeline.prepare import LONGEST_QUESTION
 from groundedcache.pipeline.room import LARGEST_CACHED, MIB
 from groundedcache.protocols.body import MAX_DEPTH

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from groundedcache.cli import main
 from groundedcache.cli.replay.playback import replay_spec
 from groundedcache.cli.replay.regimes import answer_comparison, classify
-from groundedcache.cli.replay.trace import read_traces
+from groundedcache.cli.trace import read_traces
 from groundedcache.resources.gates import Gates
 from groundedcache.store.edge import embedded
 from tests.harness import policy, rag
@@ -196,13 +196,14 @@ def test_regimes(tmp_path):
     assert [case.regime for case in cases] == [name for name, _ in trace]
 
 
-def test_a_recording_keeps_its_callers_apart_and_says_which_replies_were_borrowed(replay):
+def test_a_recording_keeps_its_callers_apart_and_says_which_replies_were_borrowed(replay, tmp_path):
     sample = (Path(__file__).parents[2] / "formats/recording-1.jsonl").read_bytes()
     first, *_ = rows = [json.loads(line) for line in sample.splitlines()]
     stranger = first | {"recorded": first["recorded"] | {"caller": "another"}}
     result = replay(lines([*rows, first, stranger]), "--quick")
     assert result.exit_code == 0, result.output
     assert "the cache gave for another wording: 1." in result.stderr
+    assert "wrong hits are undercounted" in (tmp_path / "r.html").read_text()
     assert re.search(r"^Safe +5 +2 +0 ", result.stdout, re.MULTILINE)  # The repeat and the rewording hit.
 
 

@@ -5,7 +5,7 @@ import pytest
 from click import ClickException
 
 from groundedcache.cli.warm.faq import Columns
-from groundedcache.cli.warm.reading import read_answers
+from groundedcache.cli.warm.items import read_answers
 
 PAIRS = [("How much is postage?", 'It is 4,50 € for a "small" parcel;\nmore abroad.'), ("返品できますか", "14")]
 OBJECTS = [{"Question": PAIRS[0][0], "answer": PAIRS[0][1], "owner": "ops"}, {"q": PAIRS[1][0], "a": 14}]
@@ -30,8 +30,10 @@ def read(tmp_path, data, name="faq.csv", **columns):
         f'"question", "answer"\n"How much is postage?", {QUOTED}\n"返品できますか", "14"\n',
         "\r\n\r\n".join(map(json.dumps, OBJECTS)),
         json.dumps(OBJECTS, indent=2),
-        "```json\n// Ours.\n" + "\n".join(map(json.dumps, OBJECTS)) + "\n```\n",
-        "```csv\n" + CLEAN.replace("much is", "much\u00a0is") + "```\n",
+        CLEAN.replace("much is", "much\u00a0is"),
+        f",question,answer,notes,,\n0,How much is postage?, {QUOTED}, ours,,\n1,返品できますか,14\n",
+        f"question, answer, year\nHow much is postage?, {QUOTED}, 2025\n返品できますか, 14, 2026\n",
+        f"question,answer,year\nHow much is postage?,{QUOTED},2025\n返品できますか,14,2026\n",
     ],
 )
 def test_an_faq_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -52,6 +54,11 @@ def test_columns_may_be_named_and_evidence_comes_in_order(tmp_path):
         ("question,answer\n", "holds no answers"),
         ("Frage,Antwort\na,b\n", "--question-column"),
         (CLEAN + "When?,At noon, on weekdays\n", "line 5: it has more cells"),
+        ("question,answer,,\nWhen?,Within 14 days,unless it was a gift", "line 2: it has more cells"),
+        ("question,answer,notes\nWhen?,Within 14 days, unless it was a gift", "meant, at 'unless it was a gift'"),
+        ("question,answer,tenant\nHi, when?,Within 14 days\n", "line 2: it has more cells"),
+        ("question, answer, notes\nWho?, Ann\nWhen?, In 14 days, unless a gift\n", "line 3: it has more cells"),
+        ("question,answer,notes\nWho?,Ann,\nHow much?,Some 1,000 euros,\n", "line 3: it has more cells"),
         (CLEAN + 'When?,"At noon\nWhere?,Here\n', "line 5: its quotes do not pair up"),
         (CLEAN + "how much is postage,Nothing.\n", "lines 2 and 5 give one question two answers"),
         ("question,answer,reply\na,b,c\n", "two columns could be the answer"),

@@ -9,7 +9,7 @@ import grpc
 import openai
 import pytest
 
-from groundedcache.cli.replay.trace import read_traces
+from groundedcache.cli.trace import read_traces
 from groundedcache.cli.warm.command import KEY_VARIABLE
 from groundedcache.v1.admin_pb2_grpc import AdminServiceStub
 from groundedcache.v1.warming_pb2 import RecordRequest

@@ -12,8 +12,8 @@ from groundedcache.cli.learn.alignment import shared_opening
 from groundedcache.cli.learn.markings import markings, varying_lines
 from groundedcache.cli.learn.proposal import propose
 from groundedcache.cli.learn.samples import Fields, Sample, split_all, variety
-from groundedcache.cli.replay.trace import TraceError, read_requests
 from groundedcache.cli.terminal import INPUT_FILE, printable
+from groundedcache.cli.trace import read_requests
 from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.messages import last_user_turn
 from groundedcache.protocols.split import Split
@@ -63,17 +63,13 @@ def command(file: Path) -> None:
 
 
 def _read(file: Path) -> list[Sample]:
-    try:
-        lines = islice(read_requests(file), _MOST_READ)
-        usable = (
-            (prompt, Sample(line, body))
-            for line, body in lines
-            if last_user_turn(body)[1]
-            and len(prompt := encode_body([body.get("system"), body["messages"]])) <= LONGEST_REQUEST
-        )
-        samples = [sample for sample in dict(usable).values() if sample.text("user").strip()]
-    except TraceError as error:
-        raise click.ClickException(str(error)) from error
+    usable = (
+        (prompt, Sample(row.line, body))
+        for row in islice(read_requests(file), _MOST_READ)
+        if last_user_turn(body := row.request)[1]
+        and len(prompt := encode_body([body.get("system"), body["messages"]])) <= LONGEST_REQUEST
+    )
+    samples = [sample for sample in dict(usable).values() if sample.text("user").strip()]
     if len(samples) < FEWEST:
         raise click.ClickException(
             f"{file}: it has {len(samples)} different requests with a user message and under "

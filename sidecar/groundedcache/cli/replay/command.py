@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -9,23 +10,19 @@ from tqdm import tqdm
 
 from groundedcache.bundle.manifests import ManifestError, read_manifests
 from groundedcache.cli.replay.playback import ReplayError, replay, replay_spec
-from groundedcache.cli.replay.regimes import answer_comparison, classify
+from groundedcache.cli.replay.regimes import Case, answer_comparison, classify
 from groundedcache.cli.replay.report import render
 from groundedcache.cli.replay.results import advise
 from groundedcache.cli.replay.stand_ins import JudgeServer
 from groundedcache.cli.replay.tables import tables
-from groundedcache.cli.replay.trace import TraceError, read_traces
 from groundedcache.cli.replay.variants import variants
 from groundedcache.cli.terminal import INPUT_FILE
-from groundedcache.domain.verdict import Reason
+from groundedcache.cli.trace import read_traces
 from groundedcache.models.folder import ModelError
+from groundedcache.resources.gates import Gates
 from groundedcache.store.base import StoreError
 
 REPORT = click.Path(dir_okay=False, writable=True, path_type=Path)
-_BORROWED = (
-    "Recorded replies that the cache gave for another wording: {}. They agree with it whether or not it was right, "
-    "so wrong hits are undercounted. Record in Shadow mode to count them."
-)
 
 
 def _share(text: str) -> float:
@@ -71,12 +68,9 @@ def command(
         rows, same_answer = read_traces(traces, limit), answer_comparison()
         cases, caches = classify(rows, spec, same_answer), variants(spec.gates, quick=quick, judged=bool(judge))
         server = JudgeServer(judge, judge_model, judge_key) if judge else None
-        if not any(case.query.evidence for case in cases):
-            click.echo("No evidence was recognised, so only exact repeats hit. See `groundedcache explain`.", err=True)
-        if borrowed := sum(row.recorded.hit == Reason.GATES_PASSED for row in rows):
-            click.echo(_BORROWED.format(borrowed), err=True)
-        if not judge and "Judge" in (spec.gates.verifier, spec.gates.support_check):
-            click.echo("Without --judge, the scorer and word counts stand in for the judge.", err=True)
+        warnings = list(_warnings(cases, spec.gates, judged=bool(judge)))
+        for warning in warnings:
+            click.echo(warning, err=True)
         with tqdm(total=len(cases) * len(caches), desc="Replaying", unit=" requests", mininterval=1) as progress:
             results = asyncio.run(replay(cases, caches, spec, same_answer, server, progress.update))
         advice = advise(results, budget)
@@ -84,7 +78,20 @@ def command(
             click.echo(f"{table.as_text()}\n")
         click.echo("\n# ".join([f"# Recommended for a USR budget of {budget * 100:g}%", *advice.notes]))
         click.echo(advice.policy)
-        report.write_text(render(results, advice, budget), "utf-8", "replace")
-    except (TraceError, ManifestError, ReplayError, ModelError, StoreError, OSError) as error:
+        report.write_text(render(results, advice, budget, warnings), "utf-8", "replace")
+    except (ManifestError, ReplayError, ModelError, StoreError, OSError) as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"The report is in {report}", err=True)
+
+
+def _warnings(cases: Sequence[Case], gates: Gates, *, judged: bool) -> Iterator[str]:
+    """The terminal and the report both say what limits the figures."""
+    if not any(case.query.evidence for case in cases):
+        yield "No evidence was recognised, so only exact repeats hit. See `groundedcache explain`."
+    if borrowed := sum(case.row.recorded.is_borrowed for case in cases):
+        yield (
+            f"Recorded replies that the cache gave for another wording: {borrowed}. They agree with it whether or not "
+            "it was right, so wrong hits are undercounted. Record in Shadow mode to count them."
+        )
+    if not judged and "Judge" in (gates.verifier, gates.support_check):
+        yield "Without --judge, the scorer stands in for the judge."

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from groundedcache.answers import claims
 from groundedcache.answers.gates.evidence_change import has_edit
-from groundedcache.cli.replay.trace import Row
+from groundedcache.cli.trace import Row
 from groundedcache.domain.query import Query
 from groundedcache.models.embedder import Embedder
 from groundedcache.models.entailment import Entailment

@@ -36,7 +36,7 @@ class _Axes:
         return [self.most_right * step / 4 for step in range(5)]
 
 
-def render(results: Sequence[Result], advice: Advice, budget: float) -> str:
+def render(results: Sequence[Result], advice: Advice, budget: float, warnings: Sequence[str]) -> str:
     most_usr = max(budget, _USR_TICKS[1], *(result.total.usr for result in results)) * 1.15
     best = max(result.total.right / result.total.requests for result in results)
     templates = Environment(loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined)
@@ -44,6 +44,7 @@ def render(results: Sequence[Result], advice: Advice, budget: float) -> str:
         traces=list(dict.fromkeys(one.case.row.trace for one in advice.chosen.served)),
         advice=advice,
         budget=budget,
+        warnings=warnings,
         plotted=results,
         axes=_Axes(most_usr, min(1, (math.floor(best * 25) + 1) / 25)),
         tables=list(tables(results)),

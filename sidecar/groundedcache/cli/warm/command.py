@@ -1,4 +1,4 @@
-"""The command's options, its calls and what it prints."""
+"""`groundedcache warm`."""
 
 import json
 import os
@@ -10,13 +10,12 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from groundedcache.cli.replay.trace import Row
 from groundedcache.cli.replicas import Link, Target, ask_each, require_all, targeted
 from groundedcache.cli.stores import one_for_each_store
 from groundedcache.cli.terminal import INPUT_FILE, printable
+from groundedcache.cli.trace import Row, read_requests
 from groundedcache.cli.warm.faq import Columns, FaqRow
-from groundedcache.cli.warm.items import Examples, Planned, examples_of, exchange_of, plan
-from groundedcache.cli.warm.reading import read_answers, read_examples
+from groundedcache.cli.warm.items import Examples, Planned, examples_of, exchange_of, plan, read_answers
 from groundedcache.v1.warming_pb2 import WarmItem, WarmRequest, WarmResult
 
 KEY_VARIABLE = "GROUNDEDCACHE_CALLER_KEY"
@@ -77,7 +76,7 @@ def command(
     if is_faq != bool(like):
         raise click.UsageError(_NEEDS_LIKE if is_faq else "--like is for an FAQ, and FILE is a trace or an export")
     if like:
-        rows = examples_of(read_examples(like, anthropic="anthropic-version" in headers), caller)
+        rows = examples_of(list(read_requests(like, anthropic="anthropic-version" in headers)), caller)
     owners = [each.recorded.caller for each in (*answers, *rows) if isinstance(each, Row)]
     if not all(owners) and not headers:
         click.echo(f"With no {KEY_VARIABLE} or --header, only callers that send no key get these answers.", err=True)
@@ -100,7 +99,7 @@ def command(
 
 
 class _Sending:
-    """To each store. A replica that fails is left out from then on."""
+    """It sends to each store. A replica that fails is left out from then on."""
 
     def __init__(self, replicas: Sequence[Link], settings: WarmRequest) -> None:
         self._links, self.missed = one_for_each_store(replicas)
@@ -140,7 +139,7 @@ def _batches(items: Sequence[WarmItem]) -> Iterator[list[WarmItem]]:
 
 
 def _report(outcomes: Sequence[tuple[Planned, WarmResult]], as_json: bool) -> int:
-    """Gives the number of entries stored."""
+    """Prints what happened, and returns the number of entries stored."""
     stored = len({result.entry_id for _, result in outcomes if not result.skipped})
     skipped: dict[str, list[int]] = defaultdict(list)
     for planned, result in outcomes:

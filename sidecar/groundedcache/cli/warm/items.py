@@ -1,26 +1,69 @@
-"""Turns what was read into what a sidecar is sent, and decides whose each answer is. No I/O."""
+"""A file's answers become the items that a sidecar is sent, each with the caller that it belongs to."""
 
+import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
 
 from click import ClickException
 
-from groundedcache.cli.replay.trace import Row
-from groundedcache.cli.warm.faq import FaqRow
-from groundedcache.cli.warm.reading import Answered, Exported
-from groundedcache.domain.verdict import Reason
-from groundedcache.protocols.body import encode_body
+from groundedcache.cli.trace import InputError, Row, read_lines, read_objects, row_of
+from groundedcache.cli.warm.faq import Columns, FaqError, FaqRow, pair_of, pairs_in_table, require_one_answer_each
+from groundedcache.protocols.body import Body, encode_body
 from groundedcache.protocols.written_reply import written_reply
 from groundedcache.text.lang.retyping import question_key
 from groundedcache.v1 import warming_pb2 as pb
 from groundedcache.v1.cache_pb2 import Chunk
 
+LARGEST_FILE = 512 * 2**20
 _CALLERS_SHOWN = 10
+_OPENS_JSON = re.compile(r"\s*(\{|\[\s*($|[][{]))")
+
+
+class Exported(NamedTuple):
+    line: int
+    data: bytes
+
+
+Answered = Row | FaqRow | Exported
+
+
+def read_answers(path: Path, columns: Columns) -> list[Answered]:
+    """Reads a trace, an export or an FAQ, of which only the last may be a table."""
+    sizes = accumulate(map(len, read_lines(path)))
+    if path.stat().st_size > LARGEST_FILE or any(size > LARGEST_FILE for size in sizes):
+        raise InputError(path, None, f"it is larger than {LARGEST_FILE // 2**20} MiB; split it")
+    first = next(filter(str.strip, read_lines(path)), "{")
+    found: list[Answered]
+    try:
+        if _OPENS_JSON.match(first) or {".json", ".jsonl"} & set(path.suffixes):
+            found = [_answered(fields, path, line, columns) for line, fields in read_objects(path)]
+        else:
+            found = list(pairs_in_table(list(read_lines(path)), columns))
+        require_one_answer_each(each for each in found if isinstance(each, FaqRow))
+    except FaqError as error:
+        raise InputError(path, *error.args) from error
+    if not found:
+        raise InputError(path, None, "it holds no answers")
+    return found
+
+
+def _answered(fields: Body, path: Path, line: int, columns: Columns) -> Answered:
+    if "export" in fields and "scope" in fields:
+        return Exported(line, json.dumps(fields).encode())
+    if "request" in fields:
+        return row_of(fields, path, line)
+    if not any(map(columns.role, fields)):
+        raise FaqError(line, "it has neither a `question` and an `answer`, nor a `request` and a `reply`")
+    return pair_of(fields.items(), columns, line)
 
 
 def examples_of(rows: Sequence[Row], caller: str | None) -> list[Row]:
-    """The requests that open a conversation, of one caller: an FAQ is never spread over credentials unasked."""
+    """Keeps one caller's requests that open a conversation. An FAQ is never spread over credentials unasked."""
     first_turns = [row for row in rows if all(m.get("role") != "assistant" for m in row.request["messages"])]
     callers = Counter(row.recorded.caller for row in first_turns)
     if not callers:
@@ -44,7 +87,7 @@ def exchange_of(row: Row, tenant: str) -> pb.Exchange:
 
 
 class Examples:
-    """The app's own requests, with the question that the sidecar found in each."""
+    """It holds the app's own requests, by the question that the sidecar found in each."""
 
     def __init__(self, rows: Sequence[Row], found: Sequence[pb.WarmResult], tenant: str) -> None:
         usable = [(row, result) for row, result in zip(rows, found, strict=True) if not result.skipped]
@@ -68,7 +111,7 @@ class Examples:
 class Planned:
     line: int
     item: pb.WarmItem | str
-    """Or why there is none."""
+    """A string says why there is no item."""
 
 
 def plan(answers: Sequence[Answered], examples: Examples, tenant: str) -> Iterator[Planned]:
@@ -78,7 +121,7 @@ def plan(answers: Sequence[Answered], examples: Examples, tenant: str) -> Iterat
             yield Planned(each.line, pb.WarmItem(exported=each.data))
         elif isinstance(each, FaqRow):
             yield from (Planned(each.line, item) for item in _curated(each, examples, each.tenant or tenant))
-        elif each.recorded.hit == Reason.GATES_PASSED:
+        elif each.recorded.is_borrowed:
             yield Planned(each.line, "its reply is the cached answer to another request")
         else:
             yield Planned(each.line, pb.WarmItem(exchange=exchange_of(each, tenant)))

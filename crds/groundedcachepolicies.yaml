@@ -665,9 +665,8 @@ spec:
                     type: integer
                     maximum: 1000
                     minimum: 0
-                    default: 1
-                    description: Pods of the standalone Deployment. With a targetRef, there is one sidecar in each of the
-                      workload's pods.
+                    description: Pods of the standalone Deployment, 2 if unset. It is applied when it changes, so an autoscaler
+                      may take over.
                   resources:
                     type: object
                     properties:

@@ -51,8 +51,10 @@ otel:
   # More OTEL_* variables for all of them. They reach sidecars in a ConfigMap, so put no secret here.
   env: {}
 
-# One Qdrant server, as the store of every policy that names none.
+# The operator runs a Qdrant for each policy that has several replicas and names no store. `image`, `host`,
+# `resources`, `nodeSelector` and `tolerations` apply to those too.
 qdrant:
+  # Run one Qdrant for all such policies instead, and for those with one replica. It needs `apiKeySecret`.
   enabled: false
   image: qdrant/qdrant:v1.20.0-unprivileged
   # The address to listen on. "::" is IPv6 and IPv4. Set 0.0.0.0 where the nodes' kernel has IPv6 turned off.
@@ -60,10 +62,11 @@ qdrant:
   # A Secret in the release's namespace whose `qdrant-api-key` the server demands. Each policy needs the same key.
   apiKeySecret: ""
   storage:
-    # For each 100,000 of the policies' maxEntries, allow 2Gi: docs/store.md has the rule.
+    # The sidecars evict their oldest entries long before it is full. docs/store.md has the rule.
     size: 20Gi
-    # Qdrant takes no new entries once its volume is this full. 0 turns that off. It needs Qdrant 1.19 or later.
-    maxUsedPercent: 80
+    # Qdrant takes no new entries once the whole filesystem is this full, so leave it 0, which is off, if the volume
+    # is a folder of a node's disk. It needs Qdrant 1.19 or later.
+    maxUsedPercent: 0
     className: ""
   resources:
     requests: {cpu: 100m, memory: 512Mi}

@@ -1,5 +1,5 @@
 """The operator, which turns policies and prefixes into bundles, sidecars and status.
 
-`reconcile.py` takes each policy through `gather`, `decide` and `apply`, in that order and once. Only `gather` reads
-what a decision needs and only `apply` writes, so every decision is a function of one snapshot.
+`reconcile.py` takes each policy through `gather`, `decide` and `apply`, in that order and once. `gather` only reads,
+`decide` is a pure function of the snapshot and the policy's memory, and `apply` carries out what it returns.
 """

@@ -1,5 +1,7 @@
 """What the chart tells the operator, as one JSON value."""
 
+from typing import Any
+
 from pydantic import Field
 
 from groundedcache.resources.spec import Spec
@@ -12,6 +14,16 @@ class LeaseRef(Spec):
     name: str
 
 
+class ManagedQdrant(Spec):
+    """How the operator runs a Qdrant for a policy."""
+
+    image: str
+    host: str = "::"
+    resources: dict[str, Any] = Field(default={})
+    node_selector: dict[str, str] = Field(default={})
+    tolerations: list[dict[str, Any]] = Field(default=[])
+
+
 class ChartValues(Spec):
     image: str
     image_pull_policy: str = "IfNotPresent"
@@ -20,6 +32,8 @@ class ChartValues(Spec):
     run_as_user: int | None = None
     qdrant: Qdrant | None = None
     """The store of policies that name none."""
+    qdrant_size: str | float | None = None
+    managed_qdrant: ManagedQdrant
     namespace: str | None = None
     """The one namespace to watch. Without it, all."""
     lease: LeaseRef | None = None

@@ -23,9 +23,10 @@ POD = Kind("v1", "Pod", "pods", POLICY_LABEL)
 SERVICE = Kind("v1", "Service", "services", POLICY_LABEL)
 BUDGET = Kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets", POLICY_LABEL)
 CONFIG_MAP = Kind("v1", "ConfigMap", "configmaps")
+SECRET = Kind("v1", "Secret", "secrets")
 QUOTA = Kind("v1", "ResourceQuota", "resourcequotas")
 EVENT = Kind("v1", "Event", "events")
 LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
 
 WORKLOADS = (DEPLOYMENT, STATEFUL_SET)
-KINDS = {kind.name: kind for kind in (POLICY, PREFIX, *WORKLOADS, POD, SERVICE, BUDGET, CONFIG_MAP, EVENT, LEASE)}
+KINDS = {k.name: k for k in (POLICY, PREFIX, *WORKLOADS, POD, SERVICE, BUDGET, CONFIG_MAP, SECRET, EVENT, LEASE)}

@@ -8,9 +8,13 @@ CONTAINER = "groundedcache"
 MANAGED_BY = "app.kubernetes.io/managed-by"
 POLICY_LABEL = f"{GROUP}/policy"
 WORKLOAD_LABEL = f"{GROUP}/workload"
+STORE_LABEL = f"{GROUP}/store"
 REVISION_ANNOTATION = f"{GROUP}/revision"
 TEMPLATE_ANNOTATION = f"{GROUP}/template"
 BUNDLE_ANNOTATION = f"{GROUP}/bundle"
+REPLICAS_ANNOTATION = f"{GROUP}/replicas"
+SETTINGS_ANNOTATION = f"{GROUP}/settings"
+TEMPLATE_DIGEST_ANNOTATION = f"{GROUP}/template-digest"
 AMBIENT_ANNOTATION = "ambient.istio.io/redirection"
 """Istio's, on a pod that is in its mesh with no proxy container."""
 
@@ -22,6 +26,11 @@ PORTS = {"http": 28470, "grpc": 28471, "admin": 28472, "status": 28473}
 def cache_name(policy: str) -> str:
     """The Service, the Secret, and the standalone Deployment with its disruption budget."""
     return f"{policy}-cache"
+
+
+def store_name(policy: str) -> str:
+    """The operator's Qdrant has this name for its Deployment, its Service and its key's Secret."""
+    return f"{policy}-store"
 
 
 def slot_name(policy: str, slot: int) -> str:

@@ -14,9 +14,11 @@ from opentelemetry import trace
 
 from groundedcache.telemetry import tracing
 from groundedcache_operator import monitoring
-from groundedcache_operator.apply import apply
+from groundedcache_operator.apply import execute
+from groundedcache_operator.apply.status import write_statuses
 from groundedcache_operator.cluster.api import ApiError
-from groundedcache_operator.decide import decide
+from groundedcache_operator.decide import decide, remember
+from groundedcache_operator.decide.statuses import statuses
 from groundedcache_operator.gather import gather
 from groundedcache_operator.kinds import POLICY, Kind
 from groundedcache_operator.objects import Object
@@ -34,9 +36,13 @@ logger = logging.getLogger(__name__)
 async def reconcile(shared: Shared, state: PolicyState) -> bool:
     """Returns whether the policy has settled: nothing is compiling, and no pod is behind."""
     snapshot = await gather(shared, state)
-    changes = await asyncio.to_thread(decide, snapshot)  # Packing a large bundle takes seconds.
-    await apply(shared, state, snapshot, changes)
-    return not state.jobs and all(replica.has(state.delivered.digest) for replica in snapshot.replicas)
+    actions, memory = await asyncio.to_thread(decide, snapshot, state.memory)  # Packing a large bundle takes seconds.
+    outcome, error = await execute(shared, state, snapshot, actions)
+    state.memory = remember(memory, actions, outcome)
+    if error:
+        raise error
+    await write_statuses(shared, statuses(snapshot, actions, outcome), snapshot.timestamp)
+    return not state.jobs and all(replica.has(outcome.delivered.digest) for replica in snapshot.replicas)
 
 
 class Loops:

@@ -1,6 +1,7 @@
 """The chart, without a cluster. Tests that render it need helm on PATH."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,13 +12,14 @@ import pytest
 import yaml
 from prometheus_client import REGISTRY
 
+from groundedcache.domain.secrets import Secrets
 from groundedcache.server.exposition import families
 from groundedcache.telemetry.stats import Stats
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 from groundedcache_operator.chart_values import ChartValues
 from groundedcache_operator.cluster.mirror import Mirror
 from groundedcache_operator.monitoring import Conditions
-from groundedcache_operator.names import PORTS
+from groundedcache_operator.names import PORTS, STORE_LABEL
 
 CHART = Path(__file__).parents[2] / "charts/groundedcache"
 EVERYTHING = {
@@ -69,6 +71,8 @@ def test_the_operator_can_read_its_settings(values):
     settings = ChartValues.model_validate_json(deployment["spec"]["template"]["spec"]["containers"][0]["args"][1])
     assert settings.run_as_user == values.get("runAsUser", 65532)
     assert bool(settings.qdrant) == bool(settings.lease) == (values is EVERYTHING)
+    assert settings.qdrant_size == ("20Gi" if settings.qdrant else None)
+    assert settings.managed_qdrant.image.startswith("qdrant/qdrant:")
 
 
 @pytest.mark.parametrize("dry_run", [True, False])
@@ -86,12 +90,33 @@ def test_qdrant_is_told_to_listen_on_both_ip_families():
     assert {"name": "QDRANT__SERVICE__HOST", "value": "::"} in container["env"]
 
 
-@pytest.mark.parametrize(("storage", "quota"), [({}, "80"), ({"maxUsedPercent": 0}, None)])
-def test_qdrant_stops_taking_entries_before_its_volume_is_full(storage, quota):
-    (qdrant,) = objects({"qdrant": {"enabled": True, "storage": storage}}, "StatefulSet")
-    env = {each["name"]: each["value"] for each in qdrant["spec"]["template"]["spec"]["containers"][0]["env"]}
+def qdrant_container(**values):
+    (qdrant,) = objects({"qdrant": EVERYTHING["qdrant"] | values}, "StatefulSet")
+    return qdrant["spec"]["template"]["spec"]["containers"][0]
+
+
+@pytest.mark.parametrize(("storage", "quota"), [({}, None), ({"maxUsedPercent": 80}, "80")])
+def test_qdrants_quota_on_the_whole_filesystem_is_off_unless_it_is_set(storage, quota):
+    env = {each["name"]: each.get("value") for each in qdrant_container(storage=storage)["env"]}
     assert env.get("QDRANT__STORAGE__QUOTAS__MAX_DISK_USAGE_PERCENT") == quota
     assert env.get("QDRANT__STORAGE__QUOTAS__ENABLED") == (quota and "true")
+
+
+def test_qdrant_is_not_rendered_without_a_key():
+    with pytest.raises(subprocess.CalledProcessError) as refused:
+        render({"qdrant": {"enabled": True}})
+    assert "kubectl -n ops create secret generic" in refused.value.stderr
+
+
+@pytest.mark.parametrize("stored", ["k3y", "k3y\n", " k3y \r\n", "a $b `c` \\d *\n", "\n", ""])
+def test_qdrant_demands_the_key_that_the_sidecars_send_and_never_starts_without_one(tmp_path, stored):
+    entrypoint = tmp_path / "entrypoint.sh"
+    entrypoint.write_text('#!/bin/sh\nprintf "<%s>" "$QDRANT__SERVICE__API_KEY"')
+    entrypoint.chmod(0o755)
+    environment = {"PATH": os.defpath, "QDRANT__SERVICE__API_KEY": stored}
+    ran = subprocess.run(qdrant_container()["command"], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    sent = Secrets.of({"qdrant-api-key": stored}).qdrant_key
+    assert (ran.returncode, ran.stdout) == ((0, f"<{sent}>") if sent else (1, ""))
 
 
 def test_a_one_namespace_install_has_nothing_cluster_wide():
@@ -100,7 +125,10 @@ def test_a_one_namespace_install_has_nothing_cluster_wide():
 
 
 def test_the_network_policy_and_the_pod_monitor_name_the_sidecars_ports():
-    (policy,) = (found for found in objects(EVERYTHING, "NetworkPolicy") if found["metadata"]["namespace"] == "team")
+    policy, store = (
+        found for found in objects(EVERYTHING, "NetworkPolicy") if found["metadata"]["namespace"] == "team"
+    )
+    assert store["spec"]["podSelector"]["matchExpressions"][0]["key"] == STORE_LABEL
     assert [port["port"] for rule in policy["spec"]["ingress"] for port in rule["ports"]] == list(PORTS.values())
     monitors = objects(EVERYTHING, "PodMonitor")
     assert [monitor["spec"]["podMetricsEndpoints"][0]["port"] for monitor in monitors] == ["metrics", "gc-admin"]

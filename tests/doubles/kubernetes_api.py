@@ -14,7 +14,7 @@ from aiohttp import web
 
 RESOURCES = {
     "v1": {"pods": "Pod", "services": "Service", "configmaps": "ConfigMap", "events": "Event"}
-    | {"resourcequotas": "ResourceQuota", "namespaces": "Namespace"},
+    | {"resourcequotas": "ResourceQuota", "namespaces": "Namespace", "secrets": "Secret"},
     "apps/v1": {"deployments": "Deployment", "statefulsets": "StatefulSet"},
     "policy/v1": {"poddisruptionbudgets": "PodDisruptionBudget"},
     "coordination.k8s.io/v1": {"leases": "Lease"},

@@ -5,10 +5,11 @@ from itertools import count
 
 from groundedcache.resources.policy import PolicySpec
 from groundedcache_operator.chart_values import ChartValues
-from groundedcache_operator.decide.placement import Surroundings, place
+from groundedcache_operator.decide.placement import Placed, Surroundings, place
 
 SETTINGS = ChartValues.model_validate(
     {"image": "cache:1", "resources": {"requests": {"cpu": "100m", "memory": "512Mi"}, "limits": {"memory": "2Gi"}}}
+    | {"managedQdrant": {"image": "qdrant:1"}, "runAsUser": 65532}
 )
 _versions = count(1)
 
@@ -36,9 +37,11 @@ def workload(name="vllm", kind="Deployment", replicas=1, **container):
     return stored(kind, name, spec={"replicas": replicas, "template": template})
 
 
-def placed(resource, *workloads, others=(), settings=SETTINGS, **around):
+def placed(resource, *workloads, others=(), settings=SETTINGS, remembered=None, **around):
     spec = PolicySpec.model_validate(resource["spec"])
-    return place(resource, spec, Surroundings([resource, *others], workloads, **around), settings)
+    return place(
+        resource, spec, Surroundings([resource, *others], workloads, **around), settings, Placed(remembered or {})
+    )
 
 
 def injected(resource, target):

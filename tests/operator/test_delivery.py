@@ -56,7 +56,7 @@ async def test_a_writer_that_stops_anywhere_leaves_a_whole_bundle_and_the_next_e
         operator.restart()
     await operator.settle()
     assert noise(2) in mounted(cluster).corpus["handbook/a.md"]
-    parts = len(operator.states["chat"].delivered.index.parts)
+    parts = len(operator.states["chat"].memory.delivered.index.parts)
     assert len(slots(cluster)) == parts > 1
     assert noise(2 if writes >= parts else 1) in meanwhile
 

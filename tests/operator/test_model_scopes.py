@@ -36,12 +36,14 @@ def put(cluster, *objects):
 
 
 def identity(operator, template_hash=""):
-    return Policy.of(operator.states["chat"].delivered.bundle, Pod("http://127.0.0.1:8000", template_hash)).identity
+    return Policy.of(
+        operator.states["chat"].memory.delivered.bundle, Pod("http://127.0.0.1:8000", template_hash)
+    ).identity
 
 
 def released_identity(operator, template_hash=""):
     """What 0.1.0 stored its entries under."""
-    bundle = operator.states["chat"].delivered.bundle.model_copy(update={"model_scopes": {}})
+    bundle = operator.states["chat"].memory.delivered.bundle.model_copy(update={"model_scopes": {}})
     return Policy.of(bundle, Pod("http://127.0.0.1:8000", template_hash)).identity
 
 

@@ -15,7 +15,7 @@ async def test_a_pack_comes_into_force_only_when_all_of_it_is_applied(cluster, o
         return packed(write(tmp_path, files), "--namespace=team", "--label=team=help").values()
 
     def served():
-        bundle = operator.states["chat"].delivered.bundle
+        bundle = operator.states["chat"].memory.delivered.bundle
         return bundle.corpus, bundle.prefixes["handbook"].report().version
 
     handbook = prefix()

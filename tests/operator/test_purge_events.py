@@ -30,4 +30,4 @@ async def test_sidecars_are_told_when_a_purge_on_one_is_partial(cluster, operato
     cluster.save(workload(replicas=replicas))
     cluster.save(policy(store=store))
     await operator.settle()
-    assert operator.states["chat"].delivered.bundle.split_stores is is_split
+    assert operator.states["chat"].memory.delivered.bundle.split_stores is is_split

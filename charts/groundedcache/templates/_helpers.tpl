@@ -66,5 +66,7 @@ lease: {namespace: {{ .Release.Namespace | quote }}, name: {{ $name }}-operator}
 {{- end }}
 {{- if .Values.qdrant.enabled }}
 qdrant: {url: "http://{{ $name }}-qdrant.{{ .Release.Namespace }}.svc:6333"}
+qdrantSize: {{ toJson .Values.qdrant.storage.size }}
 {{- end }}
+managedQdrant: {{ pick .Values.qdrant "image" "host" "resources" "nodeSelector" "tolerations" | toJson }}
 {{- end -}}

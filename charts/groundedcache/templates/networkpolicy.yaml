@@ -55,5 +55,23 @@ spec:
             matchLabels:
               {{- include "groundedcache.selector" (list $ "operator") | nindent 14 }}
       ports: [{port: 28473}]
+---
+# This covers the Qdrants that the operator runs.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "groundedcache.name" $ }}-store
+  namespace: {{ quote . }}
+  labels:
+    {{- include "groundedcache.labels" (list $ "store") | nindent 4 }}
+spec:
+  podSelector:
+    matchExpressions: [{key: groundedcache.io/store, operator: Exists}]
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            {{- include "groundedcache.sidecars" $ | nindent 12 }}
+      ports: [{port: 6333}]
 {{- end }}
 {{- end }}

@@ -1,5 +1,8 @@
 {{- if .Values.qdrant.enabled }}
 {{- $qdrant := .Values.qdrant }}
+{{- if not $qdrant.apiKeySecret }}
+{{- fail (printf "qdrant.enabled needs qdrant.apiKeySecret, because any pod could read every prompt in an open Qdrant. Make a key:\n\n  kubectl -n %s create secret generic qdrant-key --from-literal=qdrant-api-key=$(openssl rand -hex 32)\n\nPut the same key in each policy's Secret, NAME-cache, and set qdrant.apiKeySecret=qdrant-key. Or leave qdrant.enabled off: the operator then runs a Qdrant with a key of its own for each policy that has several replicas." .Release.Namespace) }}
+{{- end }}
 apiVersion: v1
 kind: Service
 metadata:
@@ -42,6 +45,16 @@ spec:
       containers:
         - name: qdrant
           image: {{ $qdrant.image | quote }}
+          # Qdrant compares its key exactly, and the sidecars drop the white space that a file leaves around it.
+          command:
+            - sh
+            - -c
+            - |
+              read -r QDRANT__SERVICE__API_KEY <<END
+              `printf %s "$QDRANT__SERVICE__API_KEY" | tr -d '\r\n'`
+              END
+              [ -n "$QDRANT__SERVICE__API_KEY" ] || { echo "qdrant-api-key is empty" >&2; exit 1; }
+              exec ./entrypoint.sh
           env:
             - {name: QDRANT__SERVICE__HOST, value: {{ $qdrant.host | default "::" | quote }}}
             - {name: QDRANT__TELEMETRY_DISABLED, value: "true"}
@@ -52,10 +65,8 @@ spec:
             - {name: QDRANT__STORAGE__QUOTAS__ENABLED, value: "true"}
             - {name: QDRANT__STORAGE__QUOTAS__MAX_DISK_USAGE_PERCENT, value: {{ quote . }}}
             {{- end }}
-            {{- with $qdrant.apiKeySecret }}
             - name: QDRANT__SERVICE__API_KEY
-              valueFrom: {secretKeyRef: {name: {{ quote . }}, key: qdrant-api-key}}
-            {{- end }}
+              valueFrom: {secretKeyRef: {name: {{ quote $qdrant.apiKeySecret }}, key: qdrant-api-key}}
           ports:
             - {name: http, containerPort: 6333}
           readinessProbe:

@@ -41,11 +41,15 @@ rules:
   {{- end }}
   - apiGroups: [""]
     resources: [services]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
+  # The key of a policy's Qdrant is made once. No Secret is ever read.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
-  # Only standalone sidecars are created and deleted.
+  # Only standalone sidecars and a policy's Qdrant are created and deleted.
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list, watch, create, patch, delete]

@@ -1,89 +1,135 @@
-"""The last step of a reconcile: carries out the changes, and ends by writing status, which says how that went.
+"""The last step of a reconcile: `execute` carries out the actions in order, and `status.py` says how that went.
 
 The mirror is told of each write at once, so that the next reconcile does not repeat it.
 """
 
 import logging
+import secrets
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from groundedcache.domain.fault import Fault
 from groundedcache_operator import reasons
-from groundedcache_operator.apply.bundles import nudge, write_bundle
 from groundedcache_operator.apply.compilations import start_compiling
 from groundedcache_operator.apply.dry_run import refusal_of
+from groundedcache_operator.apply.status import announce
 from groundedcache_operator.cluster.api import ApiError
-from groundedcache_operator.decide import Changes
-from groundedcache_operator.decide.conditions import announcements, event
-from groundedcache_operator.decide.placement import Placement
-from groundedcache_operator.decide.purge_events import purge_events
-from groundedcache_operator.decide.snapshot import Snapshot
-from groundedcache_operator.decide.statuses import statuses
-from groundedcache_operator.kinds import KINDS
-from groundedcache_operator.objects import Object, title_of, uid_of
+from groundedcache_operator.cluster.mirror import slim
+from groundedcache_operator.decide import Actions, Outcome
+from groundedcache_operator.decide.delivery import Delivery
+from groundedcache_operator.decide.managed_store import ManagedStore
+from groundedcache_operator.decide.placement import Placement, name_taken
+from groundedcache_operator.decide.snapshot import Delivered, Snapshot
+from groundedcache_operator.kinds import CONFIG_MAP, KINDS
+from groundedcache_operator.manifests import qdrant
+from groundedcache_operator.names import BUNDLE_ANNOTATION
+from groundedcache_operator.objects import Object, title_of
 from groundedcache_operator.policy_state import PolicyState, Shared
 
 logger = logging.getLogger(__name__)
 
 
-async def apply(shared: Shared, state: PolicyState, snapshot: Snapshot, changes: Changes) -> None:
-    placement, delivery, fault = changes.placement, changes.delivery, changes.blocked
-    start_compiling(shared, state, snapshot, changes)
-    await _announce_purges(shared, state, snapshot)
+async def execute(
+    shared: Shared, state: PolicyState, snapshot: Snapshot, actions: Actions
+) -> tuple[Outcome, ApiError | None]:
+    """Stops at the first write that fails. A refusal becomes a fault, and any other failure is returned."""
+    start_compiling(shared, state, snapshot, actions)
+    outcome = Outcome(snapshot.delivered, await _create_events(shared, actions.announce))
     try:
-        if delivery:
-            await write_bundle(shared, state, delivery)
-            await nudge(shared, state, delivery)
-        for patch in placement.patch:
-            if "spec" in patch and placement.workload and shared.values.dry_run_pods:
-                fault = fault or await refusal_of(shared.api, placement.workload, patch)
-        if not fault:
-            await _place(shared, snapshot, placement)
-            workload, frozen = placement.workload, placement.frozen
-            state.frozen = {uid_of(workload): frozen} if workload and frozen else {}
-            state.injections = placement.injections or state.injections
+        if delivery := actions.delivery:
+            outcome = replace(outcome, delivered=await _write_bundle(shared, snapshot.delivered, delivery))
+            for pod in actions.nudge:
+                with suppress(ApiError):
+                    await shared.api.annotate(pod, {BUNDLE_ANNOTATION: f"{delivery.index.digest}@{snapshot.now:.1f}"})
+        if snapshot.policy:
+            outcome = replace(outcome, store_fault=await _run_store(shared, snapshot.policy, actions.store))
+        if fault := actions.blocked or await _dry_run(shared, actions.placement):
+            return replace(outcome, fault=fault), None
+        await _place(shared, snapshot, actions.placement)
     except ApiError as error:
-        if not (error.is_refusal and snapshot.policy):
+        if error.is_refusal and snapshot.policy:
+            return replace(outcome, fault=Fault(reasons.WRITE_REFUSED, str(error))), None
+        return outcome, error
+    return replace(outcome, is_placed=True), None
+
+
+async def _create_events(shared: Shared, events: Mapping[str, Object]) -> frozenset[str]:
+    """Returns the names of those that need no further try."""
+    done = set()
+    for name, event in events.items():
+        try:
+            await shared.api.create(event)
+        except ApiError as error:
+            if not (error.is_refusal or error.status == 409):
+                break
+        done.add(name)
+    return frozenset(done)
+
+
+async def _write_bundle(shared: Shared, last: Delivered, delivery: Delivery) -> Delivered:
+    slots = dict(last.slots)
+    for number, wanted in delivery.write.items():
+        slots[number] = slim(CONFIG_MAP, await (shared.api.replace if number in slots else shared.api.create)(wanted))
+        shared.mirror.put(CONFIG_MAP, slots[number])
+    await _delete(shared, [slots.pop(number) for number in list(slots) if number not in delivery.index.parts])
+    return Delivered(slots, delivery.bundle, delivery.index, too_large=delivery.too_large)
+
+
+async def _run_store(shared: Shared, policy: Object, store: ManagedStore) -> Fault | None:
+    try:
+        for wanted in store.create:
+            if not (made := await _create(shared, wanted)):
+                return name_taken(wanted)
+            shared.mirror.put(KINDS[wanted["kind"]], made)
+        is_new_key = store.check_key and await _create(shared, qdrant.secret(policy, secrets.token_hex(32)))
+        if is_new_key and store.restart:
+            await _delete(shared, [store.restart])  # The next reconcile makes it again.
+        else:
+            await _apply(shared, store.make)
+        await _delete(shared, store.delete)
+    except ApiError as error:
+        if not error.is_refusal:
             raise
-        fault = Fault(reasons.WRITE_REFUSED, str(error))
-    for resource, status in statuses(snapshot, changes, state.delivered, fault):
-        if status != resource.get("status"):
-            written = await shared.api.replace({**resource, "status": status}, "/status")
-            shared.mirror.put(KINDS[resource["kind"]], written)
-            for reason, message in announcements(resource, status):
-                await _announce(shared, resource, reason, message, snapshot.timestamp)
+        return Fault(reasons.STORE_CANNOT_START, f"the policy's Qdrant was refused: {error}")
+    return None
+
+
+async def _dry_run(shared: Shared, placement: Placement) -> Fault | None:
+    for patch in placement.patch if shared.values.dry_run_pods else ():
+        if "spec" in patch and placement.workload:
+            return await refusal_of(shared.api, placement.workload, patch)
+    return None
 
 
 async def _place(shared: Shared, snapshot: Snapshot, placement: Placement) -> None:
     """Users' workloads come last: no pod is rolled for a policy that cannot have its Service."""
-    for wanted in placement.make:
-        await _write(shared, wanted)
-    for found in placement.delete:
-        await shared.api.delete(found)
+    await _apply(shared, placement.make)
+    await _delete(shared, placement.delete)
     for patch in placement.patch:
-        await _write(shared, patch)
+        await _apply(shared, [patch])
         if snapshot.policy and "spec" in patch:
             message = f"put the sidecar in {title_of(patch)}"
-            await _announce(shared, snapshot.policy, reasons.SIDECAR_INJECTED, message, snapshot.timestamp)
+            await announce(shared.api, snapshot.policy, reasons.SIDECAR_INJECTED, message, snapshot.timestamp)
 
 
-async def _write(shared: Shared, wanted: Object) -> None:
-    shared.mirror.put(KINDS[wanted["kind"]], await shared.api.apply(wanted))
-    logger.info("Applied %s", title_of(wanted))
+async def _create(shared: Shared, wanted: Object) -> Object | None:
+    """Returns None if the name is in use."""
+    try:
+        return await shared.api.create(wanted)
+    except ApiError as error:
+        if error.status != 409:
+            raise
+        return None
 
 
-async def _announce_purges(shared: Shared, state: PolicyState, snapshot: Snapshot) -> None:
-    events = purge_events(snapshot.policy, snapshot.replicas, snapshot.timestamp) if snapshot.policy else {}
-    state.purges &= events.keys()
-    for name in events.keys() - state.purges:
-        try:
-            await shared.api.create(events[name])
-        except ApiError as error:
-            if not (error.is_refusal or error.status == 409):
-                return
-        state.purges.add(name)
+async def _apply(shared: Shared, objects: Iterable[Object]) -> None:
+    for wanted in objects:
+        shared.mirror.put(KINDS[wanted["kind"]], await shared.api.apply(wanted))
+        logger.info("Applied %s", title_of(wanted))
 
 
-async def _announce(shared: Shared, resource: Object, reason: str, message: str, timestamp: str) -> None:
-    logger.info("%s: %s: %s", title_of(resource), reason, message)
-    with suppress(ApiError):
-        await shared.api.create(event(resource, reason, message, timestamp))
+async def _delete(shared: Shared, objects: Iterable[Object]) -> None:
+    for found in objects:
+        await shared.api.delete(found)
+        shared.mirror.drop(KINDS[found["kind"]], found)

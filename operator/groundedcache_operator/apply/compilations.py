@@ -19,7 +19,7 @@ from groundedcache.domain.fault import Fault
 from groundedcache.telemetry import tracing
 from groundedcache_operator import reasons
 from groundedcache_operator.cluster.api import ApiError
-from groundedcache_operator.decide import Changes
+from groundedcache_operator.decide import Actions
 from groundedcache_operator.decide.snapshot import Compiled, PrefixInputs, Snapshot
 from groundedcache_operator.gather.source_text import fetch
 from groundedcache_operator.monitoring import COMPILATIONS
@@ -31,15 +31,15 @@ _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 10, 3600
 logger = logging.getLogger(__name__)
 
 
-def start_compiling(shared: Shared, state: PolicyState, snapshot: Snapshot, changes: Changes) -> None:
+def start_compiling(shared: Shared, state: PolicyState, snapshot: Snapshot, actions: Actions) -> None:
     for name in state.compiled.keys() - {prefix.name for prefix in snapshot.prefixes if snapshot.policy}:
         del state.compiled[name]
         if job := state.jobs.pop(name, None):
             job.cancel()
-    for prefix in changes.compile:
-        if changes.bare and isinstance(prefix.inputs, PrefixInputs):
+    for prefix in actions.compile:
+        if actions.bare and isinstance(prefix.inputs, PrefixInputs):
             state.compiled[prefix.name] = replace(prefix.compiled, running_since=snapshot.now)
-            state.jobs[prefix.name] = asyncio.create_task(_job(shared, state, changes.bare, prefix.name, prefix.inputs))
+            state.jobs[prefix.name] = asyncio.create_task(_job(shared, state, actions.bare, prefix.name, prefix.inputs))
 
 
 async def _job(shared: Shared, state: PolicyState, bare: Bundle, name: str, inputs: PrefixInputs) -> None:

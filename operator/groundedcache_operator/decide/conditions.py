@@ -1,11 +1,13 @@
-"""Conditions, and the Events that announce a change in them."""
+"""Conditions, and the Events that announce a change in them or a purge."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from groundedcache.bundle import packs
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.status import Condition
 from groundedcache_operator import reasons
+from groundedcache_operator.decide.replica import Replica
 from groundedcache_operator.kinds import EVENT
 from groundedcache_operator.names import MANAGER
 from groundedcache_operator.objects import Object, dig, manifest, name_of
@@ -14,9 +16,16 @@ READY, UP_TO_DATE, EXACT_ONLY = "Ready", "SidecarUpToDate", "ExactOnly"
 
 _MESSAGE_LENGTH = 1024
 _GOOD = {reasons.SERVING, reasons.SCALED_TO_ZERO, reasons.AS_EXPECTED}
-_PASSING = {reasons.WAITING_FOR_PODS, reasons.DELIVERING, reasons.COMPILING, packs.INCOMPLETE}
+_PASSING = {reasons.WAITING_FOR_PODS, reasons.DELIVERING, reasons.COMPILING, reasons.STORE_STARTING, packs.INCOMPLETE}
 _UPDATES = {reasons.NEWER_SIDECAR_AVAILABLE, reasons.SIDECAR_SETTINGS_CHANGED}
 _NEWS = {*_UPDATES, reasons.SIDECAR_INJECTED, reasons.PURGED, reasons.RECOMPRESSED}
+_PURGE_TARGETS = {
+    "entry": "one entry",
+    "source": "a source's entries",
+    "tenant": "a tenant's entries",
+    "user": "a user's entries",
+    "all": "every entry",
+}
 
 
 def condition_of(resource: Object, type: str) -> Object:
@@ -64,3 +73,14 @@ def event(resource: Object, reason: str, message: str, now: str) -> Object:
         "lastTimestamp": now,
         "count": 1,
     }
+
+
+def purge_events(policy: Object, replicas: Sequence[Replica], now: str) -> dict[str, Object]:
+    """Sidecars have no right to make Events. Each name follows from the purge's id, so no purge gets a second."""
+    events = {}
+    for record in (record for replica in replicas if replica.report for record in replica.report.purges):
+        if re.fullmatch("[a-z0-9]{1,32}", record.id):
+            message = f"purge {record.id} was asked for {_PURGE_TARGETS.get(record.by, 'some entries')}"
+            made, name = event(policy, reasons.PURGED, message, now), f"{name_of(policy)}.purge-{record.id}"
+            events[name] = {**made, "metadata": {"namespace": made["metadata"]["namespace"], "name": name}}
+    return events

@@ -3,19 +3,25 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from kubernetes.utils import parse_quantity
+
 from groundedcache.bundle import codec
 from groundedcache.bundle.model import Bundle
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant
+from groundedcache_operator.chart_values import ChartValues
 from groundedcache_operator.decide.conditions import EXACT_ONLY, condition_of
+from groundedcache_operator.decide.memory import Nudges
 from groundedcache_operator.decide.replica import Replica, reports_of
 from groundedcache_operator.decide.snapshot import Snapshot
 from groundedcache_operator.decide.traffic import is_breached
 from groundedcache_operator.manifests import owned
 from groundedcache_operator.manifests.host import model_url
 from groundedcache_operator.manifests.pod_template import TEMPLATE_HASH_LABELS, frozen_upstream
-from groundedcache_operator.objects import Object, labels_of, name_of
+from groundedcache_operator.objects import Object, labels_of, name_of, uid_of
+
+_MOST_NUDGES = 7
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Delivery:
 
 def deliver(policy: Object, bare: Bundle, snapshot: Snapshot) -> Delivery:
     """If the text is too large, the policy itself still goes out, with the text that was last delivered."""
-    corpus, too_large = snapshot.corpus, None
+    corpus, too_large = snapshot.corpus.documents, None
     if isinstance(corpus, Fault):
         fault = corpus
     else:
@@ -50,6 +56,22 @@ def deliver(policy: Object, bare: Bundle, snapshot: Snapshot) -> Delivery:
     return replace(_packed(policy, bundle, snapshot), fault=fault, too_large=too_large)
 
 
+def nudges(delivery: Delivery, replicas: Sequence[Replica], before: Nudges, now: float) -> tuple[list[Object], Nudges]:
+    """Returns the pods to annotate: those that are behind, ever less often while they stay so.
+
+    Kubelet refreshes a mounted ConfigMap about once a minute, but at once when anything about the pod changes.
+    """
+    digest, pods, after = delivery.index.digest, [], {}
+    for replica in replicas:
+        key = uid_of(replica.pod), digest
+        count, due = after[key] = (0, now) if delivery.write else before.get(key, (0, now))
+        is_behind = replica.report and (replica.refusal or not replica.has(digest))
+        if (delivery.write or is_behind) and now >= due and count < _MOST_NUDGES:
+            after[key] = count + 1, now + 2**count
+            pods.append(replica.pod)
+    return pods, after
+
+
 def _packed(policy: Object, bundle: Bundle, snapshot: Snapshot) -> Delivery:
     delivered = snapshot.delivered
     if delivered.index and (bundle == delivered.bundle or codec.bundle_digest(bundle) == delivered.index.digest):
@@ -63,18 +85,22 @@ def bare_bundle(
     policy: Object,
     spec: PolicySpec,
     replicas: Sequence[Replica],
-    default_store: Qdrant | None,
+    values: ChartValues,
+    managed: Qdrant | None,
     environment: Mapping[str, str],
 ) -> Bundle:
-    """Before its corpus and prefixes are put in."""
+    """Returns the bundle without its corpus and prefixes. `managed` is the operator's Qdrant, if that is in use."""
     generation = policy["metadata"]["generation"]
     standing = condition_of(policy, EXACT_ONLY)
-    store = spec.store.model_copy(update={"qdrant": spec.store.qdrant or default_store})
+    charts = None if spec.store.qdrant or managed or spec.store.managed.mode == "Never" else values.qdrant
+    store = spec.store.model_copy(update={"qdrant": spec.store.qdrant or charts})
     return Bundle(
         namespace=policy["metadata"]["namespace"],
         name=name_of(policy),
         generation=generation,
         spec=spec.model_copy(update={"store": store}),
+        managed_store=managed,
+        chart_store_bytes=int(parse_quantity(values.qdrant_size)) if charts and values.qdrant_size else None,
         exact_only=(standing.get("status") == "True" and standing["observedGeneration"] == generation)
         or is_breached(reports_of(replicas), generation, spec.audit.max_false_hit_rate),
         otel={name: value for name, value in sorted(environment.items()) if _is_for_sidecars(name)},

@@ -12,11 +12,17 @@ from groundedcache_operator.kinds import DEPLOYMENT
 from groundedcache_operator.manifests import owned
 from groundedcache_operator.manifests.host import ports_in_use
 from groundedcache_operator.manifests.injection import Frozen, inject, release
-from groundedcache_operator.manifests.pod_template import injected_template, pod_labels, standalone_template
-from groundedcache_operator.names import PORTS, cache_name
+from groundedcache_operator.manifests.pod_template import (
+    injected_template,
+    mounts_store_key,
+    pod_labels,
+    standalone_template,
+)
+from groundedcache_operator.names import PORTS, REPLICAS_ANNOTATION, cache_name
 from groundedcache_operator.objects import (
     Object,
     contains,
+    dig,
     identity,
     is_deleting,
     is_made_for,
@@ -25,7 +31,10 @@ from groundedcache_operator.objects import (
     name_of,
     policy_of,
     target_of,
+    uid_of,
 )
+
+_STANDALONE_REPLICAS = 2
 
 
 @dataclass(frozen=True)
@@ -37,10 +46,19 @@ class Surroundings:
     service: Object | None = None
     budget: Object | None = None
     """This and the Service are whatever has the policy's name for them, and may be a user's."""
-    remembered: Mapping[str, Frozen] = field(default_factory=dict)
-    """By uid, what the last reconcile left on the workload, in case `kubectl replace` has since dropped the record."""
-    injections: Injections = Injections()  # noqa: RUF009 (a tuple)
     now: float = 0
+
+    def workload(self, wanted: tuple[str, str] | None) -> Object | None:
+        return next((workload for workload in self.workloads if identity(workload) == wanted), None)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """What the operator remembers of its writes to a user's workload."""
+
+    frozen: Mapping[str, Frozen] = field(default_factory=dict)
+    """This holds the sidecar by the workload's uid, in case `kubectl replace` drops the record on the workload."""
+    injections: Injections = Injections()  # noqa: RUF009 (a tuple)
 
 
 @dataclass(frozen=True)
@@ -57,28 +75,31 @@ class Placement:
     patch: list[Object] = field(default_factory=list)
     """Patches to users' workloads."""
     delete: list[Object] = field(default_factory=list)
-    injections: Injections | None = None
-    """The count, once the writes are done."""
+    placed: Placed | None = None
+    """This replaces the operator's memory of the workload, once the writes are done."""
 
 
-def place(policy: Object, spec: PolicySpec, around: Surroundings, values: ChartValues) -> Placement:
+def place(policy: Object, spec: PolicySpec, around: Surroundings, values: ChartValues, past: Placed) -> Placement:
     name = name_of(policy)
-    placement = _beside(policy, spec, around, values) if spec.target_ref else _alone(policy, spec, around, values)
+    placement = _beside(policy, spec, around, values, past) if spec.target_ref else _alone(policy, spec, around, values)
     if placement.fault and placement.fault.reason == reasons.TARGET_CONTROLLED:
         return placement  # A standalone cache that the policy had goes on serving.
     placement.make.extend(_unless_present(owned.service(policy, pod_labels(name, spec)), around.service))
     placement.patch.extend(releases(name, around))
     if spec.target_ref:
-        leftovers = (_find(around, (DEPLOYMENT.name, cache_name(name))), around.budget)
+        leftovers = (around.workload((DEPLOYMENT.name, cache_name(name))), around.budget)
         placement.delete.extend(old for old in leftovers if old and is_made_for(old, name) and not is_deleting(old))
     return placement
 
 
 def first_taken(policy: str, found: Iterable[Object | None]) -> Fault | None:
     """An object of a user's under one of our names is never written."""
-    theirs = next((each for each in found if each and not is_made_for(each, policy)), None)
+    return next((name_taken(each) for each in found if each and not is_made_for(each, policy)), None)
+
+
+def name_taken(theirs: Object) -> Fault:
     advice = "exists and was not made for this policy; rename one of the two"
-    return Fault(reasons.NAME_TAKEN, f"{theirs['kind']} {name_of(theirs)} {advice}") if theirs else None
+    return Fault(reasons.NAME_TAKEN, f"{theirs['kind']} {name_of(theirs)} {advice}")
 
 
 def releases(policy: str, around: Surroundings) -> list[Object]:
@@ -90,9 +111,9 @@ def releases(policy: str, around: Surroundings) -> list[Object]:
     ]
 
 
-def _beside(policy: Object, spec: PolicySpec, around: Surroundings, values: ChartValues) -> Placement:
+def _beside(policy: Object, spec: PolicySpec, around: Surroundings, values: ChartValues, past: Placed) -> Placement:
     name, target = name_of(policy), target_of(policy)
-    workload = _find(around, target)
+    workload = around.workload(target)
     title = " ".join(target or ())
     if workload is None or is_deleting(workload):
         return Placement(Fault(reasons.TARGET_NOT_FOUND, f"{title} does not exist in this namespace"))
@@ -108,27 +129,34 @@ def _beside(policy: Object, spec: PolicySpec, around: Surroundings, values: Char
     if spec.target_ref and not spec.target_ref.allow_controlled and (owned_elsewhere := controlled(workload)):
         return Placement(owned_elsewhere)
     latest = Frozen(spec.sidecar.revision, injected_template(name, spec, values, workload))
-    frozen = _keep_or_take(Frozen.of(workload) or around.remembered.get(workload["metadata"]["uid"]), latest)
+    frozen = _keep_or_take(Frozen.of(workload) or past.frozen.get(uid_of(workload)), latest)
     done = holder == name and frozen.is_in(workload)
-    past = around.injections.still_counting(policy, done, around.now)
-    paused = None if done else past.pause(workload, around.now)
+    count = past.injections.still_counting(policy, done, around.now)
+    paused = None if done else count.pause(workload, around.now)
     if done or paused:
-        return Placement(paused, workload, frozen, latest, injections=past)
-    counted = Injections(past.spec, past.times + 1, around.now)
-    return Placement(None, workload, frozen, latest, patch=[inject(workload, name, frozen)], injections=counted)
+        return Placement(paused, workload, frozen, latest, placed=Placed({uid_of(workload): frozen}, count))
+    placed = Placed({uid_of(workload): frozen}, Injections(count.spec, count.times + 1, around.now))
+    return Placement(None, workload, frozen, latest, patch=[inject(workload, name, frozen)], placed=placed)
 
 
 def _alone(policy: Object, spec: PolicySpec, around: Surroundings, values: ChartValues) -> Placement:
     name = name_of(policy)
-    workload = _find(around, (DEPLOYMENT.name, cache_name(name)))
+    workload = around.workload((DEPLOYMENT.name, cache_name(name)))
     if taken := first_taken(name, [workload]):
         return Placement(taken)
     latest = Frozen(spec.sidecar.revision, standalone_template(name, spec, values))
     frozen = _keep_or_take(Frozen.of(workload), latest)
     make = _unless_present(owned.budget(policy, pod_labels(name, spec)), around.budget)
-    wanted = {"metadata": owned.ownership(policy), "spec": {"replicas": spec.sidecar.replicas}}
-    if not (workload and contains(workload, wanted) and frozen.is_in(workload)):
-        make.append(owned.deployment(policy, spec.sidecar.replicas, frozen))
+    # Pods that cannot share a store would halve the hits, so they stay one until the revision is raised.
+    default = _STANDALONE_REPLICAS if mounts_store_key(frozen.template) else 1
+    asked = default if spec.sidecar.replicas is None else spec.sidecar.replicas
+    wanted = owned.deployment(policy, asked, frozen)
+    if workload and dig(workload, "metadata", "annotations", REPLICAS_ANNOTATION) == str(asked):
+        # The count was set once, and is now an autoscaler's or a user's. The version keeps a stale one from returning.
+        wanted["spec"]["replicas"] = workload["spec"]["replicas"]
+        wanted["metadata"]["resourceVersion"] = workload["metadata"]["resourceVersion"]
+    if not (workload and contains(workload["metadata"], wanted["metadata"]) and frozen.is_in(workload)):
+        make.append(wanted)
     return Placement(None, workload, frozen, latest, make=make)
 
 
@@ -155,10 +183,6 @@ def _port_clash(workload: Object) -> Fault | None:
         return None
     needed = f"{min(PORTS.values())}-{max(PORTS.values())}"
     return Fault(reasons.PORT_CLASH, f"container {used[port]} uses port {port}, and the sidecar needs {needed}")
-
-
-def _find(around: Surroundings, wanted: tuple[str, str] | None) -> Object | None:
-    return next((workload for workload in around.workloads if identity(workload) == wanted), None)
 
 
 def _unless_present(wanted: Object, found: Object | None) -> list[Object]:

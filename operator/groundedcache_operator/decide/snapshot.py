@@ -37,6 +37,22 @@ class Delivered:
         return self.index.digest if self.index else None
 
 
+@dataclass(frozen=True)
+class CorpusText:
+    inputs: object = None
+    """These are the source and the versions of its ConfigMaps that the documents were read for."""
+    documents: Documents | Fault = field(default_factory=lambda: Documents({}, ()))
+
+
+@dataclass(frozen=True)
+class UpstreamService:
+    """The Service that a standalone policy's `upstream.url` names."""
+
+    at: tuple[str, str] | None = None
+    read_at: float = 0
+    selector: Mapping[str, str] = field(default_factory=dict)
+
+
 class PrefixInputs(NamedTuple):
     spec: PrefixSpec
     provider: str
@@ -75,7 +91,7 @@ class Snapshot:
     spec: PolicySpec | Fault | None
     around: Surroundings
     prefixes: Sequence[PrefixView]
-    corpus: Documents | Fault
+    corpus: CorpusText
     replicas: Sequence[Replica]
     delivered: Delivered
     values: ChartValues
@@ -84,5 +100,9 @@ class Snapshot:
     timestamp: str
     config_maps: Mapping[str, int] = field(default_factory=dict)
     """The version of each in the namespace."""
+    upstream_service: UpstreamService = field(default_factory=UpstreamService)
     upstream_workloads: Sequence[Object] = ()
     """Those behind a standalone policy's `upstream.url`, if the operator can see them."""
+    store_service: Object | None = None
+    store_pods: Sequence[Object] = ()
+    """The pods of the operator's Qdrant are read only while it is not ready, to say why."""

@@ -11,13 +11,14 @@ from groundedcache.prefix.pricing import assumption
 from groundedcache.resources.status import Endpoints, Live, PolicyStatus, PrefixStatus, Sidecars, Status
 from groundedcache.telemetry.totals import policy_savings, savings_of, totals_in
 from groundedcache_operator import reasons
-from groundedcache_operator.decide import Changes
+from groundedcache_operator.decide import Actions, Outcome
 from groundedcache_operator.decide.conditions import EXACT_ONLY, READY, UP_TO_DATE, dated
 from groundedcache_operator.decide.losing_hits import LOSING_HITS, causes_under, listed, losing_hits
+from groundedcache_operator.decide.managed_store import split_cause
 from groundedcache_operator.decide.model_scopes import unwatched_model
 from groundedcache_operator.decide.placement import Placement
 from groundedcache_operator.decide.replica import Replica, reports_of
-from groundedcache_operator.decide.snapshot import Delivered, PrefixInputs, PrefixView, Snapshot
+from groundedcache_operator.decide.snapshot import PrefixInputs, PrefixView, Snapshot
 from groundedcache_operator.decide.traffic import audit_findings, percent, traffic
 from groundedcache_operator.manifests.injection import Frozen
 from groundedcache_operator.names import SERVICE_PORTS, cache_name
@@ -38,25 +39,28 @@ class Applied:
     write_fault: Fault | None = None
     corpus_fault: Fault | None = None
     unwatched_model: Fault | None = None
+    split: Fault | None = None
+    store_fault: Fault | None = None
 
 
-def statuses(
-    snapshot: Snapshot, changes: Changes, delivered: Delivered, fault: Fault | None
-) -> Iterator[tuple[Object, Object]]:
-    """Each resource with the status that it should have, given the bundle that got there and what stopped the rest."""
-    policy, now = snapshot.policy, snapshot.timestamp
+def statuses(snapshot: Snapshot, actions: Actions, outcome: Outcome) -> Iterator[tuple[Object, Object]]:
+    """Yields each resource with the status that it should have, given how far the actions got."""
+    policy, now, delivered, fault = snapshot.policy, snapshot.timestamp, outcome.delivered, outcome.fault
     if policy is None:
         gone = Fault(reasons.POLICY_NOT_FOUND, f"GroundedCachePolicy {snapshot.name} does not exist in this namespace")
         yield from ((prefix.resource, fault_status(prefix.resource, gone, now)) for prefix in snapshot.prefixes)
     elif isinstance(snapshot.spec, Fault):
         kept = {"savings": savings} if (savings := dig(policy, "status", "savings")) else {}
         yield policy, fault_status(policy, snapshot.spec, now) | kept
-    elif changes.bare:
-        placement = changes.placement
+    elif actions.bare:
+        placement = actions.placement
         placement = replace(placement, frozen=Frozen.of(placement.workload)) if fault else placement
-        bundle = changes.bare.model_copy(update={"prefixes": (delivered.bundle or changes.bare).prefixes})
-        text_fault = changes.delivery.fault if changes.delivery else None
-        faults = fault, text_fault, unwatched_model(snapshot)
+        bundle = actions.bare.model_copy(update={"prefixes": (delivered.bundle or actions.bare).prefixes})
+        text_fault = actions.delivery.fault if actions.delivery else None
+        store = replace(actions.store, fault=outcome.store_fault or actions.store.fault)
+        split = split_cause(bundle.spec, placement.workload, store, snapshot)
+        store_fault = None if split and not store.address else store.fault  # It is said once.
+        faults = fault, text_fault, unwatched_model(snapshot), split, store_fault
         applied = Applied(placement, bundle, delivered.digest, snapshot.replicas, *faults)
         yield policy, policy_status(policy, applied, now)
         for prefix in snapshot.prefixes:
@@ -72,9 +76,9 @@ def policy_status(policy: Object, applied: Applied, now: str) -> Object:
     causes = causes_under(generation, reports)
     findings = {
         READY: applied.placement.fault or applied.write_fault or applied.corpus_fault or _readiness(applied),
-        "Degraded": next((fault for replica in applied.replicas for fault in replica.faults), None),
+        "Degraded": _degraded(applied),
         UP_TO_DATE: _outdated(applied.placement),
-        "CacheSplit": _split(applied),
+        "CacheSplit": applied.split,
         "ModelUnwatched": applied.unwatched_model,
         EXACT_ONLY: _breach(applied.bundle),
         LOSING_HITS: losing_hits(policy, causes, now),
@@ -92,7 +96,7 @@ def policy_status(policy: Object, applied: Applied, now: str) -> Object:
         sidecar=Sidecars(image=frozen.image, revision=frozen.revision, pods=len(applied.replicas), current=current)
         if frozen
         else None,
-        traffic=traffic(reports, savings.shadow if spec.mode == "Shadow" else savings.served, bool(spec.store.qdrant)),
+        traffic=traffic(reports, savings.shadow if spec.mode == "Shadow" else savings.served),
         savings=savings,
         lostHits=listed(causes) or None,
         audit=audit_findings(reports, generation),
@@ -203,15 +207,15 @@ def _outdated(placement: Placement) -> Fault | None:
     return None
 
 
-def _split(applied: Applied) -> Fault | None:
-    replicas = dig(applied.placement.workload, "spec", "replicas") or 0
-    if replicas < 2 or applied.bundle.spec.store.qdrant:
+def _degraded(applied: Applied) -> Fault | None:
+    """The message has one fault of each reason, so that a lasting one hides no other."""
+    by_reason: dict[str, Fault] = {}
+    for fault in filter(None, (applied.store_fault, *(f for replica in applied.replicas for f in replica.faults))):
+        by_reason.setdefault(fault.reason, fault)
+    if not by_reason:
         return None
-    return Fault(
-        reasons.EMBEDDED_STORE_ON_REPLICAS,
-        f"each of {replicas} replicas has its own store, so fewer requests hit and Invalidate reaches only one; "
-        "set spec.store.qdrant.url, or the chart's qdrant.enabled",
-    )
+    first, *rest = by_reason.values()
+    return Fault(first.reason, ". ".join([first.message, *(f"{fault.reason}: {fault.message}" for fault in rest)]))
 
 
 def _breach(bundle: Bundle) -> Fault | None:

@@ -15,11 +15,10 @@ def percent(share: float | None) -> str:
     return "unknown" if share is None else f"{100 * share:.3g}%"
 
 
-def traffic(reports: Reports, saved: Saved, shared_store: bool) -> Traffic:
-    """A sidecar of 0.1.0 keeps no totals, so its tokens count only while it runs."""
+def traffic(reports: Reports, saved: Saved) -> Traffic:
     requests, hits = _requests_and_hits(reports)
     misses = sum((Counter(report.misses) for report in reports), Counter[str]())
-    entries = [report.entries for report in reports]
+    shared = max((report.entries for report in reports if report.shared_store), default=0)
     return Traffic(
         requests=requests,
         exactHits=sum(report.exact_hits for report in reports),
@@ -27,8 +26,8 @@ def traffic(reports: Reports, saved: Saved, shared_store: bool) -> Traffic:
         hitRate=percent(hits / requests if requests else None),
         misses=dict(misses),
         passedThrough=dict(sum((Counter(report.passed_through) for report in reports), Counter[str]())) or None,
-        tokensSaved=saved.tokens + sum(report.tokens_saved for report in reports if not report.HasField("totals")),
-        entries=max(entries, default=0) if shared_store else sum(entries),
+        tokensSaved=saved.tokens,
+        entries=shared + sum(report.entries for report in reports if not report.shared_store),
     )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 
 from groundedcache.bundle import packs
 from groundedcache.bundle.codec import MAX_UNPACKED_BYTES, BundleError
-from groundedcache.bundle.config_maps import Documents, read_documents, selected
+from groundedcache.bundle.config_maps import read_documents, selected
 from groundedcache.domain.config_map import ConfigMap
-from groundedcache.domain.fault import Fault
 from groundedcache.resources.source import Source
 from groundedcache_operator.cluster.mirror import slim
+from groundedcache_operator.decide.snapshot import CorpusText
 from groundedcache_operator.kinds import CONFIG_MAP
 from groundedcache_operator.objects import Object, has_labels, is_managed, labels_of, name_of, version_of
 from groundedcache_operator.policy_state import PolicyState, Shared
@@ -42,18 +42,17 @@ async def fetch(shared: Shared, state: PolicyState, names: Collection[str]) -> t
     return config_maps, size
 
 
-async def read_corpus(shared: Shared, state: PolicyState, source: Source | None) -> Documents | Fault:
+async def read_corpus(shared: Shared, state: PolicyState, source: Source | None) -> CorpusText:
     if source is None:
-        state.corpus = None
-        return Documents({}, ())
+        return CorpusText()
     inputs = source, versions_of(shared, state, source)
-    if not state.corpus or state.corpus[0] != inputs:
-        try:
-            config_maps, _ = await fetch(shared, state, inputs[1])
-            state.corpus = inputs, await asyncio.to_thread(lambda: read_documents(source, config_maps).as_prose())
-        except BundleError as error:
-            state.corpus = inputs, error.fault
-    return state.corpus[1]
+    if state.memory.corpus.inputs == inputs:
+        return state.memory.corpus
+    try:
+        config_maps, _ = await fetch(shared, state, inputs[1])
+        return CorpusText(inputs, await asyncio.to_thread(lambda: read_documents(source, config_maps).as_prose()))
+    except BundleError as error:
+        return CorpusText(inputs, error.fault)
 
 
 def _mirrored(shared: Shared, state: PolicyState, names: Iterable[str]) -> dict[str, Object]:

@@ -6,27 +6,34 @@ from urllib.parse import urlsplit
 
 from groundedcache.resources.policy import PolicySpec
 from groundedcache_operator.cluster.api import ApiError
+from groundedcache_operator.cluster.mirror import Mirror
+from groundedcache_operator.decide.snapshot import UpstreamService
 from groundedcache_operator.kinds import SERVICE, WORKLOADS
 from groundedcache_operator.objects import Object, dig, has_labels, identity
-from groundedcache_operator.policy_state import PolicyState, Shared
+from groundedcache_operator.policy_state import Shared
 
 _SERVICE_HOST = re.compile(r"([a-z][-a-z0-9]*)(?:\.([-a-z0-9]+)(?:\.svc(?:\..*)?)?)?")
 _SELECTOR_SECONDS = 30
 
 
-async def upstream_workloads(shared: Shared, state: PolicyState, spec: PolicySpec) -> list[Object]:
-    if spec.target_ref or not (named := _service_in(spec.upstream.url or "", state.namespace)):
+async def upstream_service(shared: Shared, namespace: str, spec: PolicySpec, last: UpstreamService) -> UpstreamService:
+    at = None if spec.target_ref else _service_in(spec.upstream.url or "", namespace)
+    # A public host, or a namespace that is not watched, costs no call.
+    if not at or not any(shared.mirror.within(kind, at[0]) for kind in WORKLOADS):
+        return UpstreamService()
+    if at == last.at and shared.clock() - last.read_at < _SELECTOR_SECONDS:
+        return last
+    selector = last.selector if at == last.at else {}
+    with suppress(ApiError):
+        selector = dig(await shared.api.get(SERVICE, *at), "spec", "selector") or {}
+    return UpstreamService(at, shared.clock(), selector)
+
+
+def workloads_behind(mirror: Mirror, service: UpstreamService) -> list[Object]:
+    if not service.at or not service.selector:
         return []
-    workloads = [found for kind in WORKLOADS for found in shared.mirror.within(kind, named[0])]
-    if not workloads:  # So a public host, or a namespace that is not watched, costs no call.
-        return []
-    asked, at, selector = state.upstream_selector
-    if asked != named or shared.clock() - at >= _SELECTOR_SECONDS:
-        selector = selector if asked == named else {}
-        with suppress(ApiError):
-            selector = dig(await shared.api.get(SERVICE, *named), "spec", "selector") or {}
-        state.upstream_selector = named, shared.clock(), selector
-    return sorted((w for w in workloads if selector and has_labels(w["spec"]["template"], selector)), key=identity)
+    workloads = (found for kind in WORKLOADS for found in mirror.within(kind, service.at[0]))
+    return sorted((w for w in workloads if has_labels(w["spec"]["template"], service.selector)), key=identity)
 
 
 def _service_in(url: str, own_namespace: str) -> tuple[str, str] | None:

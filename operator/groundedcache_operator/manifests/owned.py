@@ -5,19 +5,28 @@ from collections.abc import Mapping
 
 from groundedcache_operator.kinds import BUDGET, CONFIG_MAP, DEPLOYMENT, POLICY, SERVICE, Kind
 from groundedcache_operator.manifests.injection import Frozen
-from groundedcache_operator.names import MANAGED_BY, MANAGER, POLICY_LABEL, PORTS, SERVICE_PORTS, cache_name, slot_name
+from groundedcache_operator.names import (
+    MANAGED_BY,
+    MANAGER,
+    POLICY_LABEL,
+    PORTS,
+    REPLICAS_ANNOTATION,
+    SERVICE_PORTS,
+    cache_name,
+    slot_name,
+)
 from groundedcache_operator.objects import Object, labels_of, manifest, name_of
 
 
 def service(policy: Object, pod_labels: Mapping[str, str]) -> Object:
     # Target ports are numbers, because before Kubernetes 1.33 a Service cannot name a native sidecar's port.
     ports = [{"name": name, "port": port, "targetPort": PORTS[name]} for name, port in SERVICE_PORTS.items()]
-    return {**_owned(SERVICE, policy), "spec": {"selector": dict(pod_labels), "ports": ports}}
+    return {**owned_by(SERVICE, policy), "spec": {"selector": dict(pod_labels), "ports": ports}}
 
 
 def deployment(policy: Object, replicas: int, frozen: Frozen) -> Object:
-    made = _owned(DEPLOYMENT, policy)
-    made["metadata"]["annotations"] = frozen.annotations
+    made = owned_by(DEPLOYMENT, policy)
+    made["metadata"]["annotations"] = frozen.annotations | {REPLICAS_ANNOTATION: str(replicas)}
     made["spec"] = {
         "replicas": replicas,
         "selector": {"matchLabels": labels_of(frozen.template)},
@@ -28,18 +37,18 @@ def deployment(policy: Object, replicas: int, frozen: Frozen) -> Object:
 
 
 def budget(policy: Object, pod_labels: Mapping[str, str]) -> Object:
-    """One pod at a time, which never blocks a node's drain, even with one replica."""
+    """Pods are evicted one at a time, so one of two always serves, and a lone one never blocks a node's drain."""
     spec = {
         "maxUnavailable": 1,
         "selector": {"matchLabels": dict(pod_labels)},
         "unhealthyPodEvictionPolicy": "AlwaysAllow",
     }
-    return {**_owned(BUDGET, policy), "spec": spec}
+    return {**owned_by(BUDGET, policy), "spec": spec}
 
 
 def slot(policy: Object, number: int, files: Mapping[str, bytes], replacing: Object | None) -> Object:
     """A whole ConfigMap, so that nothing that someone else put in it survives."""
-    made = _owned(CONFIG_MAP, policy, slot_name(name_of(policy), number))
+    made = owned_by(CONFIG_MAP, policy, slot_name(name_of(policy), number))
     if replacing:
         made["metadata"]["resourceVersion"] = replacing["metadata"]["resourceVersion"]
     return {**made, "binaryData": {name: base64.b64encode(content).decode() for name, content in files.items()}}
@@ -57,5 +66,5 @@ def ownership(policy: Object) -> Object:
     return {"labels": {POLICY_LABEL: name_of(policy), MANAGED_BY: MANAGER}, "ownerReferences": [owner]}
 
 
-def _owned(kind: Kind, policy: Object, name: str | None = None) -> Object:
+def owned_by(kind: Kind, policy: Object, name: str | None = None) -> Object:
     return manifest(kind, policy["metadata"]["namespace"], name or cache_name(name_of(policy)), **ownership(policy))

@@ -6,18 +6,34 @@ here. That travels in the bundle.
 
 from groundedcache.bundle.codec import SLOTS
 from groundedcache.domain.digest import digest
+from groundedcache.domain.secrets import MANAGED_QDRANT_KEY
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.workload import Resources
 from groundedcache_operator.chart_values import ChartValues
 from groundedcache_operator.manifests.host import model_container, model_url, qos_class
-from groundedcache_operator.names import CONTAINER, POLICY_LABEL, PORTS, WORKLOAD_LABEL, cache_name, slot_name
-from groundedcache_operator.objects import Object, dig
+from groundedcache_operator.names import (
+    CONTAINER,
+    POLICY_LABEL,
+    PORTS,
+    WORKLOAD_LABEL,
+    cache_name,
+    slot_name,
+    store_name,
+)
+from groundedcache_operator.objects import Object, contains, dig
 
 TEMPLATE_HASH_LABELS = {"Deployment": "pod-template-hash", "StatefulSet": "controller-revision-hash"}
+RESTRICTED = {
+    "allowPrivilegeEscalation": False,
+    "capabilities": {"drop": ["ALL"]},
+    "readOnlyRootFilesystem": True,
+    "runAsNonRoot": True,
+    "seccompProfile": {"type": "RuntimeDefault"},
+}
 
 _MOUNTS = {
     "bundle": "/etc/groundedcache/bundle",
-    "secret": "/etc/groundedcache/secret",
+    "secrets": "/etc/groundedcache/secret",
     "data": "/var/lib/groundedcache",
     "tmp": "/tmp",
 }
@@ -54,6 +70,7 @@ def standalone_template(policy: str, spec: PolicySpec, values: ChartValues) -> O
         "topologyKey": "kubernetes.io/hostname",
         "whenUnsatisfiable": "ScheduleAnyway",
         "labelSelector": {"matchLabels": pod_labels(policy, spec)},
+        "matchLabelKeys": [TEMPLATE_HASH_LABELS["Deployment"]],  # Otherwise a rollout can end with all on one node.
     }
     pod = {
         "containers": [container],
@@ -65,10 +82,21 @@ def standalone_template(policy: str, spec: PolicySpec, values: ChartValues) -> O
     return _template(policy, spec, values, pod)
 
 
+def pull_secrets(spec: PolicySpec, values: ChartValues) -> Object:
+    names = sorted({secret.name for secret in (*values.image_pull_secrets, *spec.sidecar.image_pull_secrets)})
+    return {"imagePullSecrets": [{"name": name} for name in names]} if names else {}
+
+
 def sidecar_in(template: Object) -> Object | None:
     """Our container in a pod or a pod template."""
     containers = [*(dig(template, "spec", "initContainers") or []), *(dig(template, "spec", "containers") or [])]
     return next((container for container in containers if container["name"] == CONTAINER), None)
+
+
+def mounts_store_key(template: Object) -> bool:
+    """Says whether these pods can use the operator's Qdrant. A template that was frozen without its key cannot."""
+    source = {"secret": {"items": [{"key": MANAGED_QDRANT_KEY}]}}
+    return contains(template["spec"], {"volumes": [{"projected": {"sources": [source]}}]})
 
 
 def frozen_upstream(pod: Object) -> str | None:
@@ -77,9 +105,7 @@ def frozen_upstream(pod: Object) -> str | None:
 
 
 def _template(policy: str, spec: PolicySpec, values: ChartValues, pod: Object) -> Object:
-    pod = {**pod, "volumes": _volumes(policy)}
-    if secrets := sorted({secret.name for secret in (*values.image_pull_secrets, *spec.sidecar.image_pull_secrets)}):
-        pod["imagePullSecrets"] = [{"name": name} for name in secrets]
+    pod = {**pod, "volumes": _volumes(policy), **pull_secrets(spec, values)}
     return {"metadata": {"labels": pod_labels(policy, spec)}, "spec": pod}
 
 
@@ -90,7 +116,9 @@ def _container(values: ChartValues, upstream_url: str, resources: Object) -> Obj
         "imagePullPolicy": values.image_pull_policy,
         "command": ["groundedcache", "serve"],
         "args": [
-            *(f"--{name}-dir={_MOUNTS[name]}" for name in ("bundle", "secret", "data")),
+            f"--bundle-dir={_MOUNTS['bundle']}",
+            f"--secret-dir={_MOUNTS['secrets']}",
+            f"--data-dir={_MOUNTS['data']}",
             "--host=::",
             *(f"--{name}-port={port}" for name, port in PORTS.items()),
             _UPSTREAM_FLAG + upstream_url,
@@ -98,29 +126,25 @@ def _container(values: ChartValues, upstream_url: str, resources: Object) -> Obj
         "ports": [{"name": f"gc-{name}", "containerPort": port, "protocol": "TCP"} for name, port in PORTS.items()],
         "resources": resources,
         "volumeMounts": [
-            {"name": f"groundedcache-{name}", "mountPath": path, "readOnly": name in ("bundle", "secret")}
+            {"name": f"groundedcache-{name}", "mountPath": path, "readOnly": name in ("bundle", "secrets")}
             for name, path in _MOUNTS.items()
         ],
         # There is no startup probe, since vLLM would wait for it. The others are slow to fail: they take vLLM's pod
         # out of service, or cut its streams.
         "readinessProbe": _probe("/readyz", period=2, failures=10),
         "livenessProbe": _probe("/healthz", period=10, failures=12),
-        "securityContext": {
-            "allowPrivilegeEscalation": False,
-            "capabilities": {"drop": ["ALL"]},
-            "readOnlyRootFilesystem": True,
-            "runAsNonRoot": True,
-            "seccompProfile": {"type": "RuntimeDefault"},
-            **({"runAsUser": values.run_as_user} if values.run_as_user else {}),
-        },
+        "securityContext": {**RESTRICTED, **({"runAsUser": values.run_as_user} if values.run_as_user else {})},
     }
 
 
 def _volumes(policy: str) -> list[Object]:
     slots = [{"configMap": {"name": slot_name(policy, slot), "optional": True}} for slot in range(SLOTS)]
+    items = [{"key": MANAGED_QDRANT_KEY, "path": MANAGED_QDRANT_KEY}]
+    store_key = {"secret": {"name": store_name(policy), "items": items, "optional": True}}
     sources: dict[str, Object] = {
         "bundle": {"projected": {"sources": slots}},
-        "secret": {"secret": {"secretName": cache_name(policy), "optional": True}},
+        # The store's key is mounted before there is one, so that a second replica later on rolls nothing.
+        "secrets": {"projected": {"sources": [{"secret": {"name": cache_name(policy), "optional": True}}, store_key]}},
         # No sizeLimit: passing one evicts the whole pod. The store bounds its own bytes.
         "data": {"emptyDir": {}},
         "tmp": {"emptyDir": {}},

@@ -2,36 +2,42 @@
 
 A sidecar stays frozen while the operator is upgraded, so it meets specs with fields that it has never heard of. It may
 ignore those left at their defaults. One that a user has set could be a safety setting, so the bundle lists it as a
-feature, and a sidecar that lacks it refuses the bundle and says so. So it is with each kind of prefix, and each way
-of restoring one, but the first.
+feature, and a sidecar that lacks it refuses the bundle and says so. A prefix's kind and its way of restoring follow the
+same rule, by value.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
 from groundedcache.bundle.model import Bundle
+from groundedcache.prefix.version import StoredVersion
 from groundedcache.resources.policy import PolicySpec
-from groundedcache.resources.prefix import FIRST_MATCH, Match, SourceKind
 
 _FOR_THE_OPERATOR: dict[str, Any] = {"target_ref": True, "sidecar": True, "store": {"managed"}}
+_OF_PREFIXES = {"kind": "source.kind", "match": "restore.match"}
 
 
 def needed(bundle: Bundle) -> list[str]:
     written = bundle.spec.model_dump(by_alias=True, exclude_defaults=True, exclude=_FOR_THE_OPERATOR)
-    versions = [stored for history in bundle.prefixes.values() for stored in history.versions]
-    of_prefixes = _of_prefixes((stored.kind for stored in versions), (stored.match for stored in versions))
+    of_prefixes = (
+        f"CapcPrefix {path} {value}"
+        for history in bundle.prefixes.values()
+        for stored in history.versions
+        for name, path in _OF_PREFIXES.items()
+        if (value := getattr(stored, name)) != StoredVersion.model_fields[name].default
+    )
     return sorted({*_written(written, "spec", PolicySpec), *of_prefixes})
 
 
 def known() -> frozenset[str]:
-    return frozenset((*_declared(PolicySpec, "spec"), *_of_prefixes(get_args(SourceKind), get_args(Match))))
-
-
-def _of_prefixes(kinds: Iterable[str], matches: Iterable[str]) -> Iterator[str]:
-    yield from (f"CapcPrefix source.kind {kind}" for kind in kinds if kind != "Documents")
-    yield from (f"CapcPrefix restore.match {match}" for match in matches if match != FIRST_MATCH)
+    of_prefixes = (
+        f"CapcPrefix {path} {value}"
+        for name, path in _OF_PREFIXES.items()
+        for value in get_args(StoredVersion.model_fields[name].annotation)
+    )
+    return frozenset((*_declared(PolicySpec, "spec"), *of_prefixes))
 
 
 def _written(value: Any, path: str, model: type[BaseModel]) -> Iterator[str]:

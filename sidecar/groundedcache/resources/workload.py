@@ -52,8 +52,8 @@ class PullSecret(Spec):
 class Sidecar(Spec):
     revision: int = Field(default=0, ge=0)
     """Raise it to take a new sidecar image, resources or pull secrets. This restarts the workload's pods."""
-    replicas: int = Field(default=1, ge=0, le=1000)
-    """Pods of the standalone Deployment. With a targetRef, there is one sidecar in each of the workload's pods."""
+    replicas: int | None = Field(default=None, ge=0, le=1000)
+    """Pods of the standalone Deployment, 2 if unset. It is applied when it changes, so an autoscaler may take over."""
     resources: Resources | None = None
     """CPU and memory, used as written. Without it, the chart's, adjusted to keep the pod's QoS class."""
     image_pull_secrets: list[PullSecret] = Field(default=[], max_length=16)

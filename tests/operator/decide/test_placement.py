@@ -93,6 +93,8 @@ def test_a_port_clash_is_refused_and_takes_out_a_sidecar_that_is_there():
 
 def test_a_standalone_sidecar_is_made_once_and_then_only_scaled():
     made = {found["kind"]: found for found in placed(policy(upstream=URL)).make}
+    made["Deployment"]["metadata"]["resourceVersion"] = "1"
+    assert made["Deployment"]["spec"]["replicas"] == 2
     around = {"service": made["Service"], "budget": made["PodDisruptionBudget"], "settings": NEWER}
     assert placed(policy(upstream=URL), made["Deployment"], **around).make == []
     (scaled,) = placed(policy(upstream=URL, sidecar={"replicas": 3}), made["Deployment"], **around).make

@@ -12,7 +12,7 @@ from groundedcache_operator.decide.conditions import announcements, condition_of
 from groundedcache_operator.decide.delivery import bare_bundle
 from groundedcache_operator.decide.replica import Replica
 from groundedcache_operator.decide.statuses import Applied, policy_status
-from tests.operator.objects import injected, placed, policy, stored, workload
+from tests.operator.objects import SETTINGS, injected, placed, policy, stored, workload
 
 ROOT = Path(__file__).parents[3]
 RUNNING = {"podIP": "10.0.0.1", "conditions": [{"type": "Ready", "status": "True"}]}
@@ -25,7 +25,8 @@ def replica(status=RUNNING, **report):
 
 
 def bundle_for(resource, *replicas, store=None, environment=None):
-    return bare_bundle(resource, PolicySpec.model_validate(resource["spec"]), replicas, store, environment or {})
+    values = SETTINGS.model_copy(update={"qdrant": store})
+    return bare_bundle(resource, PolicySpec.model_validate(resource["spec"]), replicas, values, None, environment or {})
 
 
 def reported(resource, *replicas, wanted=None, now="2026-01-01T00:00:00Z"):
@@ -53,16 +54,28 @@ def test_ready_means_that_every_pod_has_the_bundle(replicas, wanted, status, rea
 
 
 def test_an_unchanged_state_gives_the_same_status_and_no_event():
-    first = reported(policy(), replica(), replica())
-    assert [reason for reason, _ in announcements(policy(), first["status"])] == ["EmbeddedStoreOnReplicas"]
-    second = reported(first, replica(), replica(), now="2026-06-01T00:00:00Z")
+    ill = replica(faults=[{"reason": "StoreUnavailable"}])
+    first = reported(policy(), ill, replica())
+    assert [reason for reason, _ in announcements(policy(), first["status"])] == ["StoreUnavailable"]
+    second = reported(first, ill, replica(), now="2026-06-01T00:00:00Z")
     assert (second["status"], list(announcements(first, second["status"]))) == (first["status"], [])
 
 
+def test_a_lasting_fault_hides_no_other():
+    lasting, new = {"reason": "StoreNotReplicated", "message": "one copy"}, {"reason": "PurgePending", "message": "a1"}
+    status = reported(policy(), replica(faults=[lasting]), replica(faults=[lasting, new]))
+    assert condition_of(status, "Degraded")["message"] == "pod vllm-1: one copy. PurgePending: pod vllm-1: a1"
+
+
+def test_a_shared_stores_entries_are_counted_once():
+    shared = replica(entries=40, shared_store=True)
+    assert reported(policy(), shared, shared, replica(entries=2))["status"]["traffic"]["entries"] == 42
+
+
 def test_counts_add_up_and_rates_are_unknown_without_samples():
-    counts = {"requests": 100, "exact_hits": 15, "gated_hits": 25, "misses": {"same-question": 60}, "tokens_saved": 7}
+    counts = {"requests": 100, "exact_hits": 15, "gated_hits": 25, "misses": {"same-question": 60}}
     status = reported(policy(), replica(**counts), replica(**counts))["status"]
-    assert (status["traffic"]["hitRate"], status["traffic"]["tokensSaved"]) == ("40%", 14)
+    assert status["traffic"]["hitRate"] == "40%"
     assert status["traffic"]["misses"] == {"same-question": 120}
     assert status["audit"]["unsafeServedRate"] == {"estimate": "unknown", "samples": 0}
 

@@ -17,7 +17,8 @@ spec:
     spec:
       # Service links would set VLLM_PORT to a URI, which vLLM refuses.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 120
+      # This covers the preStop sleep and --shutdown-timeout. An idle pod stops long before.
+      terminationGracePeriodSeconds: 630
       tolerations:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
       containers:
@@ -29,6 +30,8 @@ spec:
             - --port=8000
             - --max-model-len=16384
             - --enable-prompt-tokens-details
+            # Running replies get this many seconds to end. By default vLLM aborts them when it is stopped.
+            - --shutdown-timeout=600
             # Without these two, vLLM refuses a request that offers tools. The parser depends on the model.
             - --enable-auto-tool-choice
             - --tool-call-parser=hermes
@@ -43,9 +46,9 @@ spec:
           readinessProbe:
             httpGet: {path: /health, port: http}
           lifecycle:
-            # Time for callers to move to another pod, and for open streams to end.
+            # Time for callers to move to another pod.
             preStop:
-              exec: {command: [sleep, "30"]}
+              exec: {command: [sleep, "15"]}
           volumeMounts:
             - {name: shm, mountPath: /dev/shm}
             - {name: weights, mountPath: /root/.cache/huggingface}

@@ -45,7 +45,8 @@ class Trio:
 
 @pytest.fixture(scope="module")
 def trio(module_space, app):
-    module_space.apply(manifests.secret(caller_token=TOKEN), manifests.vllm(replicas=0), manifests.policy())
+    policy = manifests.policy(store=manifests.EMBEDDED)
+    module_space.apply(manifests.secret(caller_token=TOKEN), manifests.vllm(replicas=0), policy)
     module_space.wait("ScaledToZero")  # So that the pods start once, with the sidecar.
     module_space.kubectl("scale", "deployment/vllm", "--replicas=3")
     module_space.rolled_out()

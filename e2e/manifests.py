@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = [*(ROOT / "e2e/pods").glob("*.py"), *(ROOT / "tests/doubles").glob("*.py")]
+EMBEDDED = {"managed": {"mode": "Never"}}
 RESTRICTED = {
     "allowPrivilegeEscalation": False,
     "capabilities": {"drop": ["ALL"]},
@@ -35,8 +36,10 @@ def secret(policy="chat", **keys):
 
 
 def policy(name="chat", **spec):
-    """Beside the Deployment `vllm` unless told otherwise. The audit is off, so model calls can be counted."""
-    where = {} if "upstream" in spec else {"targetRef": {"kind": "Deployment", "name": "vllm"}}
+    """Beside the Deployment `vllm`, or one pod before an `upstream`. The audit is off, so model calls can be counted."""
+    where = (
+        {"sidecar": {"replicas": 1}} if "upstream" in spec else {"targetRef": {"kind": "Deployment", "name": "vllm"}}
+    )
     spec = {**where, "audit": {"sampleRate": 0}, **spec}
     return resource("groundedcache.io/v1alpha1", "GroundedCachePolicy", name, spec=spec)
 

@@ -61,7 +61,8 @@ def test_the_network_policies_select_our_pods_and_let_the_operator_and_callers_i
     space.apply(manifests.vllm(), manifests.policy())
     space.wait()
     assert app.chat(app.reaches(space.host()), lockers.rag()).status == 200
-    (sidecars,), (operator,) = (each.get("networkpolicies") for each in (space, release))
+    (sidecars, store), (operator,) = (each.get("networkpolicies") for each in (space, release))
+    assert store["spec"]["ingress"][0]["from"] == [{"podSelector": sidecars["spec"]["podSelector"]}]
     assert names(space.pods(as_flag(sidecars["spec"]["podSelector"]))) == names(space.pods("app=vllm"))
     for selector in (operator["spec"]["podSelector"], sidecars["spec"]["ingress"][-1]["from"][0]["podSelector"]):
         assert names(release.pods(as_flag(selector))) == names(release.operators())

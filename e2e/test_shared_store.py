@@ -114,10 +114,11 @@ def test_max_entries_and_ttl_hold_and_entries_are_really_deleted(shared):
     eventually(lambda: shared.stored() == 0)
 
 
-def test_one_chart_value_makes_a_qdrant_the_default_store(shared, release, app):
+def test_the_charts_qdrant_is_the_default_store(shared, release, app):
     """The official image is not run. Its pod must be admitted, and the double answers behind its Service."""
     space, lives = shared.space, shared.space.lives("groundedcache.io/policy=chat")
-    release.install(qdrant={"enabled": True})
+    release.apply(manifests.secret("qdrant", qdrant_api_key=KEY))
+    release.install(qdrant={"enabled": True, "apiKeySecret": "qdrant-cache"})
     eventually(lambda: release.get("pod/groundedcache-qdrant-0") and release.get("pvc/storage-groundedcache-qdrant-0"))
     selector = release.get("service/groundedcache-qdrant")["spec"]["selector"]
     release.apply(manifests.qdrant(labels=selector | {"app": "qdrant"}))

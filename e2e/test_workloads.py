@@ -28,14 +28,19 @@ def with_init_container(workload):
     return workload
 
 
-def test_kubectl_and_helm_keep_the_sidecar_and_roll_nothing(space, tmp_path):
+def test_kubectl_server_side_apply_and_helm_keep_the_sidecar_and_roll_nothing(space, tmp_path):
     def helm_upgrade(workload):
         (tmp_path / "templates/vllm.yaml").write_text(json.dumps(workload))
         run("helm", "upgrade", "--install", "theirs", tmp_path, "-n", space.name)
 
+    def as_flux_does(workload):
+        space.apply(
+            workload, verb=("apply", "--server-side", "--force-conflicts", "--field-manager=kustomize-controller")
+        )
+
     (tmp_path / "templates").mkdir()
     (tmp_path / "Chart.yaml").write_text("{apiVersion: v2, name: theirs, version: 1.0.0}")
-    for name, deploy in (("by-kubectl", space.apply), ("by-helm", helm_upgrade)):
+    for name, deploy in (("by-kubectl", space.apply), ("by-flux", as_flux_does), ("by-helm", helm_upgrade)):
         workload = with_init_container(manifests.vllm(name, replicas=0))
         deploy(workload)
         space.apply(manifests.policy(name, targetRef={"name": name}))
@@ -174,7 +179,9 @@ def test_a_stateful_set_keeps_its_qos_class_scales_and_moves_its_port(space, app
         return workload
 
     what = "statefulset/vllm"
-    space.apply(vllm(9000), manifests.policy(targetRef={"kind": "StatefulSet", "name": "vllm"}))
+    space.apply(
+        vllm(9000), manifests.policy(targetRef={"kind": "StatefulSet", "name": "vllm"}, store=manifests.EMBEDDED)
+    )
     space.wait()
     assert space.pods()[0]["status"]["qosClass"] == "Guaranteed"
     assert [app.chat(app.reaches(space.host()), lockers.rag()).outcome for _ in range(2)] == ["miss", "hit"]
@@ -183,7 +190,7 @@ def test_a_stateful_set_keeps_its_qos_class_scales_and_moves_its_port(space, app
     space.kubectl("scale", what, "--replicas=2")
     space.rolled_out(what)
     assert lives < space.lives()
-    assert "2 replicas" in space.wait("EmbeddedStoreOnReplicas", kind="CacheSplit")["message"]
+    assert "Never" in space.wait("EmbeddedStoreOnReplicas", kind="CacheSplit")["message"]
     space.kubectl("scale", what, "--replicas=1")
 
     space.apply(vllm(9100))
@@ -200,7 +207,7 @@ def test_a_standalone_cache_in_front_of_anthropic_restarts_no_model_pod(space, a
     space.rolled_out("deployment/claude")
     lives = space.lives("app=claude")
     upstream = {"provider": "Anthropic", "url": "http://claude:8000"}
-    space.apply(manifests.policy(upstream=upstream, sidecar={"replicas": 2}))
+    space.apply(manifests.policy(upstream=upstream, sidecar={"replicas": 2}, store=manifests.EMBEDDED))
     space.wait()
     space.rolled_out("deployment/chat-cache")
     eventually(lambda: space.get("pdb/chat-cache")["status"]["disruptionsAllowed"] == 1)
@@ -219,13 +226,16 @@ def test_a_standalone_cache_in_front_of_anthropic_restarts_no_model_pod(space, a
 def test_upgrading_the_chart_upgrades_the_crds_and_rolls_no_pod(space, release, app):
     older_image, older_chart = (os.environ.get(name) for name in ("E2E_OLDER_IMAGE", "E2E_OLDER_CHART"))
     if not (older_image and older_chart):
-        pytest.skip("set E2E_OLDER_IMAGE and E2E_OLDER_CHART to those of release 0.1.0")
+        pytest.skip("set E2E_OLDER_IMAGE and E2E_OLDER_CHART to those of release 0.2.0")
     release.install(older_image, older_chart)
-    later = manifests.policy(targetRef={"name": "vllm", "allowControlled": True})
+    later = manifests.policy(store={"managed": {"size": "2Gi"}})
     eventually(lambda: "unknown field" in space.apply(later, verb=("create", "--dry-run=server"), check=False).stderr)
     space.apply(manifests.config_map("handbook", {"a.md": manifests.handbook()}), manifests.prefix())
-    space.apply(manifests.vllm(), manifests.policy())
+    alone = manifests.policy("alone", upstream={"url": "http://vllm:8000"})
+    del alone["spec"]["sidecar"]
+    space.apply(manifests.vllm(), manifests.policy(), alone)
     space.wait()
+    space.wait(what="gcpol/alone")
     lives, host = space.lives(), space.host()
 
     with app.steady_traffic(host):
@@ -236,12 +246,14 @@ def test_upgrading_the_chart_upgrades_the_crds_and_rolls_no_pod(space, release, 
         space.wait()
         space.wait(what="capc/handbook")
         app.sees(host, "hit")
-        space.edit(scope={"ignoreFields": ["user"]})
-        assert "ignoreFields" in space.wait("FeatureMissing")["message"]
+        space.edit(store={"qdrant": {"url": "http://qdrant:6333", "size": "2Gi"}})
+        assert "qdrant.size" in space.wait("FeatureMissing")["message"]
         app.sees(host, "hit")
+        space.wait("NewerSidecarAvailable", "gcpol/alone", "SidecarUpToDate")
     assert (space.lives(), space.sidecar()["image"]) == (lives, older_image)
 
-    space.edit(sidecar={"revision": 1})
+    space.kubectl("delete", "gcpol/alone")
+    space.edit(sidecar={"revision": 1}, store=None)
     space.wait("AsExpected", kind="SidecarUpToDate")
     space.wait()
     assert space.sidecar()["image"] == os.environ["E2E_IMAGE"]

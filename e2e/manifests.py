@@ -36,7 +36,7 @@ def secret(policy="chat", **keys):
 
 
 def policy(name="chat", **spec):
-    """Beside the Deployment `vllm`, or one pod before an `upstream`. The audit is off, so model calls can be counted."""
+    """Beside the Deployment `vllm`, or one pod before an `upstream`. With no audit, model calls can be counted."""
     where = (
         {"sidecar": {"replicas": 1}} if "upstream" in spec else {"targetRef": {"kind": "Deployment", "name": "vllm"}}
     )

@@ -16,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from groundedcache.corpus.chunking import chunk_document
 from groundedcache.corpus.index import ChunkIndex
 from groundedcache.models.embedder import Embedder
+from groundedcache.text.chunking import chunk_document
 
 TOP_K = 5
 LARGE = 10 << 20

@@ -4,12 +4,12 @@ import time
 import pytest
 
 from groundedcache.corpus import retriever as module
-from groundedcache.corpus.chunking import chunk_document
 from groundedcache.corpus.recall import RetrievalCache
 from groundedcache.corpus.retriever import KEEP_SECONDS, CorpusNotReady, Retriever
 from groundedcache.domain.query import Chunk
 from groundedcache.resources.store import StoreSpec
 from groundedcache.store.open import open_store
+from groundedcache.text.chunking import chunk_document
 from tests.corpus.words import DIMENSIONS, BagOfWords
 from tests.store.samples import eventually, vector
 

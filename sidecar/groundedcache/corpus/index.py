@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from groundedcache.corpus.chunking import chunk_document
 from groundedcache.domain.query import Chunk
 from groundedcache.store.records import Vector
+from groundedcache.text.chunking import chunk_document
 from groundedcache.text.lang.overlap import fold, overlap
 
 _SHORTLIST = 64

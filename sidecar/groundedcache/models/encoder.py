@@ -39,6 +39,7 @@ def open_session(folder: Path, rewrite: Callable[[bytes], bytes] | None = None) 
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     if rewrite:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
     graph = rewrite((folder / GRAPH).read_bytes()) if rewrite else str(folder / GRAPH)
     session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     return lambda ids: session.run(None, {"ids": np.array([ids], np.int64)})[0][0]

@@ -1,7 +1,7 @@
-"""The English embedder in arithmetic that gives the same bits on every CPU, for choices that replicas must agree on.
+"""The embedders in arithmetic that gives the same bits on every CPU, for choices that replicas must agree on.
 
 Floating-point results differ between CPUs because sums are taken in different orders, and because each library has
-its own exp and erf. So the embedder's graph is rewritten as it is loaded. Every sum is of whole numbers that stay
+its own exp and erf. So an embedder's graph is rewritten as it is loaded. Every sum is of whole numbers that stay
 under 2^24, which float32 holds exactly in any order. All else is one of the operations that IEEE 754 defines to the
 last bit: add, subtract, multiply, divide, square root, round and compare. The runtime is told to fuse nothing.
 
@@ -17,8 +17,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from groundedcache.models.encoder import Encoder
-from groundedcache.models.folder import ENGLISH
+from groundedcache.models.embedder import Embedder
+from groundedcache.models.encoder import Encoder, Rows, open_session
+from groundedcache.models.folder import EMBEDDER, ENGLISH, opened
 
 DIMENSIONS = 384
 MOST_TOKENS = 254
@@ -30,18 +31,39 @@ _TINY = 2.0**-20
 
 
 class ExactEmbedder:
-    """Thread-safe. Opening it blocks, downloads the model if it is absent, and raises ModelError."""
+    """The multilingual embedder. It is thread-safe. Opening it blocks, and raises ModelError.
+
+    It shares the tokenizer and the mapped table of token vectors with `Embedder`, and holds only the layers again.
+    """
+
+    def __init__(self) -> None:
+        self._tokens = Embedder.load().tokens
+        with opened(EMBEDDER) as folder:
+            self._run = open_session(folder, exact_graph)
+
+    def embed(self, text: str) -> NDArray[np.int8]:
+        """Reads the text's first `MOST_TOKENS` tokens. Only the vector's direction has a meaning."""
+        # The model numbers the tokenizer's pieces from one higher, and has the unknown one at 3.
+        ids = [0, *(token + 1 if token else 3 for token in self._tokens(text)[:MOST_TOKENS]), 2]
+        return _in_bytes(self._run(ids)[:1])
+
+
+class ExactEnglishEmbedder:
+    """The model by which the prefixes that 0.2.0 compiled are restored. Nothing else opens it."""
 
     def __init__(self) -> None:
         self._encoder = Encoder(ENGLISH, rewrite=exact_graph)
 
     def embed(self, text: str) -> NDArray[np.int8]:
-        """Of the text's first `MOST_TOKENS` tokens. Only its direction has a meaning."""
-        states = self._encoder.run(self._encoder.tokens(text)[:MOST_TOKENS])
-        total = np.rint(states * np.float32(1024)).astype(np.int64).sum(axis=0)
-        largest = max(1, int(np.abs(total).max()))
-        vector: NDArray[np.int8] = ((254 * total + largest) // (2 * largest)).astype(np.int8)
-        return vector
+        return _in_bytes(self._encoder.run(self._encoder.tokens(text)[:MOST_TOKENS]))
+
+
+def _in_bytes(states: Rows) -> NDArray[np.int8]:
+    """Adds the rows up, and scales the sum to fill a byte."""
+    total = np.rint(states * np.float32(1024)).astype(np.int64).sum(axis=0)
+    largest = max(1, int(np.abs(total).max()))
+    vector: NDArray[np.int8] = ((254 * total + largest) // (2 * largest)).astype(np.int8)
+    return vector
 
 
 def exact_graph(data: bytes) -> bytes:

@@ -12,11 +12,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import LRUCache
 
-from groundedcache.corpus.chunking import chunk_document
 from groundedcache.domain.digest import digest
 from groundedcache.domain.query import Chunk
 from groundedcache.prefix.serve.workers import INDEXING, RESTORING, indexed
 from groundedcache.prefix.version import PrefixVersion
+from groundedcache.text.chunking import chunk_document
 from groundedcache.text.lang.overlap import fold, overlap
 from groundedcache.text.lang.retyping import bare
 

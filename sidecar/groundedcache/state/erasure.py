@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 
 from groundedcache.answers.local_models import LocalModels
-from groundedcache.prefix.restore import postings
+from groundedcache.prefix.restore import memo
 from groundedcache.state.active import Active
 
 LONGEST_GAP_SECONDS = 1800
@@ -35,7 +35,7 @@ class Erasure:
         active.recent_keys.clear()
         active.entries.forget(since)
         active.auditor.forget(math.inf if is_prompted else since)
-        postings.forget()
+        memo.forget()
         modules = [module for name, module in list(sys.modules.items()) if name.startswith(_READERS)]
         for holder in (*modules, *vars(self._models).values()):
             _empty_memos(holder)

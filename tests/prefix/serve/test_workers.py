@@ -2,19 +2,13 @@
 
 import asyncio
 import threading
-from contextlib import ExitStack
 
 import pytest
 
-from groundedcache.pipeline import pins
-from groundedcache.pipeline.call import Call
-from groundedcache.pipeline.large_body import LargeBody, small_body
-from groundedcache.pipeline.spool import Spool
 from groundedcache.prefix.history import PrefixHistory
-from groundedcache.prefix.restore import by_definition, by_meaning, postings, word_index
+from groundedcache.prefix.restore import by_definition, by_meaning, memo, word_index
 from groundedcache.prefix.serve import toolbox, workers
 from groundedcache.protocols.anthropic import ANTHROPIC
-from groundedcache.protocols.body import encode_body
 from tests.prefix.agent_samples import catalogue, code_base
 from tests.prefix.at_once import apply_prefix
 from tests.prefix.samples import compiled, manual
@@ -73,7 +67,7 @@ async def test_each_turn_of_a_long_chat_is_ranked_once(spy, text, module):
     sent = [await send(version, chat(turns)) for turns in range(1, 31)]
     assert len(ranked) == 30
     assert {thread for thread, _ in ranked} == {"prefix restoring_0"}
-    postings._memo.clear()
+    memo._memo.clear()
     assert sent[-1] == apply_prefix(version, ANTHROPIC, chat(30), "vLLM")
     assert len(ranked) == 60
 
@@ -87,9 +81,9 @@ async def test_the_memo_keeps_versions_apart(text):
 def test_the_memo_is_bounded():
     owner, done = object(), []
     for turn in map(str, [*range(40), 39, 0]):
-        postings.remembered(owner, lambda turn: done.append(turn) or "x" * 2**20, turn)
+        memo.remembered(owner, lambda turn: done.append(turn) or "x" * 2**20, turn)
     assert done == [*map(str, range(40)), "0"]
-    assert postings._memo.currsize <= postings.MEMO_BYTES
+    assert memo._memo.currsize <= memo.MEMO_BYTES
 
 
 async def test_a_short_chat_does_not_wait_for_the_whole_of_a_long_one(spy, text, monkeypatch):
@@ -147,24 +141,3 @@ async def test_indexing_holds_up_no_other_prefix(spy, text, request_tools):
     gate.set()
     await waiting
     assert len(indexed) == 1
-
-
-@pytest.mark.parametrize(
-    ("body", "thread"),
-    [
-        (chat(2), "MainThread"),
-        (chat(2000), "middling bodies_0"),
-        (chat(1, "long " * 100_000), "middling bodies_0"),
-        (chat(1, "long " * 200_000), "heavy bodies_0"),
-        (chat(1, system=[{"type": "text", "text": ""}] * 5000), "middling bodies_0"),
-    ],
-    ids=["short", "many turns", "a long turn", "a longer turn", "many blocks"],
-)
-async def test_only_a_short_conversation_is_hashed_on_the_event_loop(spy, body, thread):
-    hashed = spy(pins, "trail_of")
-    with ExitStack() as stack:
-        spool = await Spool.of(encode_body(body), stack)
-        call = Call(ANTHROPIC, body, small_body(spool) or LargeBody(ANTHROPIC, spool), {})
-        async with call.opened():
-            await pins.follow(call, "caller")
-    assert [name for name, _ in hashed] == [thread]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from groundedcache.prefix.render import wrap
-from groundedcache.prefix.restore.postings import Numbers, Postings, asked_in, log2, rarity_of, remembered, standing_for
+from groundedcache.prefix.restore.memo import remembered
+from groundedcache.text.postings import Numbers, Postings, asked_in, log2, rarity_of, standing_for
 
 _FIELD_WEIGHTS = (100, 80, 55)
 """Of a word in an entry's name, its summary and the rest."""

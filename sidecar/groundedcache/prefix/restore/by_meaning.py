@@ -21,9 +21,10 @@ from groundedcache.models.folder import ModelError
 from groundedcache.prefix.outline import Outline
 from groundedcache.prefix.paragraphs import odds_of, paragraphs_of, price_of
 from groundedcache.prefix.restore.meanings import Meanings
+from groundedcache.prefix.restore.memo import remembered
 from groundedcache.prefix.restore.picks import Picks
-from groundedcache.prefix.restore.postings import Numbers, asked_in, remembered
 from groundedcache.prefix.restore.word_index import WordIndex
+from groundedcache.text.postings import Numbers, asked_in, best_first
 
 log = logging.getLogger(__name__)
 
@@ -108,10 +109,10 @@ class MeaningRestorer:
             nearness, quoted = np.zeros(len(self._paragraphs), np.int64), _QUOTATION if quoted else 0
         odds = self._paragraph_odds(scores, nearness)
         is_likely = odds > odds.max(initial=-(2**40)) - _HOPELESS
-        paragraphs = [self._paragraphs[at] for at in _best_first(odds, is_likely)]
+        paragraphs = [self._paragraphs[at] for at in best_first(odds, is_likely)]
         # A heading with nothing under it belongs to no paragraph, and takes the value after the last.
         merit = scores + 4 * np.append(nearness, 0)[self._owners]
-        units = _best_first(merit, (scores > 0) & np.append(is_likely, True)[self._owners])
+        units = best_first(merit, (scores > 0) & np.append(is_likely, True)[self._owners])
 
         room = limit - picks.length
         for_words = room * min(max(quoted, _PARAPHRASE), _QUOTATION) - room * _PARAPHRASE
@@ -134,12 +135,6 @@ class MeaningRestorer:
         before[1:][self._continues] = nearness[:-1][self._continues]
         after[:-1][self._continues] = nearness[1:][self._continues]
         return self._odds + (145 * nearness + 35 * before + 10 * after + 3 * words[:-1]) // 100
-
-
-def _best_first(values: Numbers, among: np.ndarray) -> list[int]:
-    places = np.flatnonzero(among)
-    best: list[int] = places[np.argsort(-values[places], kind="stable")].tolist()
-    return best
 
 
 def _unsent(groups: Iterable[Sequence[int]], sent: Collection[int]) -> Iterator[list[int]]:

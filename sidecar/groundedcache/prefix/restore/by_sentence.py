@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 import numpy as np
 
 from groundedcache.prefix.outline import Outline
+from groundedcache.prefix.restore.memo import remembered
 from groundedcache.prefix.restore.picks import Picks
-from groundedcache.prefix.restore.postings import remembered
 from groundedcache.prefix.restore.word_index import WordIndex
 
 

@@ -15,10 +15,10 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from groundedcache.domain.digest import digest
-from groundedcache.models.exact import DIMENSIONS, ExactEmbedder
+from groundedcache.models.exact import DIMENSIONS, ExactEnglishEmbedder
 from groundedcache.prefix.outline import Outline, Role
-from groundedcache.prefix.restore.postings import Numbers
 from groundedcache.text.markdown import title
+from groundedcache.text.postings import Numbers
 
 _MARKUP = re.compile(r"https?://[!-~]+|[`*=~#|_]+|[-+^]{3,}")
 _SHORTEST = 25
@@ -30,7 +30,7 @@ _AT_A_TIME = 8
 _UNIT = 1024
 """The length of a vector."""
 
-embedder = cache(ExactEmbedder)
+embedder = cache(ExactEnglishEmbedder)
 
 
 class Meanings:

@@ -12,9 +12,9 @@ import numpy as np
 
 from groundedcache.prefix.outline import Gap, Outline, Role
 from groundedcache.prefix.paragraphs import paragraph_numbers
-from groundedcache.prefix.restore.postings import Numbers, Postings, asked_in, log2, rarity_of, standing_for
 from groundedcache.prefix.salience import salience
 from groundedcache.text.lang.frozen import ANSWER_KINDS
+from groundedcache.text.postings import Numbers, Postings, asked_in, log2, rarity_of, standing_for
 
 
 class WordIndex:

@@ -4,7 +4,7 @@ A catalogue goes into `tools` instead. Earlier turns get their restored text aga
 only ever grow.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from groundedcache.prefix.history import PrefixHistory
@@ -33,13 +33,9 @@ def steps(
     if version.in_tools:
         body, overridden = with_tools(version, dialect, body, provider)
     messages = list(body["messages"])
-    room = MOST_RESTORED_CHARACTERS
-    texts = version.restore_each((text for _, text in dialect.user_turns(asked)), overridden)
-    for (index, _), restored in zip(dialect.user_turns(body)[:MOST_TURNS], texts, strict=False):
-        if room <= 0:
-            break
+    texts = restored_for(version, [text for _, text in dialect.user_turns(asked)], overridden)
+    for (index, _), restored in zip(dialect.user_turns(body), texts, strict=False):
         if restored:
-            room -= len(restored)
             content = messages[index]["content"]
             # Clients turn a string into a block to mark it, and back a turn later. Both must come out alike.
             content = [_text(content)] if dialect is ANTHROPIC and isinstance(content, str) else content
@@ -51,6 +47,15 @@ def steps(
         if version.in_tools
         else _with_prefix(version, dialect, body, provider)
     )
+
+
+def restored_for(version: PrefixVersion, turns: Sequence[str], without: Collection[str] = ()) -> Iterator[str]:
+    """Gives each turn's restored text, until the conversation reaches a limit."""
+    room = MOST_RESTORED_CHARACTERS
+    for restored in version.restore_each(turns[:MOST_TURNS], without):
+        yield restored
+        if (room := room - len(restored)) <= 0:
+            return
 
 
 def _with_forced_tool(version: PrefixVersion, dialect: Dialect, body: Body, overridden: set[str]) -> Body:

@@ -7,6 +7,7 @@ requests that want the same index or the same tools, the first does it and the r
 import logging
 import time
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from groundedcache.background import Worker
 from groundedcache.prefix.history import OPEN_VERSIONS, PrefixHistory
@@ -17,6 +18,7 @@ from groundedcache.protocols.body import Body
 from groundedcache.protocols.dialect import Dialect
 from groundedcache.resources.policy import Provider
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 SLICE_SECONDS = 0.005
@@ -47,9 +49,20 @@ async def add_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provi
     if not found:
         return body
     await indexed(found)
-    remaining = steps(found, dialect, body, provider, asked)
-    while not (done := await RESTORING.run(_slice, remaining)):
-        pass
+    return await in_slices(steps(found, dialect, body, provider, asked))
+
+
+async def usable(version: PrefixVersion, *, is_new: bool) -> PrefixVersion:
+    """Gives the version that a conversation is to use and pin, once it is indexed. Raises OverloadedError."""
+    await indexed(version)
+    return version
+
+
+async def in_slices(remaining: Iterator[T | None]) -> T:
+    """Runs steps, each of which gives None, until one gives the result."""
+    done: T | None = None
+    while done is None:
+        done = await RESTORING.run(_slice, remaining)
     return done
 
 
@@ -61,6 +74,6 @@ async def indexed(version: PrefixVersion) -> None:
         await INDEXING.run(version.prepare)
 
 
-def _slice(remaining: Iterator[Body | None]) -> Body | None:
+def _slice(remaining: Iterator[T | None]) -> T | None:
     end = time.monotonic() + SLICE_SECONDS
-    return next(body for body in remaining if body or time.monotonic() >= end)
+    return next(done for done in remaining if done is not None or time.monotonic() >= end)

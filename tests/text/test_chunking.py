@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundedcache.corpus.chunking import MAX_BYTES, chunk_document
+from groundedcache.text.chunking import MAX_BYTES, chunk_document
 
 GUIDE = """\
 # Handbook

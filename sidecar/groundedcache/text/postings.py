@@ -1,38 +1,34 @@
-"""What both ways of restoring share: where each term stands in the source, what a turn asks, and the memo."""
+"""The one lexical index, for prefixes and the corpus. Words tell apart what embeddings blur: years, codes and names.
 
-import sys
-import threading
+Scores are whole numbers, so that every replica ranks alike. A BM25 library's are floats, whose last digits, and so the
+order of near ties, may differ between CPUs and releases. Stored prefixes are restored by them, so they never change.
+"""
+
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, pairwise
-from typing import Any
 
 import numpy as np
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from groundedcache.domain.digest import digest
 from groundedcache.text.lang.frozen import VAGUE_TERMS, related, terms_of
 
 Numbers = NDArray[np.int64]
 _NONE: Numbers = np.zeros(0, np.int64)
 _MOST_TERMS = 96
-_TURN_ENDS = 2000
-"""Characters read from each end of a long turn, which is where its question is."""
-MEMO_BYTES = 32 * 2**20
-_memo = LRUCache[object, Any](MEMO_BYTES, getsizeof=lambda found: sys.getsizeof(found) + 400)
+_LONGEST_QUESTION = 4000
 
 
 class Postings:
-    """Which texts hold each term, and each pair of neighbouring terms."""
+    """An inverted index of the texts that hold each term, and each pair of neighbouring terms."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         numbering, numbers, lengths = defaultdict[str, int](count().__next__), array("q"), []
         for found in terms_of(texts):
             numbers.extend(map(numbering.__getitem__, found))
             lengths.append(len(found))
-        self._numbers = dict(numbering)
+        self._numbers, self.size = dict(numbering), len(lengths)
         sequence = np.array(numbers, np.int64)
         owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         order = np.argsort(sequence, kind="stable")
@@ -42,7 +38,7 @@ class Postings:
         self._followers = followers[order].astype(np.int32)
 
     def units(self, term: str, followed_by: str | None = None) -> Numbers:
-        """In order, each once."""
+        """Gives the places of the texts that hold the term, in order and each once."""
         if (number := self._numbers.get(term)) is None:
             return _NONE
         places = slice(self._starts[number], self._starts[number + 1])
@@ -50,6 +46,16 @@ class Postings:
         if followed_by is not None:
             owners = owners[self._followers[places] == self._numbers.get(followed_by, -2)]
         return owners[np.diff(owners, prepend=-1) > 0].astype(np.int64)
+
+    def coverage(self, question: str) -> Numbers:
+        """Gives the thousandths of the question's terms that each text holds, the rare ones counting most."""
+        held, whole = np.zeros(self.size, np.int64), 1
+        for term, divisor in asked_in(question[-_LONGEST_QUESTION:])[0].items():
+            found = self.units(term)
+            worth = rarity_of(len(found), self.size) // divisor
+            held[found] += worth
+            whole += worth
+        return 1000 * held // whole
 
 
 def asked_in(turn: str) -> tuple[dict[str, int], list[tuple[str, str]]]:
@@ -67,21 +73,6 @@ def standing_for(term: str, rarity: Callable[[str], int]) -> Iterator[tuple[str,
     )
 
 
-def remembered(owner: object, work: Callable[[str], Any], turn: str) -> Any:
-    """`work` on the ends of a turn, done once: a conversation sends all its turns again with each request."""
-    ends = turn if len(turn) <= 2 * _TURN_ENDS else f"{turn[:_TURN_ENDS]}\n{turn[-_TURN_ENDS:]}"
-    return _once((owner, digest(ends)), work, ends)
-
-
-@cached(_memo, key=lambda key, *_: key, lock=threading.Lock())
-def _once(key: object, work: Callable[[str], Any], text: str) -> Any:
-    return work(text)
-
-
-def forget() -> None:
-    _once.cache_clear()
-
-
 def rarity_of(found: int, size: int) -> int:
     """Inverse document frequency, in sixteenths of a bit."""
     return max(1, log2(2 * size + 2) - log2(2 * found + 1))
@@ -90,3 +81,10 @@ def rarity_of(found: int, size: int) -> int:
 def log2(number: int) -> int:
     """In sixteenths."""
     return (number**16).bit_length() - 1
+
+
+def best_first(values: Numbers, among: NDArray[np.bool_]) -> list[int]:
+    """Gives the places that are `among` the wanted, the highest value first. The earlier of equals comes first."""
+    places = np.flatnonzero(among)
+    best: list[int] = places[np.argsort(-values[places], kind="stable")].tolist()
+    return best

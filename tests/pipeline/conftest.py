@@ -64,10 +64,14 @@ class HeldTransport:
     def __init__(self):
         self.calls = asyncio.Queue()
         self.check_status = 200
+        self.check_began, self.check_may_end = asyncio.Event(), asyncio.Event()
+        self.check_may_end.set()
 
     @asynccontextmanager
     async def open(self, request):
         if request.method == "GET":
+            self.check_began.set()
+            await self.check_may_end.wait()
             yield Response(self.check_status, [], pieces(b"{}"))
             return
         self.calls.put_nowait(call := HeldCall(b'"stream":true' in request.body))
@@ -102,9 +106,11 @@ class WatchedAnswers(Answers):
     """Tells of each lookup that has ended. A request then joins its twin, or calls the model, before it next waits."""
 
     looked_up: asyncio.Queue
+    keys: list
 
-    async def find(self, *args, **kwargs):
-        finding = await super().find(*args, **kwargs)
+    async def find(self, key, *args, **kwargs):
+        self.keys.append(key)
+        finding = await super().find(key, *args, **kwargs)
         self.looked_up.put_nowait(finding)
         return finding
 
@@ -120,13 +126,13 @@ class Rig:
     def apply(self, **spec):
         policy = Policy.of(Bundle(namespace="n", name="p", spec=PolicySpec.model_validate(SPEC | spec)), Pod())
         answers = WatchedAnswers(policy, self.entries, self.models)
-        answers.looked_up = asyncio.Queue()
+        answers.looked_up, answers.keys = asyncio.Queue(), []
         self.active = Active(policy, "test", Secrets(), answers, Auditor(policy, self.models, self._folder), None, None)
 
-    async def ask(self, options=None, into=None, **fields):
+    async def ask(self, options=None, into=None, headers=None, **fields):
         """Gives the outcome, the reason, the status and the body. A stream's pieces also go `into` a queue."""
         body = {"model": "m", "messages": [{"role": "user", "content": "When do parcels leave?"}], **fields}
-        call = Call(OPENAI, body, encode_body(body), {}, options or Options())
+        call = Call(OPENAI, body, encode_body(body), headers or {}, options or Options())
         async with self.pipeline.answer(self.active, call) as answer:
             sent = answer.body if isinstance(answer.body, bytes) else await collected(answer.body, into)
         return answer.decision.outcome, answer.decision.reason, answer.status, sent

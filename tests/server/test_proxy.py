@@ -187,3 +187,11 @@ async def test_a_long_token_is_served_and_no_header_is_logged(serve, model):
         writer.close()
     assert "cannot be read: LineTooLong" in cache.log
     assert "hush" not in cache.log
+
+
+async def test_max_age_is_read_among_other_directives(serve):
+    sidecar, body = await serve(), BODY
+    await sidecar.ask(body)
+    sent = ("max-age=600", "s-max-age=0", "max-age=" + "9" * 400, 'private, Max-Age="0"')
+    reasons = [(await sidecar.ask(body, headers={"cache-control": value})).reason for value in sent]
+    assert reasons == ["exact", "exact", "exact", "too-old"]

@@ -1,5 +1,6 @@
 """A request and its answer, in terms that HTTP and gRPC share."""
 
+import math
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ class Options:
     prefix_version: str = ""
     no_cache: bool = False
     no_store: bool = False
+    max_age: float = math.inf
+    """In seconds. An older entry is not served."""
 
 
 @dataclass(frozen=True)

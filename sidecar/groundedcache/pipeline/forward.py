@@ -86,7 +86,7 @@ class Forwarder:
                         continue
                     if isinstance(part, Fresh):
                         origin = origin_of_reply(request, part.reply, time.perf_counter() - started)
-                        self.succession.see(call.model, origin)
+                        self.succession.see(request.route_to_model, origin)
                         part = Fresh(part.reply, part.body, origin)
                         if request.prefix:
                             self._stats.record_prefix(call.options.prefix, part.reply.usage)

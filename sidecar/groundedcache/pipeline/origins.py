@@ -18,7 +18,7 @@ from groundedcache.text.tokens import estimate_tokens
 log = logging.getLogger(__name__)
 
 RECENT_REPLIES = 32
-_MOST_MODELS = 256
+_MOST_MODELS = 8192
 _LONGEST_MARK = 256
 _PROMPT_FIELDS = ("system", "instructions", "messages", "documents", "tools")
 _BYTES_PER_TOKEN = 4
@@ -47,7 +47,7 @@ def origin_of_entry(entry: Entry, dialect: Dialect) -> Origin:
 
 
 class Succession:
-    """Follows which model is behind each name that callers ask for, by what its replies say of it.
+    """Follows which model is behind each name that each caller and tenant asks for, by what its replies say of it.
 
     A mark that was never seen takes over at once. Behind a balancer several may take turns, so one that comes back
     counts again, for as long as it is among the recent replies.
@@ -59,7 +59,7 @@ class Succession:
     def see(self, asked: str, origin: Origin) -> None:
         for kind, mark in enumerate((origin.model, origin.fingerprint)):
             if mark and self._lines.setdefault((asked, kind), _Line()).see(mark):
-                log.warning("the model %r now answers as %r, so its earlier answers are not served", asked, mark)
+                log.warning("a model now answers as %r, so its earlier answers are not served", mark)
 
     def is_outdated(self, asked: str, origin: Origin) -> bool:
         marks = enumerate((origin.model, origin.fingerprint))

@@ -27,7 +27,7 @@ from groundedcache.prefix.serve.choose import PrefixError, choose
 from groundedcache.prefix.serve.workers import add_prefix
 from groundedcache.prefix.version import PrefixVersion
 from groundedcache.protocols.body import Body
-from groundedcache.protocols.scoping import scoped
+from groundedcache.protocols.scoping import ignored_values, scoped
 from groundedcache.protocols.split import Split
 from groundedcache.protocols.trail import Trail
 from groundedcache.state.active import Active
@@ -79,7 +79,8 @@ class Prepared:
     def prompt(self) -> str:
         """Equal only where the model is sent the very same prompt. A large body must be open the first time."""
         if self.key and not self._prompt:
-            self._prompt = digest(self.key.id, self.call.dialect.prompt(self.call.body))
+            ignored = filter(None, [self.key.query.ignored])
+            self._prompt = digest(self.key.id, self.call.dialect.prompt(self.call.body), *ignored)
         return self._prompt
 
     @property
@@ -89,8 +90,14 @@ class Prepared:
 
     @property
     def twin_key(self) -> str:
-        """Equal for the requests that may share a call: those for one entry with no purge between them."""
-        return f"{self.key and self.key.id} {min(self.began, self.last_purge)}"
+        """Equal for the requests that may share a call: one entry, the same ignored text, and no purge between them."""
+        return f"{self.key and digest(self.key.id, self.key.query.ignored)} {min(self.began, self.last_purge)}"
+
+    @property
+    def route_to_model(self) -> str:
+        """Equal for the requests that a gateway is expected to send to one model."""
+        call = self.call
+        return digest(self.caller.identity, call.options.tenant, call.model)
 
     @property
     def prefix_version(self) -> str:
@@ -122,7 +129,14 @@ async def prepare(active: Active, call: Call, caller: Caller | None = None) -> P
     request = Prepared(active, active.policy, call, caller or active.identify(call.headers))
     memorable = not call.options.prefix and isinstance(call.raw, bytes) and len(call.raw) <= REMEMBERED_BODY
     memorable &= CONVERSATION_HEADER not in call.headers
-    same = (call.raw, call.dialect.route, call.options, call.query_string, request.caller.identity)
+    same = (
+        call.raw,
+        call.dialect.route,
+        call.options,
+        call.query_string,
+        request.caller.identity,
+        request.caller.ignored,
+    )
     request.key = active.recent_keys.get(same) if memorable else None
     if not request.key:
         await _work_out(request)
@@ -208,7 +222,9 @@ def _key(request: Prepared, split: Split, query: Query, *parts: str) -> Key:
     request.rest = scoped(split.rest, call.body, request.policy.ignored_fields)
     scope = digest(request.policy.identity, call.dialect.route, call.options.tenant, request.rest, *parts)
     exact_only = split.exact_only or len(query.question) > LONGEST_QUESTION
-    query = replace(query, asker=Asker.of(call.options.tenant, call.body))
+    fields = ignored_values(call.body, request.policy.ignored_fields)
+    ignored = "\n".join(filter(None, (split.query.ignored, *fields, *request.caller.ignored)))
+    query = replace(query, asker=Asker.of(call.options.tenant, call.body), ignored=ignored)
     return Key(scope, query, exact_only, digest(request.caller.identity, call.options.tenant))
 
 

@@ -1,6 +1,7 @@
 """Puts the four steps in order."""
 
 import logging
+import math
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, ExitStack, aclosing, asynccontextmanager, nullcontext, suppress
@@ -79,7 +80,8 @@ class Pipeline:
         if finding.entry and not request.policy.shadows:
             if answer := await self._serve(request, finding):
                 return finding, answer
-            finding = Finding(Reason.CREDENTIAL_UNCHECKED, checks=finding.checks)
+            is_purged = request.active.entries.store.purges.hides(finding.entry)
+            finding = Finding(Reason.NO_ENTRY if is_purged else Reason.CREDENTIAL_UNCHECKED, checks=finding.checks)
         if is_large:
             with suppress(UpstreamError):  # Sending tries again, and tells the caller.
                 request.outgoing = await outgoing(request, stack)
@@ -89,12 +91,14 @@ class Pipeline:
 
     async def _share(self, request: Prepared, finding: Finding, stack: ExitStack) -> Answer | None:
         """The answer of an identical request's call, or None if this one must make its own."""
-        waits = not (request.policy.shadows or request.call.options.no_cache)
+        waits = not (request.policy.shadows or request.call.options.no_cache or request.call.options.max_age < math.inf)
         if not request.key or not waits or finding.reason is Reason.CREDENTIAL_UNCHECKED:
             return None
         if not (twins := self._under_way.get(request.twin_key)):
             hit = request.active.answers.recall(request.key)  # A twin may have finished during the lookup.
-            return await self._serve(request, hit) if hit and not self._is_outdated(request, hit) else None
+            return (
+                await self._serve(request, hit) if hit and hit.entry and not self._is_outdated(request, hit) else None
+            )
         with twins.among(), ExitStack() as reading:
             answer = None
             if stream := await twins.wait(_form(request)):
@@ -209,6 +213,8 @@ class Pipeline:
             return Finding(Reason.INTERNAL_ERROR)
         if finding.entry and request.call.body.get("thinking") and not _recalled(request, finding.entry):
             return Finding(Reason.EXACT_ONLY)
+        if finding.entry and request.began - finding.entry.created > request.call.options.max_age:
+            return Finding(Reason.TOO_OLD)
         if self._is_outdated(request, finding):
             return Finding(Reason.MODEL_CHANGED)
         if finding.entry and request.policy.shadows:
@@ -225,7 +231,8 @@ class Pipeline:
     def _is_outdated(self, request: Prepared, finding: Finding) -> bool:
         """Whether another model has taken the place of the one that wrote the entry."""
         entry, call = finding.entry, request.call
-        return bool(entry and self._forwarder.succession.is_outdated(call.model, origin_of_entry(entry, call.dialect)))
+        succession = self._forwarder.succession
+        return bool(entry and succession.is_outdated(request.route_to_model, origin_of_entry(entry, call.dialect)))
 
     async def _serve(self, request: Prepared, hit: Finding) -> Answer | None:
         """None unless the entry suits the request, and the model server is known to accept the caller's credential."""
@@ -234,6 +241,8 @@ class Pipeline:
             return None
         call, active, entry, question = request.call, request.active, hit.entry, request.key.query.question
         await self._next_turn.answered(request, reply, entry)
+        if active.entries.store.purges.hides(entry):  # The purge came while this request waited.
+            return None
         origin = self._count_hit(request, entry)
         if self.recorders:
             self.recorders.offer(Capture(request, reply, entry.created, origin.seconds, hit.reason))

@@ -6,7 +6,7 @@ surrogates, NaN, a byte order mark) goes through the standard library, which is 
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
@@ -53,12 +53,13 @@ def encode_body(body: Any, *, sort_keys: bool = False) -> bytes:
         return json.dumps(body, separators=(",", ":"), sort_keys=sort_keys).encode()
 
 
-def is_json(text: str) -> bool:
-    try:
-        orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return False
-    return True
+def strings_in(value: Any) -> Iterator[str]:
+    """Yields every text and number in a JSON value, without the keys."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)
 
 
 def value_at(node: Any, path: Path) -> Any:

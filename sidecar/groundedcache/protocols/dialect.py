@@ -10,13 +10,18 @@ from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.usage import Usage
 from groundedcache.protocols import writing
 from groundedcache.protocols.assembler import MALFORMED, Assembler, error_in
-from groundedcache.protocols.body import BadRequest, Body, encode_body, is_json, parse_body
+from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
+from groundedcache.protocols.broken_replies import is_broken
 from groundedcache.protocols.messages import blocks_of, is_block, texts_of
 from groundedcache.protocols.split import Split, split_request
 from groundedcache.resources.evidence import Evidence
 from groundedcache.resources.policy import Provider
 
 _OUTLINED_CHARACTERS = 16_000
+_OF_THE_FORMAT = (
+    *("response_format", "output_format", "output_config", "text"),
+    *("structured_outputs", "guided_json", "tools", "tool_choice"),
+)
 _ASIDE = "groundedcache"
 """The field of a stored reply that holds what only its own prompt may be given."""
 _ASIDE_BEGINS = b'"groundedcache":{"format":'
@@ -99,7 +104,7 @@ class Dialect(ABC):
             "messages": [{"role": "user", "content": text[:_OUTLINED_CHARACTERS]} for _, text in said],
             "stream": bool(body.get("stream")),
             "stream_options": dict(flags[:8]),
-            "response_format": {"type": "json_object"} if _asks_for_json(body) else None,
+            **{name: body[name] for name in _OF_THE_FORMAT if name in body},
             "thinking": {"type": "enabled"} if self.requires_thinking(body) else None,
         }
 
@@ -126,10 +131,10 @@ class Dialect(ABC):
         return self._complete(body, instructions)
 
     def read(self, reply: Body, request: Body | None = None) -> Reply:
-        """Give the request to learn whether a fresh reply may be stored: a retry must not get broken JSON again."""
+        """Give the request to learn whether a fresh reply may be stored: a retry must not get a broken one again."""
         try:
             read = self._read(reply)
-            useless = request is not None and (error_in(reply) or (_asks_for_json(request) and not is_json(read.text)))
+            useless = request is not None and read.reuse and (error_in(reply) or is_broken(read.text, request))
         except MALFORMED:
             return Reply()
         if useless:
@@ -200,15 +205,6 @@ def is_signed(block: Body) -> bool:
 
 def _has_tool_use(request: Body) -> bool:
     return any(is_block(block, "tool_use") for message in request["messages"] for block in blocks_of(message))
-
-
-def _asks_for_json(request: Body) -> bool:
-    """In the fields of OpenAI, vLLM or Anthropic."""
-    holders = map(request.get, ("output_config", "text", "structured_outputs"))
-    config, text, vllm = (holder if isinstance(holder, dict) else {} for holder in holders)
-    formats = (request.get("response_format"), request.get("output_format"), config.get("format"), text.get("format"))
-    schemas = (request.get("guided_json"), vllm.get("json"), vllm.get("json_object") or None)
-    return any(is_block(form, "json_object", "json_schema") for form in formats) or schemas != (None, None, None)
 
 
 def reuse_of(answer: str, *, bound_to_prompt: bool) -> Reuse | None:

@@ -134,6 +134,12 @@ class PromptTexts:
                 holes.append([["text", path, ()]])
         return body
 
+    @property
+    def ignored(self) -> list[str]:
+        """What stood in the holes that `cut` made for `{ignore}` and `{clock}`."""
+        spans = ((slot, span) for slot, spans in self._cuts.items() for span in sorted(spans))
+        return [slot.text[span.start : span.end] for slot, span in spans if span.name in ("ignored", "time")]
+
     def _slots(self, role: str) -> list[Slot]:
         if role not in self._searched:
             slots = slots_of(self._body, self._turn, role)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from groundedcache.domain.lost_hits import OTHER, Cause, Loss
-from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
+from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body, strings_in
 
 FieldPath = Sequence[str]
 
@@ -40,6 +40,15 @@ def scoped(rest: bytes, body: Body, ignored: Sequence[FieldPath]) -> bytes:
     for path in ignored:
         fields = _without(fields, path)
     return b"[%s,%s]" % (encode_body(prompt), encode_body(_inner_in_order(fields, _READ_BY_KEY)))
+
+
+def ignored_values(body: Body, ignored: Sequence[FieldPath]) -> Iterator[str]:
+    """Yields the texts and numbers that `scoped` leaves out."""
+    for path in ignored:
+        value: Any = body
+        for name in path:
+            value = value.get(name) if isinstance(value, dict) else None
+        yield from strings_in(value)
 
 
 def parts_of(rest: bytes) -> Iterator[tuple[Loss, bytes]]:

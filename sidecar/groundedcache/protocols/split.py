@@ -5,6 +5,7 @@ chunks were set in them. The list travels beside the request and not inside it, 
 requests with the same three parts differ only in what cannot change an answer: whether they stream, the ids of the
 request and of its tool calls, the wording of a search, the order of a message's keys, cache markers on evidence,
 the escapes in a JSON string, and what a template marks: a score, a time of day, the order of a list of sources.
+The words among these, which a model might repeat, are gathered in `Query.ignored`.
 """
 
 from dataclasses import dataclass
@@ -71,6 +72,7 @@ class _Splitter:
         self.chunks: list[Chunk] = []
         self.results: list[tuple[list[Any], slice]] = []
         """The hole and the chunks of each thing that a tool returned."""
+        self.ignored: list[str] = []
         self.shape, self.version = NO_SHAPE, SPLITTER_VERSION
         # After a prefill, the reply is only the end of an answer.
         self.exact_only = body["messages"][-1].get("role") == "assistant"
@@ -83,6 +85,7 @@ class _Splitter:
             self._take_text(*found)
         question = texts.question(has_evidence=bool(self.chunks))
         self.body = texts.cut(self.chunks, self.holes)
+        self.ignored += texts.ignored
         self.exact_only |= texts.in_doubt
         if self.shape == "llamaindex-refine" or len(self.chunks) > self.limit or not question.strip():
             self.exact_only = True
@@ -93,7 +96,8 @@ class _Splitter:
         fields = {key: self.body[key] for key in sorted(self.body) if key != "messages" and key not in _HARMLESS}
         prompt = encode_body([self.version, self.shape, self.holes, messages], sort_keys=True)
         rest = b"[%s,%s]" % (prompt, encode_body(fields))
-        return Split(Query(question, tuple(self.chunks)), rest, self.shape, self.exact_only)
+        query = Query(question, tuple(self.chunks), ignored="\n".join(filter(None, self.ignored)))
+        return Split(query, rest, self.shape, self.exact_only)
 
     def _settle(self, calls: ToolCalls) -> None:
         """Only a retriever's results may vary. The gates hold on to the first chunk of all, and this to the others'."""
@@ -104,6 +108,7 @@ class _Splitter:
             hole.append(entry_id("", Query("", tuple(fixed))))
         if len(self.body["messages"]) > 2:
             self.body = {**self.body, "messages": calls.settle(self.body["messages"])}
+            self.ignored += calls.ignored
 
     def _take_documents(self) -> bool:
         documents = self.body.get("documents")
@@ -160,7 +165,8 @@ class _Splitter:
 
     def _note(self, place: list[Any], passages: list[Passage]) -> None:
         self.holes.append([place, len(self.chunks), layout(passages)])
-        chunks = [_under(above, chunk) if above else chunk for chunk, _, above in passages]
+        chunks = [_under(above, chunk) if above else chunk for chunk, _, above, _ in passages]
+        self.ignored += (text for passage in passages for text in passage.ignored)
         self.chunks += chunks
         if is_tool_result(self.body, place[1]):
             self.results.append((self.holes[-1], slice(len(self.chunks) - len(chunks), len(self.chunks))))

@@ -41,6 +41,8 @@ class ToolCalls:
         self._settled: dict[Path, list[Any]] = {}
         self._retrievals: dict[str, tuple[str, str]] = {}
         self._searches: set[Path] = set()
+        self.ignored: list[str] = []
+        """The queries, lead-ins and thinking that `settle` leaves out."""
         calls = [call for index in range(turn, len(messages)) for call in _calls_in(messages[index], index)]
         if calls and len(calls) <= _MOST_CALLS:
             self._read(calls, {retriever.name: retriever.query_arguments for retriever in retrievers})
@@ -93,7 +95,9 @@ class ToolCalls:
             if isinstance(content := holder.get("content"), list):
                 holder["content"] = [numbered(b, "tool_use_id") if is_block(b, "tool_result") else b for b in content]
             if calls and self._searches.issuperset(call.at[:3] for call in calls):
-                holder = _without_lead_in(holder)
+                said, holder = _prose(holder), _without_lead_in(holder)
+                kept = set(_prose(holder))
+                self.ignored += (text for text in said if text not in kept)
             return numbered(holder, "tool_call_id") if "tool_call_id" in holder else holder
 
         return [message(index, holder) for index, holder in enumerate(messages)]
@@ -108,6 +112,7 @@ class ToolCalls:
             keys = {key: question_key(text) for key, value in given.items() if (text := _as_query(value))}
             repeats = [key for key, value in given.items() if value == self._question or keys.get(key, "") == asked]
             self._settled[call.at[:3]] = _blanked(given, repeats)
+            self.ignored += (_as_query(given[key]) for key in repeats if given[key] != self._question)
             # With no list, a tool that is given the question and nothing else can only be searching for it.
             retrieves = call.name in named if named else len(repeats) == len(given) > 0
             if retrieves and isinstance(call.id, str) and ids[call.id] == 1:
@@ -121,6 +126,7 @@ class ToolCalls:
         for number, (call, worded, operators, shown, wording) in enumerate(found, 1):
             # Nothing but their wording says which of two such calls a result answers.
             self._settled[call.at[:3]] = [*_blanked(call.arguments, worded), operators, wording * (alike[shown] > 1)]
+            self.ignored += (_as_query(call.arguments[key]) for key, own in zip(worded, wording, strict=True) if own)
             if named:
                 self._searches.add(call.at[:3])
             if len(shown) > _LONGEST_HEADING or not shown.isprintable():
@@ -161,6 +167,18 @@ def _as_query(value: Any) -> str:
 
 def _blanked(arguments: Body, keys: list[str]) -> list[Any]:
     return [arguments | dict.fromkeys(keys), sorted(keys)]
+
+
+def _prose(message: Body) -> list[str]:
+    """What a message says and thinks, in any of the protocols."""
+    blocks = [block.get("text") or block.get("thinking") for block in blocks_of(message)]
+    items = _maps(message.get(REASONING_ITEMS))
+    parts = [part.get("text") for item in items for name in ("content", "summary") for part in _maps(item.get(name))]
+    return [text for text in (*map(message.get, ("content", *REASONING)), *blocks, *parts) if isinstance(text, str)]
+
+
+def _maps(items: Any) -> list[Body]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _without_lead_in(message: Body) -> Body:

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import re
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -31,6 +33,7 @@ from groundedcache.upstream.transport import UpstreamError
 log = logging.getLogger(__name__)
 
 CLIENT_SILENCE_SECONDS = 120
+_MAX_AGE = re.compile(r'(?<![\w-])max-age\s*=\s*"?([0-9]+)')
 _OTHER_ROUTES = "other"
 """Names a route that the API has and the admin port lacks."""
 
@@ -182,6 +185,7 @@ def _options(headers: Mapping[str, str]) -> Options:
         prefix_version=headers.get("x-groundedcache-prefix-version", ""),
         no_cache="no-cache" in directives,
         no_store="no-store" in directives,
+        max_age=min(map(float, _MAX_AGE.findall(directives)), default=math.inf),
     )
 
 

@@ -78,7 +78,7 @@ class Stats:
 
     @property
     def gated_hits(self) -> int:
-        return self._hits(Reason.GATES_PASSED)
+        return self._hits(Reason.GATES_PASSED) + self._hits(Reason.IGNORED_TEXT)
 
     @property
     def misses(self) -> dict[str, int]:

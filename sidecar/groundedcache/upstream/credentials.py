@@ -21,11 +21,15 @@ class Acceptance:
 
 
 class Credentials:
-    """Knows callers by hash only."""
+    """Knows callers by hash only.
+
+    Some servers list their models to anyone. So once a caller is refused, only a model's answer restores its hits.
+    """
 
     def __init__(self, transport: Transport, clock: Callable[[], float]) -> None:
         self._transport, self._clock = transport, clock
-        self._accepted: LRUCache[tuple[str, str], Acceptance] = LRUCache(MAX_CALLERS)
+        self._accepted: LRUCache[tuple[str, str], Acceptance | None] = LRUCache(MAX_CALLERS)
+        """None stands for a caller that was refused."""
         self._checks: dict[tuple[str, str], asyncio.Task[Acceptance | None]] = {}
 
     def observe(self, base_url: str, identity: str, response: Response) -> None:
@@ -33,7 +37,7 @@ class Credentials:
             cors = tuple(header for header in response.headers if header[0].lower().startswith("access-control-"))
             self._accepted[base_url, identity] = Acceptance(self._clock(), cors)
         elif response.status in (401, 403):
-            self._accepted.pop((base_url, identity), None)
+            self._accepted[base_url, identity] = None
 
     def fresh(self, base_url: str, identity: str, max_age: float) -> Acceptance | None:
         accepted = self._accepted.get((base_url, identity))
@@ -42,6 +46,8 @@ class Credentials:
     async def renew(self, identity: str, request: Request) -> Acceptance | None:
         """Asks the upstream with a request that costs nothing. Concurrent checks of one caller share a call."""
         key = (request.base_url, identity)
+        if self._is_refused(key):
+            return None
         if key not in self._checks:
             self._checks[key] = asyncio.create_task(self._check(identity, request))
             self._checks[key].add_done_callback(lambda _: self._checks.pop(key))
@@ -55,5 +61,10 @@ class Credentials:
             except (UpstreamError, TimeoutError):
                 return None
             span.set_attributes(attributes.of_model_status(response.status))
+            if response.status != 200 or self._is_refused((request.base_url, identity)):
+                return None
             self.observe(request.base_url, identity, response)
-            return self._accepted[request.base_url, identity] if response.status == 200 else None
+            return self._accepted[request.base_url, identity]
+
+    def _is_refused(self, key: tuple[str, str]) -> bool:
+        return key in self._accepted and not self._accepted[key]

@@ -39,6 +39,8 @@ class Caller:
     """Whether it may use Lookup, Store and Invalidate."""
     telling: tuple[str, ...] = ()
     """What `identity` is a hash of, each as `name:value`."""
+    ignored: tuple[str, ...] = ()
+    """The values of the headers that the policy ignores."""
 
     def versioned(self) -> "Caller":
         """Anthropic refuses a call without a version. This is for calls that neither a caller nor the SDK versions."""
@@ -64,7 +66,8 @@ def identify(
         if asked := [p for p in _PARAMETER.findall(sent["forwarded"]) if not p.lower().startswith(("for=", "by="))]:
             telling["forwarded"] = ";".join(asked)
     lines = tuple(f"{name}:{telling[name]}" for name in sorted(telling) if _matters(name) and name not in ignored)
-    return Caller(sent, digest(*lines), has_token or not require_token, lines)
+    left_out = tuple(sent[name] for name in sorted(ignored) if name in sent)
+    return Caller(sent, digest(*lines), has_token or not require_token, lines, left_out)
 
 
 def named_headers(caller: Caller) -> tuple[tuple[str, ...], list[tuple[Loss, str]]]:

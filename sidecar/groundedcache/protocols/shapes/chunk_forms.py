@@ -131,6 +131,7 @@ def _passage(form: _Form, head: re.Match[str], tail: re.Match[str]) -> Passage |
     values: dict[str, str] = {}
     titles: list[str] = []
     frame: list[str] = []
+    ignored: list[str] = []
     at = head.start()
     for (name, _, is_json), (start, end) in zip(form.holes, places, strict=False):
         value = decoded(text[start:end]) if is_json else text[start:end]
@@ -140,7 +141,9 @@ def _passage(form: _Form, head: re.Match[str], tail: re.Match[str]) -> Passage |
         if role == "title" and "\n" not in value:
             titles.append(value)
             values.setdefault(name, value)
-        elif role != "ignored" and (role in (None, "title") or values.setdefault(role, value) != value):
+        elif role == "ignored":
+            ignored.append(value)
+        elif role in (None, "title") or values.setdefault(role, value) != value:
             continue  # It stays in the frame, which must match exactly.
         frame += [text[at:start], role or ""]
         at = end
@@ -152,4 +155,4 @@ def _passage(form: _Form, head: re.Match[str], tail: re.Match[str]) -> Passage |
     if titles:
         heading = "\n".join([*titles, about.heading] if about.heading else titles)
         about = Chunk(about.text, about.label, values.get("source") or about.source, about.version, heading)
-    return Passage(about, (*frame, text[at : tail.start("gap")]))
+    return Passage(about, (*frame, text[at : tail.start("gap")]), "", tuple(ignored))

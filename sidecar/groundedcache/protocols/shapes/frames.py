@@ -28,6 +28,8 @@ class Passage(NamedTuple):
     """
     above: str = ""
     """The titles of earlier passages that it stands under, each after "> ". They join the chunk's heading."""
+    ignored: tuple[str, ...] = ()
+    """What stood in the frame's `ignored` holes."""
 
 
 class Region(NamedTuple):
@@ -55,7 +57,7 @@ def layout(passages: Sequence[Passage]) -> Any:
     It loses nothing when the fields that a chunk has are enough to tell its frame.
     """
     frames: dict[int, Any] = {}
-    for chunk, frame, _ in passages:
+    for chunk, frame, *_ in passages:
         kind = bool(chunk.label) + 2 * bool(chunk.version) + 4 * bool(chunk.heading) + 8 * _own_source(chunk)
         if frames.setdefault(kind, frame) != frame:
             return {"each": [passage.frame for passage in passages]}

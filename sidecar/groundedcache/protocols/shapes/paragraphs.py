@@ -27,7 +27,7 @@ def under_titles(passages: list[Passage]) -> Iterator[Passage]:
     A line wrongly taken for a title costs a miss, and ends no title of another kind.
     """
     above, fenced, plain = dict[str, str](), False, 0
-    for chunk, frame, _ in passages:
+    for chunk, frame, _, ignored in passages:
         if chunk.label or chunk.source:
             above, fenced = {}, False
         inherited, opening = dict(above), True
@@ -50,6 +50,6 @@ def under_titles(passages: list[Passage]) -> Iterator[Passage]:
                         inherited.pop(ended, None)
                 above[kind] = line
         titles = "> " + "\n".join(inherited.values()).replace("\n", "\n> ") if inherited else ""
-        yield Passage(chunk, frame, titles)
+        yield Passage(chunk, frame, titles, ignored)
         if above and sum(map(len, above.values())) > MAX_TITLES:
             above = {"digest:": digest(*above.values())}

@@ -83,7 +83,7 @@ def memory(process):
 
 
 def footprint(store, folder):
-    heap, mapped, peak = memory(store._backend._worker._process.pid)
+    heap, mapped, peak = memory(store.backend._worker._process.pid)
     return f"worker: {heap} MiB heap, {mapped} MiB mapped files, {peak} MiB peak; disk {disk_use(folder) // MIB} MiB"
 
 
@@ -107,7 +107,7 @@ async def filled(folder, size):
     started = time.perf_counter()
     store = await opened(folder)
     print(f"  opened in {time.perf_counter() - started:.2f} s", end="")
-    while store._backend._presence is None:  # noqa: ASYNC110
+    while store.backend._presence is None:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
     print(f", filter built by {time.perf_counter() - started:.2f} s; {footprint(store, folder)}", flush=True)
     return store

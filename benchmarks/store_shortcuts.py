@@ -21,12 +21,12 @@ from groundedcache.store.records import Shelf
 
 
 async def bloom_filter(store, size):
-    checks = {"with": store._backend._lacks, "without": lambda _: False}
+    checks = {"with": store.backend._lacks, "without": lambda _: False}
     times = {case: [] for case in checks}
     for number in range(size, size + 500):
         arguments = sample(number)
         for case, taken in times.items():
-            store._backend._lacks = checks[case]
+            store.backend._lacks = checks[case]
             started = time.perf_counter()
             await plain_miss(store, *arguments)
             taken.append((time.perf_counter() - started) * 1e3)

@@ -112,6 +112,7 @@ class QdrantDouble:
                 web.get("/double/points", self._list),
                 web.post("/double/{control:hang|resume|empty}", self._control),
                 web.get("/cluster", self._serve(self._cluster, exists=False)),
+                web.get("/collections", self._serve(self._names, exists=False)),
                 web.get(f"{collection}/exists", self._serve(self._exists, exists=False)),
                 web.put(collection, self._serve(self._create, "manage", exists=False)),
                 web.get(collection, self._serve(self._describe)),
@@ -256,6 +257,9 @@ class QdrantDouble:
             "shard_transfers": [],
         }
 
+    def _names(self, *_):
+        return {"collections": [{"name": name} for name in self.settings]}
+
     def _exists(self, name, _):
         return {"exists": name in self.settings}
 
@@ -304,7 +308,9 @@ class QdrantDouble:
         for vector in {vector for point in request.points if isinstance(point.vector, dict) for vector in point.vector}:
             if not isinstance(vectors, dict) or vector not in vectors:
                 raise ValueError(f"Not existing vector name error: {vector}")
-        return self.local.upsert(name, request.points, update_filter=request.update_filter)
+        return self.local.upsert(
+            name, request.points, update_filter=request.update_filter, update_mode=request.update_mode
+        )
 
     def _retrieve(self, name, body):
         request = m.PointRequest.model_validate_json(body)

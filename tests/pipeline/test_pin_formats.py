@@ -41,7 +41,7 @@ async def test_a_stored_addition_is_written_again(tmp_path):
     try:
         await eventually(lambda: answers(store))
         lines = (FORMATS / "carried-points-1.jsonl").read_text().splitlines()
-        await store._backend.upsert([Point(**json.loads(line)) for line in lines])
+        await store.backend.upsert([Point(**json.loads(line)) for line in lines])
         policy = SimpleNamespace(corpus=None, ttl=60, limits=Limits())
         active = SimpleNamespace(policy=policy, entries=Entries(store, lambda: 1e12))
         call = Call(ANTHROPIC, talk("Hi", [THINKING], "More?"), b"", {})

@@ -26,7 +26,7 @@ def numbered(number):
 
 
 async def open_small(folder, limits=LIMITS):
-    return Store(await Embedded.open(Path(folder), "groundedcache-test", DIMENSIONS, limits), "a/b", DIMENSIONS)
+    return Store(await Embedded.open(Path(folder), ["groundedcache-test"], DIMENSIONS, limits), "a/b", DIMENSIONS)
 
 
 async def write(folder, start):

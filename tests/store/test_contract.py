@@ -17,7 +17,7 @@ from groundedcache.resources.store import Qdrant
 from groundedcache.store.backend import FORMAT, Where
 from groundedcache.store.base import MAX_ENTRY_BYTES, Store, StoreError
 from groundedcache.store.edge.embedded import Embedded
-from groundedcache.store.records import Shelf
+from groundedcache.store.records import Record, Shelf
 from groundedcache.store.shared.remote import Remote
 from tests.doubles.qdrant_server import QdrantDouble
 from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, WARRANTY, Place, delete, entry, eventually, vector, works
@@ -29,7 +29,7 @@ OWNER = "shop/chat"
 async def backend(request, tmp_path):
     async with AsyncExitStack() as stack:
         if request.param == "edge":
-            opened = await Embedded.open(tmp_path, "groundedcache-test", DIMENSIONS)
+            opened = await Embedded.open(tmp_path, ["groundedcache-test"], DIMENSIONS)
         else:
             if request.param == "test double":
                 url, key = (await stack.enter_async_context(QdrantDouble("key"))).url, "key"
@@ -37,7 +37,7 @@ async def backend(request, tmp_path):
                 url = os.environ.get("QDRANT_URL") or pytest.skip("QDRANT_URL is not set")
                 key = os.environ.get("QDRANT_API_KEY")
             place = await stack.enter_async_context(Place(url, key, f"test{uuid.uuid4().hex}"))
-            opened = await Remote.open(Qdrant(url=url, timeout="10s"), key, place.name, DIMENSIONS)
+            opened = await Remote.open(Qdrant(url=url, timeout="10s"), key, [place.name], DIMENSIONS, OWNER)
         stack.push_async_callback(opened.close)
         await eventually(lambda: works(Store(opened, "probe", DIMENSIONS)))
         yield opened
@@ -113,6 +113,19 @@ async def test_an_entry_that_just_reaches_the_overlap_is_found(store, size, over
         await put(store, entry(chunks=held, scope=scope))
         assert await store.shares_evidence(scope, asked, 0, overlap)
         assert await store.nearest(scope, asked, vector("any"), 0, 1, overlap)
+
+
+@pytest.mark.parametrize("size", [5, 10])
+async def test_an_overlap_of_one_finds_only_the_very_set_of_chunks(store, size):
+    chunks = [Chunk(f"Fact {n}.") for n in range(8 * size)]
+    same, digests = entry("q", chunks[:0:-1]), {chunk.digest for chunk in chunks[1:]}
+    await put(store, entry("q", chunks), entry("q", chunks[2:]), entry("q", chunks[1:], scope="other"))
+    assert not await store.shares_evidence("scope", digests, 0, 1)
+    assert not (await store.glance(same.id, "scope", "q", digests, 0, 1)).shares_evidence
+    await put(store, same)
+    assert await store.shares_evidence("scope", digests, 0, 1)
+    assert await store.same_question("scope", "q", digests, 0, 8, 1) == [same]
+    assert [found.entry for found in await store.nearest("scope", digests, vector("any"), 0, 8, 1)] == [same]
 
 
 @pytest.mark.parametrize("size", [5, 10])
@@ -201,6 +214,25 @@ async def test_embeddings_outlive_sweeps_until_they_are_deleted(store):
     [found] = await store.get_embeddings(["a", "b", "c"])
     assert (found.name, found.time) == ("b", 20)
     assert found.vector == pytest.approx(vector("b"), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("only", "held", "left"),
+    [
+        ("absent", None, b"new"),
+        ("absent", 1.8e9, b"old"),
+        ("unchanged", None, None),
+        ("unchanged", 1.8e9, b"new"),
+        ("unchanged", 1.8e9 + 0.001, b"old"),
+    ],
+)
+async def test_a_conditional_write(backend, only, held, left):
+    shelf = Shelf(OWNER, "entry")
+    if held:
+        await backend.upsert([shelf.seal(Record("a", held, b"old"))])
+    await backend.upsert([shelf.seal(Record("a", 1.8e9, b"new"))], only=only)
+    found = await backend.fetch([shelf.point_id("a")], False)
+    assert [shelf.unseal(point).data for point in found] == ([left] if left else [])
 
 
 async def test_an_owner_neither_sees_nor_deletes_anothers_records(store, backend):

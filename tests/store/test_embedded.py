@@ -31,7 +31,7 @@ async def opened(tmp_path):
 
 
 def worker_id(store):
-    return store._backend._worker._process.pid
+    return store.backend._worker._process.pid
 
 
 async def fill(store, numbers):
@@ -70,12 +70,11 @@ async def test_a_folder_in_use_is_refused_and_its_holder_goes_on(opened, tmp_pat
     assert await works(store)
 
 
-async def test_a_later_releases_folder_is_left_alone_and_another_embedders_is_removed(opened, tmp_path):
-    later, other = tmp_path / "store-v2/groundedcache-test", tmp_path / "store-v1/groundedcache-other"
-    for folder in (later, other):
-        folder.mkdir(parents=True)
+async def test_a_later_releases_folder_is_left_alone(opened, tmp_path):
+    later = tmp_path / "store-v2/groundedcache-test"
+    later.mkdir(parents=True)
     assert await works(await opened())
-    assert (later.exists(), other.exists()) == (True, False)
+    assert later.exists()
 
 
 async def test_bytes_are_bounded_without_a_sweep_and_embeddings_are_spared(opened):
@@ -110,11 +109,20 @@ async def test_rotation_removes_the_old_shard_and_keeps_what_is_live(opened, tmp
     assert (await store.nearest("scope", None, vector("q310"), 0, 1))[0].entry == numbered(310)
 
 
-async def test_a_killed_worker_is_replaced_and_loses_nothing(opened):
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGBUS, signal.SIGABRT, "a bug"])
+async def test_a_worker_that_keeps_ending_is_replaced_and_loses_nothing(opened, ending):
     store = await opened()
     await store.put(entry(), None)
-    os.kill(worker_id(store), signal.SIGKILL)
-    assert await eventually(lambda: store.get(entry().id)) == entry()
+    for _ in range(2):
+        worker = store.backend._worker
+        if ending == "a bug":
+            with pytest.raises(StoreError):
+                await store.backend.count(None)
+        else:
+            os.kill(worker_id(store), ending)
+        await worker.ended
+        assert await eventually(lambda: store.get(entry().id)) == entry()
 
 
 async def test_only_the_first_call_waits_for_a_hung_worker_which_is_then_replaced(opened, monkeypatch):
@@ -129,7 +137,7 @@ async def test_only_the_first_call_waits_for_a_hung_worker_which_is_then_replace
         with pytest.raises(StoreError, match="busy"):
             store.get(entry().id).send(None)  # fails before it ever waits
     monkeypatch.setattr(embedded, "_HUNG_SECONDS", 1.0)
-    assert await eventually(lambda: works(store))
+    assert await eventually(lambda: store.get(entry().id)) == entry()
 
 
 def truncate(path, _):
@@ -190,6 +198,40 @@ async def test_a_volume_that_fills_up_still_serves_and_takes_writes_again_later(
     assert await store.get(numbered(3).id) == numbered(3)
     (small_volume / "filler").unlink()
     assert await works(store)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mishap", ["a purge", "a crash", "a restart"])
+async def test_a_full_volume_costs_no_entry(small_volume, opened, mishap):
+    store = await opened(small_volume)
+    await fill(store, range(200))
+    with (small_volume / "filler").open("wb") as filler:
+        os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_volume).free)
+    if mishap == "a purge":
+        with pytest.raises(StoreError, match=r"keeps trying.*is full"):
+            await store.purges.purge("entry", numbered(0).id, 0)
+    elif mishap == "a crash":
+        os.kill(worker_id(store), signal.SIGBUS)
+    else:
+        await store.close()
+        store = await opened(small_volume, usable=False)
+    await asyncio.sleep(2.5)  # The supervisor gets two more tries.
+    (small_volume / "filler").unlink()
+    await eventually(lambda: store.upkeep(1000, 1000, 0))
+    assert [n for n in range(200) if not await store.get(numbered(n).id)] == ([0] if mishap == "a purge" else [])
+    assert await store.sweep(0, 1000) == 200 - (mishap == "a purge")
+
+
+async def test_a_purge_that_the_journal_could_not_take_is_written_later(tmp_path, shared, qdrant):
+    (tmp_path / "pod").touch()
+    store = await shared(folder="pod")
+    await store.put(entry(), None)
+    qdrant.disk_full = True
+    with pytest.raises(StoreError):
+        await store.purges.purge("all", "", 2000)
+    (tmp_path / "pod").unlink()
+    await store.upkeep(1e6, 100, 2001)
+    assert await (await shared(folder="pod")).get(entry().id) is None
 
 
 async def test_a_kill_at_any_moment_tears_loses_and_revives_nothing(tmp_path):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from groundedcache.store.backend import Point
+from groundedcache.store.base import Store
 from tests.store.crash import open_small
 from tests.store.samples import RETURNS, SHIPPING, answers, delete, entry, eventually
 
@@ -36,7 +37,7 @@ async def test_a_stored_sample_opens(tmp_path, sample):
     store = await open_small(tmp_path)
     try:
         await eventually(lambda: answers(store))
-        await store._backend.upsert(points)
+        await store.backend.upsert(points)
         await require_whole(store)
     finally:
         await store.close()
@@ -65,4 +66,4 @@ async def test_the_first_releases_collection_opens_whole_and_sheds_its_spare_gra
         return spare == indexes.keys() - {"owner"}
 
     await eventually(one_graph, 10)
-    await require_whole(store)
+    await require_whole(Store(store.backend, "a/b", 16))

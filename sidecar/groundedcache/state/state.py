@@ -16,12 +16,15 @@ from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
 from groundedcache.corpus.retriever import Retriever
 from groundedcache.domain.fault import Fault
+from groundedcache.domain.secrets import Secrets
 from groundedcache.models.embedder import Embedder
 from groundedcache.resources.policy import PolicySpec
+from groundedcache.resources.store import StoreSpec
 from groundedcache.state.active import Active
 from groundedcache.state.erasure import Erasure
 from groundedcache.state.loading import Loaded
 from groundedcache.store.base import StoreError
+from groundedcache.store.migrations import Migration
 from groundedcache.store.open import open_store
 from groundedcache.store.purges import By
 from groundedcache.telemetry import tracing
@@ -106,7 +109,7 @@ class State:
         self._trace(bundle)
         load_models = partial(self._models.load, policy.spec.gates)
         entries, _ = await asyncio.gather(
-            self._entries(policy, embedder, settings.secrets.qdrant_key),
+            self._entries(policy, embedder, settings.secrets),
             self._attempt("ModelUnavailable", load_models),
         )
         embed = self._models.embed_for_corpus
@@ -124,6 +127,8 @@ class State:
         sweep = partial(entries.sweep, policy.ttl, policy.spec.max_entries)
         self._keep_up("StoreUnavailable", sweep if settings.bundle else None, every=SWEEP_SECONDS)
         self._keep_up("StoreUnwatched", partial(self._watch, entries), every=SWEEP_SECONDS)
+        migration = Migration(entries.store, self._models.embed_for_entry)
+        self._keep_up("StoreUnmigrated", migration.keep_up, every=SWEEP_SECONDS)
         self._follow_epoch(entries, policy.spec.epoch if settings.bundle else None)
         self._keep_up("TextUnerased", partial(self._erasure.keep_up, self._active), every=SWEEP_SECONDS)
         if old and not same_spec:
@@ -131,9 +136,12 @@ class State:
         if not old or old.digest != settings.digest:
             log.info("bundle %s is in force" if settings.digest else "there is no policy%s", settings.digest)
 
-    async def _entries(self, policy: Policy, embedder: str, key: str) -> Entries:
-        store, owner = policy.spec.store, policy.bundle.owner
-        wanted = (store, owner, embedder, key if store.qdrant else "")
+    async def _entries(self, policy: Policy, embedder: str, secrets: Secrets) -> Entries:
+        server, key, owner = policy.spec.store.qdrant, secrets.qdrant_key, policy.bundle.owner
+        if not server and secrets.managed_qdrant_key:  # Until its key is mounted, the embedded store serves.
+            server, key = policy.bundle.managed_store, secrets.managed_qdrant_key
+        volume = policy.bundle.volume_bytes
+        wanted = (owner, embedder, server and (server, key, volume))
         if self._active and wanted == self._store_settings:
             return self._active.entries
         if self._active and self._store_settings:
@@ -142,12 +150,13 @@ class State:
                 task.cancel()
             await self._active.entries.close()
         opened = await open_store(
-            store,
+            StoreSpec(qdrant=server),
             owner=owner,
             embedder=embedder,
             dimensions=Embedder.dimensions,
             data_dir=self._data_dir,
             api_key=key or None,
+            volume=volume,
         )
         self._store_settings = wanted
         return Entries(opened)

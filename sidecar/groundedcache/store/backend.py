@@ -1,6 +1,6 @@
 """The narrow boundary between what is stored and where. The Edge worker imports this, so it stays light."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from groundedcache.domain.fault import Fault
@@ -13,6 +13,11 @@ VECTOR = "text"
 
 Kind = Literal["entry", "pin", "chunk", "lease", "purge", "sighting", "epoch", "addition"]
 Order = Literal["newest", "oldest"]
+Only = Literal["absent", "unchanged"] | None
+"""The condition of a write: that the point is not stored, or that it (one point) is stored with the same `time`."""
+
+TICK = 1e-6
+"""Times that differ by less are the same, since a server's JSON parser may round the last digit."""
 
 
 class StoreError(Exception):
@@ -55,7 +60,7 @@ class Backend(Protocol):
     def writes_fail(self) -> bool:
         """Whether a shared store is waiting for a write to succeed."""
 
-    async def upsert(self, points: Sequence[Point], urgent: bool = False) -> None:
+    async def upsert(self, points: Sequence[Point], urgent: bool = False, only: Only = None) -> None:
         """After a failure, a shared store drops writes for a while unless they are urgent."""
 
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]: ...
@@ -66,7 +71,7 @@ class Backend(Protocol):
     async def exists(self, where: Where) -> bool: ...
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
-        """A server may cap the limit."""
+        """A server may cap the limit. Without `payloads`, a point has only its `time`."""
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
         """With their vectors."""
@@ -82,3 +87,13 @@ class Backend(Protocol):
         """Raises while writes would be refused for lack of space."""
 
     async def close(self) -> None: ...
+
+
+async def pages(backend: Backend, where: Where, payloads: bool = True, size: int = 64) -> AsyncIterator[list[Point]]:
+    """Yields each matching point once, newest first. Points may be written or deleted meanwhile."""
+    tied: set[str] = set()  # Those already given that are as old as the last, and so come again.
+    while page := await backend.first(where, "newest", size + len(tied), payloads):
+        last, new = page[-1].payload["time"], [point for point in page if point.id not in tied]
+        where = where._replace(before=last + TICK if new else last - TICK)
+        tied = {point.id for point in page if point.payload["time"] < where.before}
+        yield new

@@ -14,7 +14,7 @@ from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.query import Query
 from groundedcache.store import purges
-from groundedcache.store.backend import Backend, Kind, Point, StoreError, Where, WriteError
+from groundedcache.store.backend import Backend, Kind, Point, StoreError, Where, WriteError, pages
 from groundedcache.store.journal import Journal
 from groundedcache.store.leases import OwnerLease
 from groundedcache.store.records import Record, Shelf, Vector, pack_entry, unpack_entry
@@ -23,8 +23,6 @@ __all__ = ["Store", "StoreError"]
 
 MAX_ENTRY_BYTES = 4 << 20
 """Of an entry with its evidence, once compressed."""
-LEAST_SIGHTINGS = 50_000
-"""Of when a chunk was first seen, this many records are kept, or `maxEntries` if that is more."""
 _INDEXED_CHUNKS = 32
 """An entry is found by this many of its chunks: a sample by hash, which any large overlap meets."""
 _GLANCED_CHUNKS = 128
@@ -33,8 +31,6 @@ _INLINE_BYTES = 32 << 10
 """Up to here, packing an entry costs less than handing it to a thread."""
 _EVICTION_BATCH = 512
 _MOST_GROUPS = 20
-_SCAN_PAGE = 64
-_TICK = 1e-6
 _ROUNDING = 1e-3
 
 
@@ -49,11 +45,16 @@ class Glance(NamedTuple):
 class Store:
     """One policy's entries, pins and chunk embeddings. `since` is always the oldest `created` that still counts."""
 
-    def __init__(self, backend: Backend, owner: str, dimensions: int, journal: Journal | None = None) -> None:
+    def __init__(
+        self, backend: Backend, owner: str, dimensions: int, journal: Journal | None = None, embedder: str = ""
+    ) -> None:
         """Blocks while it reads the journal."""
-        self.shared = backend.shared
-        self._backend, self._owner, self._dimensions = backend, owner, dimensions
-        self._entries, self._pins, self._chunks = Shelf(owner, "entry"), Shelf(owner, "pin"), Shelf(owner, "chunk")
+        self.backend, self.shared, self.owner = backend, backend.shared, owner
+        self._dimensions, self._embedder = dimensions, embedder
+        self.entries, self._chunks = Shelf(owner, "entry", embedder), Shelf(owner, "chunk", embedder)
+        self._pins = Shelf(owner, "pin")
+        self.embedder_key = self.entries.key("embedder", embedder)
+        """Every entry whose vector and search keys are this embedder's has this key."""
         self._lease = OwnerLease(backend, owner)
         self._swept_for: tuple[float, int] | None = None
         self.purges = purges.Purges(backend, owner, journal)
@@ -62,25 +63,21 @@ class Store:
     @property
     def faults(self) -> list[Fault]:
         """What is amiss although reads work."""
-        return [*self._backend.faults, *self.purges.faults]
+        return [*self.backend.faults, *self.purges.faults]
 
     async def get(self, entry_id: str) -> Entry | None:
-        found = await self._read(await self._backend.fetch([self._entries.point_id(entry_id)], False))
+        found = await self._read(await self.backend.fetch([self.entries.point_id(entry_id)], False))
         return next((entry for entry, _ in found if entry.id == entry_id), None)
 
     async def get_many(self, entry_ids: Sequence[str]) -> list[Entry]:
-        points = await self._backend.fetch([self._entries.point_id(name) for name in entry_ids], False)
+        points = await self.backend.fetch([self.entries.point_id(name) for name in entry_ids], False)
         return [entry for entry, _ in await self._read(points)]
 
     async def scan(self, since: float, **named: str) -> AsyncIterator[list[Entry]]:
         """Pages of entries, newest first. Only those of a `source`, `tenant` or `user`, if that is not empty."""
-        where = self._where([[self._entries.key(by, name)] for by, name in named.items() if name], since)
-        tied: set[str] = set()  # Those already given that are as old as the last, and so come again.
-        while page := await self._backend.first(where, "newest", _SCAN_PAGE + len(tied), True):
-            last, new = page[-1].payload["time"], [point for point in page if point.id not in tied]
-            yield [entry for entry, _ in await self._read(new)]
-            where = where._replace(before=last + _TICK if new else last - _TICK)
-            tied = {point.id for point in page if point.payload["time"] < where.before}
+        where = self._where([[self.entries.key(by, name)] for by, name in named.items() if name], since)
+        async for page in pages(self.backend, where):
+            yield [entry for entry, _ in await self._read(page)]
 
     async def glance(
         self, entry_id: str, scope: str, question_key: str, digests: Collection[str], since: float, overlap: float
@@ -88,9 +85,9 @@ class Store:
         """`get`, and whether `same_question` and `shares_evidence` would find anything."""
         if not 0 < len(digests) <= _GLANCED_CHUNKS:
             return Glance(await self.get(entry_id))
-        chunks, question = self._chunk_keys(scope, digests), [self._entries.key("question", scope, question_key)]
-        wheres = [self._where([question, chunks], since), self._where(_groups(chunks, overlap), since)]
-        points, exist = await self._backend.glance(self._entries.point_id(entry_id), wheres)
+        chunks, question = self._chunk_keys(scope, digests), [self.entries.key("question", scope, question_key)]
+        wheres = [self._where([question, chunks], since), self._where(self._evidence(scope, digests, overlap), since)]
+        points, exist = await self.backend.glance(self.entries.point_id(entry_id), wheres)
         return Glance(next((entry for entry, _ in await self._read(points) if entry.id == entry_id), None), *exist)
 
     async def put(self, entry: Entry, vector: Vector | None) -> None:
@@ -101,46 +98,55 @@ class Store:
         data = pack_entry(entry) if size <= _INLINE_BYTES else await asyncio.to_thread(pack_entry, entry)
         if len(data) > MAX_ENTRY_BYTES:
             raise StoreError(f"the entry takes {len(data)} bytes compressed, and the limit is {MAX_ENTRY_BYTES}")
-        key = self._entries.key
+        await self.backend.upsert([self.seal(entry, Record(entry.id, entry.created, data, vector))])
+
+    def seal(self, entry: Entry, record: Record) -> Point:
+        """Makes an entry's point, with every key by which a lookup or a purge finds it."""
+        scope, digests = entry.scope, sorted(entry.query.digests)
         keys = [
-            key("scope", entry.scope),
-            key("question", entry.scope, entry.question_key),
-            *self._chunk_keys(entry.scope, sorted(entry.query.digests)[:_INDEXED_CHUNKS]),
+            self.embedder_key,
+            self.entries.key("question", scope, entry.question_key),
+            self._search_key("scope", scope),
+            self._search_key("evidence", scope, *digests),
+            *self._chunk_keys(scope, digests[:_INDEXED_CHUNKS]),
             *self.purges.keys(entry.query),
         ]
-        await self._backend.upsert([self._entries.seal(Record(entry.id, entry.created, data, vector), keys)])
+        return self.entries.seal(record, keys)
 
     async def same_question(
-        self, scope: str, question_key: str, digests: Collection[str], since: float, limit: int
+        self, scope: str, question_key: str, digests: Collection[str], since: float, limit: int, overlap: float = 0
     ) -> list[Entry]:
-        """Entries with this question key that share a chunk, newest first."""
+        """Returns the entries with this question key that share evidence, newest first."""
         if not digests:
             return []
-        keys = [[self._entries.key("question", scope, question_key)], self._chunk_keys(scope, digests)]
-        points = await self._backend.first(self._where(keys, since), "newest", limit, True)
+        keys = [[self.entries.key("question", scope, question_key)], *self._evidence(scope, digests, overlap)]
+        points = await self.backend.first(self._where(keys, since), "newest", limit, True)
         return [entry for entry, _ in await self._read_in(points, scope, since) if entry.question_key == question_key]
 
     async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
-        """With an `overlap`, this and `nearest` may pass over entries whose Jaccard with the chunks is below it."""
-        groups = _groups(self._chunk_keys(scope, digests), overlap)
-        return bool(digests) and await self._backend.exists(self._where(groups, since))
+        """Tells whether an entry has one of the chunks.
+
+        Here and in the other searches, an `overlap` of 1 asks for the very set of chunks. With a lower one, a search
+        may pass over the entries whose Jaccard index with the chunks is below it.
+        """
+        return bool(digests) and await self.backend.exists(self._where(self._evidence(scope, digests, overlap), since))
 
     async def nearest(
         self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
     ) -> list[Candidate]:
         """Entries that share a chunk, or any in the scope if `digests` is None, nearest first."""
         self._require_fit(vector)
-        keys = [self._entries.key("scope", scope)] if digests is None else self._chunk_keys(scope, digests)
-        if not keys:
+        if digests is not None and not digests:
             return []
-        points = await self._backend.nearest(self._where(_groups(keys, overlap), since), vector.tolist(), limit)
+        keys = self._evidence(scope, digests, overlap) if digests else [[self._search_key("scope", scope)]]
+        points = await self.backend.nearest(self._where(keys, since), vector.tolist(), limit)
         found = await self._read_in(points, scope, since)
         return [Candidate(entry, _cosine(vector, stored)) for entry, stored in found if stored is not None]
 
     async def watch(self, now: float) -> None:
         """Learns from a shared store, in one read, who sweeps it and whether another replica has purged."""
         if self.shared:
-            lease, [any_purges] = await self._backend.glance(self._lease.point_id, [self.purges.recent_notices])
+            lease, [any_purges] = await self.backend.glance(self._lease.point_id, [self.purges.recent_notices])
             self._lease.see(lease)
             await self.purges.read_notices(now, any_purges is not False)
 
@@ -148,8 +154,8 @@ class Store:
         """Finishes purges, and sweeps if it is this replica's turn or the settings are new. Returns the count."""
         await self.purges.retry(now, now - ttl)
         settled = self._swept_for == (ttl, max_entries)
-        if self.shared and settled and not self._lease.is_my_turn(now, self._backend.writes_fail):
-            await self._backend.require_room()
+        if self.shared and settled and not self._lease.is_my_turn(now, self.backend.writes_fail):
+            await self.backend.require_room()
             return self._lease.entries
         left = await self.sweep(now - ttl, max_entries)
         self._swept_for = ttl, max_entries
@@ -165,16 +171,15 @@ class Store:
         left = await self._trim("entry", since, max_entries)
         await self._trim("pin", time.time(), max_entries)
         await self._trim("addition", since, max_entries)
-        await self._trim("sighting", 0, max(max_entries, LEAST_SIGHTINGS))
         if self.shared:
             await self._trim("purge", since, purges.MAX_PURGES)
-        await self._backend.require_room()
+        await self.backend.require_room()
         return left
 
     async def keep_lease(self, ttl: float, now: float, entries: int = 0) -> None:
         """On a shared store, marks this policy as alive and deletes the points of policies that are long gone."""
         if self.shared:
-            await self._lease.keep(ttl, now, entries, self._backend.writes_fail)
+            await self._lease.keep(ttl, now, entries, self.backend.writes_fail)
 
     async def get_pin(self, key: str) -> str | None:
         return (await self.get_pins([key])).get(key)
@@ -190,31 +195,24 @@ class Store:
         self, pins: Mapping[str, str], expires: float, additions: Iterable[tuple[Record, Query]] = ()
     ) -> None:
         """Additions are the texts that pins refer to. Each expires, and is purged, like an entry for its query."""
-        shelf = Shelf(self._owner, "addition")
+        shelf = Shelf(self.owner, "addition")
         texts = [shelf.seal(record, self.purges.keys(query)) for record, query in additions]
         marks = [self._pins.seal(Record(key, expires, value.encode())) for key, value in pins.items()]
-        await self._backend.upsert([*texts, *marks])
+        await self.backend.upsert([*texts, *marks])
 
     async def get_additions(self, names: Sequence[str]) -> list[Record]:
         """The caller must ask `purges` about each, since a delete may have failed."""
-        if found := await self._fetch(Shelf(self._owner, "addition"), names):
+        if found := await self._fetch(Shelf(self.owner, "addition"), names):
             await self.purges.catch_up()
         return found
 
     async def get_epoch(self) -> int | None:
         """The policy's, as it was last in force."""
-        records = await self._fetch(Shelf(self._owner, "epoch"), ["epoch"])
+        records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
         return int(records[0].data) if records else None
 
     async def put_epoch(self, epoch: int, now: float) -> None:
-        await self._backend.upsert([Shelf(self._owner, "epoch").seal(Record("epoch", now, str(epoch).encode()))])
-
-    async def get_sightings(self, names: Sequence[str]) -> dict[str, float]:
-        return {record.name: record.time for record in await self._fetch(Shelf(self._owner, "sighting"), names)}
-
-    async def put_sightings(self, times: Mapping[str, float]) -> None:
-        shelf = Shelf(self._owner, "sighting")
-        await self._backend.upsert([shelf.seal(Record(name, time)) for name, time in times.items()])
+        await self.backend.upsert([Shelf(self.owner, "epoch").seal(Record("epoch", now, str(epoch).encode()))])
 
     async def get_embeddings(self, digests: Sequence[str]) -> list[Record]:
         """Those that are stored, each named by its chunk's digest and dated by its last `put_embeddings`."""
@@ -223,48 +221,57 @@ class Store:
     async def put_embeddings(self, vectors: Mapping[str, Vector], now: float) -> None:
         for vector in vectors.values():
             self._require_fit(vector)
-        await self._backend.upsert([self._chunks.seal(Record(name, now, vector=v)) for name, v in vectors.items()])
+        await self.backend.upsert([self._chunks.seal(Record(name, now, vector=v)) for name, v in vectors.items()])
 
     async def delete_embeddings(self, before: float) -> int:
-        return await self._backend.delete(Where(self._owner, "chunk", before=before))
+        return await self.backend.delete(Where(self.owner, "chunk", before=before))
 
     async def close(self) -> None:
-        await self._backend.close()
+        await self.backend.close()
 
     async def _trim(self, kind: Kind, before: float, most: int) -> int:
         """Deletes the records of a kind from before a time, then the oldest past `most`. Returns how many are left."""
-        records = Where(self._owner, kind)
-        left = await self._backend.count(records)
+        records = Where(self.owner, kind)
+        left = await self.backend.count(records)
         with suppress(WriteError):
-            if left and await self._backend.delete(records._replace(before=before)):
-                left = await self._backend.count(records)
+            if left and await self.backend.delete(records._replace(before=before)):
+                left = await self.backend.count(records)
             while left > most:
                 # Choosing before counting keeps replicas that sweep at once from each evicting the whole surplus.
-                oldest = await self._backend.first(records, "oldest", _EVICTION_BATCH, False)
-                left = await self._backend.count(records)
+                oldest = await self.backend.first(records, "oldest", _EVICTION_BATCH, False)
+                left = await self.backend.count(records)
                 surplus = [point.id for point in oldest[: max(0, left - most)]]
-                if not surplus or not (deleted := await self._backend.delete(records._replace(ids=surplus))):
+                if not surplus or not (deleted := await self.backend.delete(records._replace(ids=surplus))):
                     break
                 left -= deleted
         return left
 
+    def _search_key(self, kind: str, *parts: str) -> int:
+        """Names the embedder too, so that no search ranks the vectors of another."""
+        return self.entries.key(kind + self._embedder, *parts)
+
     def _chunk_keys(self, scope: str, digests: Iterable[str]) -> list[int]:
-        return [self._entries.key("chunk", scope, digest) for digest in digests]
+        return [self._search_key("chunk", scope, digest) for digest in digests]
+
+    def _evidence(self, scope: str, digests: Collection[str], overlap: float) -> list[Sequence[int]]:
+        if overlap >= 1:
+            return [[self._search_key("evidence", scope, *sorted(digests))]]
+        return _groups(self._chunk_keys(scope, digests), overlap)
 
     def _where(self, keys: Sequence[Sequence[int]], since: float | None) -> Where:
-        return Where(self._owner, "entry", keys=keys, since=since)
+        return Where(self.owner, "entry", keys=keys, since=since)
 
     def _require_fit(self, vector: Vector) -> None:
         if vector.shape != (self._dimensions,) or not np.isfinite(vector).all():
             raise StoreError(f"a vector must be {self._dimensions} finite numbers")
 
     async def _fetch(self, shelf: Shelf, names: Sequence[str], vectors: bool = False) -> list[Record]:
-        points = await self._backend.fetch([shelf.point_id(name) for name in names], vectors)
+        points = await self.backend.fetch([shelf.point_id(name) for name in names], vectors)
         wanted = set(names)
         return [record for record in map(shelf.unseal, points) if record and record.name in wanted]
 
     async def _read(self, points: Iterable[Point]) -> list[tuple[Entry, Vector | None]]:
-        found = [(await _unpack(record), record.vector) for record in map(self._entries.unseal, points) if record]
+        found = [(await _unpack(record), record.vector) for record in map(self.entries.unseal, points) if record]
         if found:
             await self.purges.catch_up()
         return [(entry, vector) for entry, vector in found if not self.purges.hides(entry)]

@@ -1,4 +1,4 @@
-"""The file that carries purges over a restart: a line of JSON for each change. On a full volume, lines are lost."""
+"""The file that carries purges over a restart: a line of JSON for each change."""
 
 import asyncio
 import json
@@ -22,6 +22,8 @@ class Journal:
     def __init__(self, path: Path, max_lines: int) -> None:
         self._path, self._max_lines = path, max_lines
         self._lines = 0
+        self.is_behind = False
+        """Whether the last write failed, as on a full volume. The next one then writes everything."""
         self._writing = asyncio.Lock()
 
     def read(self) -> list[Line]:
@@ -37,13 +39,15 @@ class Journal:
         return lines
 
     async def add(self, lines: list[Line], everything: Callable[[], list[Line]]) -> None:
-        """A file that has grown too long is replaced by `everything`."""
+        """A file that is behind, or has grown too long, is replaced by `everything`."""
         async with self._writing:
-            if afresh := self._lines + len(lines) > self._max_lines:
+            if afresh := self.is_behind or self._lines + len(lines) > self._max_lines:
                 lines, self._lines = everything(), 0
             self._lines += len(lines)
+            self.is_behind = True
             with suppress(OSError):
                 await asyncio.to_thread(self._write, lines, afresh)
+                self.is_behind = False
 
     def _write(self, lines: Iterable[Line], afresh: bool) -> None:
         """A line starts with its newline, so that one torn by a crash does not spoil the next."""

@@ -29,10 +29,20 @@ _SHELF = Shelf("leases", "lease")
 log = logging.getLogger(__name__)
 
 
+def lease_id(owner: str) -> str:
+    return _SHELF.point_id(owner)
+
+
+def recency(points: Iterable[Point]) -> tuple[float, float]:
+    """Orders a policy's leases by when they were renewed. One of 0.1.0 says only when it lapses."""
+    lease = next(map(_SHELF.unseal, points), None)
+    return (json.loads(lease.data)[1] if lease.data else 0, lease.time) if lease else (0, 0)
+
+
 class OwnerLease:
     def __init__(self, backend: Backend, owner: str) -> None:
         self._backend, self._owner = backend, owner
-        self.point_id = _SHELF.point_id(owner)
+        self.point_id = lease_id(owner)
         self.entries = 0
         """As the replica that sweeps last counted them."""
         self._me, self._holder = uuid.uuid4().hex, ""

@@ -16,7 +16,7 @@ from typing import Literal
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.query import Query
-from groundedcache.store.backend import Backend, StoreError, Where
+from groundedcache.store.backend import TICK, Backend, StoreError, Where, pages
 from groundedcache.store.journal import Journal, Line
 from groundedcache.store.records import Record, Shelf
 
@@ -31,7 +31,6 @@ _UNNAMED = "unnamed"
 """The entries of 0.1.0, which do not say whose they are. So any purge of a tenant or a user covers them."""
 _PAGE = 512
 _RETRIES_AT_ONCE = 256
-_TICK = 1e-6
 
 
 def is_named(entry: Entry, by: By, name: str) -> bool:
@@ -122,7 +121,7 @@ class Purges:
             deleted = 0
             for mark in marks:
                 time = self._times.get(mark, now)
-                deleted += await self._carry_out(mark, time, now, before=time + _TICK if sparing else None)
+                deleted += await self._carry_out(mark, time, now, before=time + TICK if sparing else None)
             return deleted
         except StoreError as error:
             message = "this replica no longer serves the entries, but they have not been deleted, and it keeps trying"
@@ -136,17 +135,19 @@ class Purges:
             for mark in [mark for mark, time in self._times.items() if time < since]:
                 self._forget(mark)
             await self._append([_FLOOR])
+        elif self._journal and self._journal.is_behind:
+            await self._append([])
         unfinished = [mark for mark in self._unfinished if not self._under_way[mark]]
         repeats = [mark for mark, due in self._repeat.items() if due <= now]
         with suppress(StoreError):
             for mark in [*unfinished, *repeats][:_RETRIES_AT_ONCE]:
                 time = self._times.get(mark, self._floor)
                 if mark in self._unfinished:
-                    await self._carry_out(mark, time, now, before=time + _TICK)
+                    await self._carry_out(mark, time, now, before=time + TICK)
                     if mark in self._unfinished:
                         return
                 else:
-                    await self._delete(mark, time + _TICK)
+                    await self._delete(mark, time + TICK)
                     self._repeat.pop(mark, None)
 
     @property
@@ -170,16 +171,13 @@ class Purges:
                     self._caught_up = True
 
     async def _read(self, where: Where) -> None:
-        seen: dict[str, Record | None] = {}
-        while len(seen) < MAX_PURGES:
-            page = await self._backend.first(where, "newest", _PAGE, True)
-            if all(point.id in seen for point in page):
+        notices: list[Record] = []
+        async for page in pages(self._backend, where, size=_PAGE):
+            notices += filter(None, map(self._shelf.unseal, page))
+            if len(notices) >= MAX_PURGES:
                 break
-            seen |= {point.id: self._shelf.unseal(point) for point in page}
-            where = where._replace(before=page[-1].payload["time"] + _TICK)
-        notices = [notice for notice in seen.values() if notice]
         named = sorted((float(time), mark) for mark, time in (notice.name.split() for notice in notices))
-        if len(seen) >= MAX_PURGES and notices:  # The sweep has deleted older notices, or is about to.
+        if len(notices) >= MAX_PURGES:  # The sweep has deleted older notices, or is about to.
             named.append((notices[-1].time, _FLOOR))
         if learned := [mark for time, mark in named if self._remember(mark, time)]:
             await self._append(learned)

@@ -35,6 +35,8 @@ class Shelf:
 
     owner: str
     kind: Kind
+    embedder: str = ""
+    """It goes into a vector's checksum, so that the vector of another embedder reads as damaged."""
 
     def point_id(self, name: str) -> str:
         return str(UUID(digest(self.owner, self.kind, name)))
@@ -58,23 +60,26 @@ class Shelf:
         if record.vector is None:
             return Point(point_id, payload)
         halves = _halves(record.vector)
-        return Point(point_id, payload | {"vector_check": zlib.crc32(halves.tobytes())}, halves.tolist())
+        return Point(point_id, payload | {"vector_check": self._vector_check(halves)}, halves.tolist())
 
     def unseal(self, point: Point) -> Record | None:
         """None for a point that is damaged, someone else's or of a later format."""
         payload = point.payload
+        halves = None if point.vector is None else _halves(point.vector)
         try:
             name, time, data = payload["name"], payload["time"], payload["data"]
             if payload["format"] != FORMAT or payload["check"] != self._check(name, time, data):
                 return None
             if point.id != self.point_id(name):
                 return None
-            if point.vector is not None and payload["vector_check"] != zlib.crc32(_halves(point.vector).tobytes()):
+            if halves is not None and payload["vector_check"] != self._vector_check(halves):
                 return None
         except (KeyError, TypeError, ValueError):
             return None
-        vector = None if point.vector is None else np.array(point.vector, np.float32)
-        return Record(name, time, base64.b64decode(data), vector)
+        return Record(name, time, base64.b64decode(data), None if halves is None else halves.astype(np.float32))
+
+    def _vector_check(self, halves: NDArray[np.float16]) -> int:
+        return zlib.crc32(self.embedder.encode() + halves.tobytes())
 
     def _check(self, name: str, time: float, data: str) -> str:
         # Whole seconds, because a server's JSON parser may round the last digit of a float.

@@ -5,7 +5,6 @@ import fcntl
 import logging
 import os
 import shutil
-import signal
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +12,8 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from groundedcache.domain.fault import Fault
-from groundedcache.store.backend import Order, Point, StoreError, Where
+from groundedcache.store.backend import Only, Order, Point, StoreError, Where
+from groundedcache.store.edge import damage
 from groundedcache.store.edge.limits import Bounds
 from groundedcache.store.edge.presence import Presence, id_key
 from groundedcache.store.edge.process import WorkerProcess
@@ -36,8 +36,8 @@ _DEFAULT_LIMITS = Bounds()
 class Embedded:
     shared = writes_fail = False
 
-    def __init__(self, data_dir: Path, collection: str, dimensions: int, limits: Bounds) -> None:
-        self._data_dir, self._settings = data_dir, (data_dir / LAYOUT / collection, dimensions, limits)
+    def __init__(self, data_dir: Path, names: Sequence[str], dimensions: int, limits: Bounds) -> None:
+        self._data_dir, self._names, self._dimensions, self._limits = data_dir, names, dimensions, limits
         self._lock: int | None = None
         self._worker: WorkerProcess | None = None
         self._fault = "the embedded store is still opening"
@@ -47,8 +47,11 @@ class Embedded:
         self._tasks: list[asyncio.Task[None]] = []
 
     @classmethod
-    async def open(cls, data_dir: Path, collection: str, dimensions: int, limits: Bounds = _DEFAULT_LIMITS) -> Self:
-        embedded = cls(data_dir, collection, dimensions, limits)
+    async def open(
+        cls, data_dir: Path, names: Sequence[str], dimensions: int, limits: Bounds = _DEFAULT_LIMITS
+    ) -> Self:
+        """Uses the folder that has one of the `names`, or else makes one with the first."""
+        embedded = cls(data_dir, names, dimensions, limits)
         with suppress(OSError):  # reported and retried by the supervisor
             await embedded._take_lock()
         embedded._tasks = [asyncio.create_task(embedded._supervise()), asyncio.create_task(embedded._keep_presence())]
@@ -61,11 +64,11 @@ class Embedded:
         """A full volume shows in `require_room`."""
         return []
 
-    async def upsert(self, points: Sequence[Point], urgent: bool = False) -> None:
+    async def upsert(self, points: Sequence[Point], urgent: bool = False, only: Only = None) -> None:
         for presence in filter(None, (self._presence, self._next_presence)):
             for point in points:
                 presence.add(point.id, point.payload["keys"])
-        await self._ask("upsert", points)
+        await self._ask("upsert", points, only)
 
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
         if self._lacks([[id_key(point_id) for point_id in ids]]):
@@ -142,29 +145,39 @@ class Embedded:
         return self._lock
 
     async def _supervise(self) -> None:
-        afresh = False
+        """Starts a new worker on the same files, however the last one ended."""
         while True:
             started = time.monotonic()
             try:
-                cause, damaged = await self._run_worker(afresh)
+                lock, folder = await self._take_lock(), await asyncio.to_thread(self._choose_folder)
+                cause, crashed = await self._run_worker(lock, folder)
+                self._report(cause)
+                shards = await asyncio.to_thread(sorted, folder.glob("shard-*[0-9]"))
+                if crashed and await damage.remove_damaged(shards, self._dimensions, self._limits, lock):
+                    continue
             except (OSError, StoreError) as error:
-                cause, damaged = str(error), afresh
-            fault = f"the embedded store in {self._data_dir} is down: {cause}"
-            if fault != self._fault:
-                log.warning("%s; it will %s", fault, "start again empty" if damaged else "open again")
-            self._fault = fault
-            if afresh or not damaged:  # else there is one more thing to try at once
-                self._tried.set()
-                await asyncio.sleep(started + _RETRY_SECONDS - time.monotonic())
-            afresh = damaged
+                self._report(str(error))
+            self._tried.set()
+            await asyncio.sleep(started + _RETRY_SECONDS - time.monotonic())
 
-    async def _run_worker(self, afresh: bool) -> tuple[str, bool]:
-        """Returns why it ended, and whether its files are to blame."""
-        worker = await WorkerProcess.start(await self._take_lock())
+    def _report(self, cause: str) -> None:
+        fault = f"the embedded store in {self._data_dir} is down: {cause}"
+        if fault != self._fault:
+            log.warning("%s; it will open again", fault)
+        self._fault = fault
+
+    def _choose_folder(self) -> Path:
+        """Blocks."""
+        folders = [self._data_dir / LAYOUT / name for name in self._names]
+        return next((folder for folder in folders if folder.exists()), folders[0])
+
+    async def _run_worker(self, lock: int, folder: Path) -> tuple[str, bool]:
+        """Returns why it ended, and whether it crashed."""
+        worker = await WorkerProcess.start(lock)
         opened = hung = False
         try:
             with suppress(StoreError):
-                await worker.ask((*self._settings, afresh), _HUNG_SECONDS)
+                await worker.ask(("open", (folder, self._dimensions, self._limits)), _HUNG_SECONDS)
                 self._worker, self._fault, opened = worker, "the embedded store is restarting", True
                 self._tried.set()
                 while not worker.ended.done() and worker.silence < _HUNG_SECONDS:
@@ -174,11 +187,9 @@ class Embedded:
             self._worker = None
             code = await worker.stop(0 if hung and opened else _EXIT_SECONDS)
         if hung:
-            return "its worker hung", True
-        if code < 0:
-            # SIGKILL comes from outside, and says nothing about files that opened.
-            return f"its worker got signal {-code}", code != -signal.SIGKILL or not opened
-        return worker.ended.result(), True
+            return "its worker hung", False
+        cause = f"its worker got signal {-code}" if code < 0 else worker.ended.result()
+        return cause, damage.is_crash(code, cause)
 
     async def _keep_presence(self) -> None:
         """Builds the filter, and builds it again once it may be mostly deleted points."""

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from groundedcache.store.backend import FORMAT, Order, Point, StoreError, Where
+from groundedcache.store.backend import FORMAT, TICK, Only, Order, Point, StoreError, Where
 from groundedcache.store.edge.limits import KIB, Bounds, disk_use
 from groundedcache.store.edge.scrub import Scrub
 from groundedcache.store.edge.shard import Shard, labelled
@@ -21,6 +21,8 @@ _MOVE_BATCH = 16
 _MOVE_PAUSE = 0.004
 _EVICTION_BATCH = 128
 _STARVED_SECONDS = 0.05
+_FOR_DELETES = 1 / 8
+"""The share of the reserve that a delete needs. It writes to mapped files, where a full volume means SIGBUS."""
 _WITH_TEXT = ("entry", "pin", "addition")
 
 
@@ -41,11 +43,11 @@ class Engine:
         """Bytes written since the limits were last enforced."""
         self._flush_at: float | None = None
 
-    def upsert(self, points: Sequence[Point]) -> None:
+    def upsert(self, points: Sequence[Point], only: Only = None) -> None:
         self.require_room()
-        stored = self.fetch([point.id for point in points], False)
-        later = {point.id for point in stored if _is_later(point)}
-        weighed = [labelled(point) for point in points if point.id not in later]
+        held = {point.id: point for point in self.fetch([point.id for point in points], False)}
+        weighed = [labelled(point) for point in points if _may_replace(point, held.get(point.id), only)]
+        stored = [held[point.id] for point in weighed if point.id in held]
         if any(point.payload.get("kind") in _WITH_TEXT for point in stored):
             self._scrub.deleting(self._points)
         for old in self._shards[1:]:
@@ -75,6 +77,8 @@ class Engine:
 
     def delete(self, where: Where, limit: int) -> int:
         ids = list({point_id for shard in self._shards for point_id in shard.ids(where, limit)})
+        if ids and not self._has_room(_FOR_DELETES):
+            raise StoreError(f"the volume of {self._folder} is full")
         if ids and where.kind in _WITH_TEXT:
             self._scrub.deleting(self._points)
         self._remove(ids)
@@ -216,13 +220,17 @@ class Engine:
             self._add_shard()
         self._scrub.rotated()
 
-    def _has_room(self) -> bool:
-        return shutil.disk_usage(self._folder).free >= self._limits.reserve
+    def _has_room(self, share: float = 1) -> bool:
+        return shutil.disk_usage(self._folder).free >= share * self._limits.reserve
 
 
-def _is_later(point: Point) -> bool:
-    version = point.payload.get("format")
-    return isinstance(version, int) and version > FORMAT
+def _may_replace(point: Point, held: Point | None, only: Only) -> bool:
+    if held is None:
+        return only != "unchanged"
+    version = held.payload.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        return False
+    return only is None or (only == "unchanged" and abs(held.payload.get("time", 0) - point.payload["time"]) < TICK)
 
 
 def _distinct(points: Iterable[Point]) -> list[Point]:

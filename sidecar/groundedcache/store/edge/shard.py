@@ -1,8 +1,8 @@
 """One Edge shard, in the back-end boundary's terms. Runs in the worker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID
 
 import qdrant_edge as q
@@ -10,11 +10,7 @@ import qdrant_edge as q
 from groundedcache.store.backend import FORMAT, VECTOR, Order, Point, Where
 from groundedcache.store.edge.limits import weigh
 
-if TYPE_CHECKING:
-    from groundedcache.store.edge.sketches import Sketches
-
-CROWD, SHORTLIST, SKETCHED_AT_A_TIME = 10_000, 400, 1000
-"""A search that would read more vectors than CROWD reads a shortlist."""
+_PAGE = 256
 _LOOKUP = q.IntegerIndexParams(lookup=True, range=False)
 _INDEXES: dict[str, Any] = {
     "shelf": q.PayloadSchemaType.Keyword,
@@ -35,9 +31,6 @@ class Shard:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._edge = q.EdgeShard.load(str(path))
-        self._sketches: Sketches | None = None
-        self._unsketched: str | None = str(UUID(int=0))
-        """The id from which on the stored points have no sketch yet."""
 
     @staticmethod
     def create(path: Path, dimensions: int) -> None:
@@ -58,8 +51,6 @@ class Shard:
     def upsert(self, points: Sequence[Point]) -> None:
         structs = [q.Point(p.id, {VECTOR: p.vector} if p.vector else {}, p.payload) for p in points]
         self._edge.update(q.UpdateOperation.upsert_points(structs))
-        if self._sketches:
-            self._sketches.add(points)
 
     def remove(self, ids: Sequence[str]) -> None:
         if ids:
@@ -85,12 +76,11 @@ class Shard:
         return self._scroll(limit=limit, filter=on_shelf, order_by=by_time, with_payload=["time", "weight"])
 
     def nearest(self, where: Where, vector: list[float], limit: int) -> list[tuple[float, Point]]:
-        is_crowded = self._edge.count(q.CountRequest(exact=False, filter=_filter(where))) > CROWD
-        if is_crowded and where.ids is None and (sketches := self._sketch_more()):
-            found = self._search(where._replace(ids=sketches.shortlist(vector, SHORTLIST)), vector, limit)
-            if len(found) == limit:  # Or else the shortlist is full of points that the filter refuses.
-                return found
-        return self._search(where, vector, limit)
+        """Compares every vector that the filter leaves. Edge's search graph would take minutes to build."""
+        query = q.Query.Nearest(vector, VECTOR)
+        request = q.QueryRequest(limit, query=query, filter=_filter(where), with_payload=True, with_vector=True)
+        found = self._edge.query(request)
+        return [(scored.score, point) for scored, point in zip(found, _points(found), strict=True)]
 
     def count(self, where: Where) -> int:
         """For a whole shelf, the index's estimate is exact and takes no scan."""
@@ -107,28 +97,28 @@ class Shard:
         hits = self._edge.facet(q.FacetRequest("weight", limit=1 << 16, exact=False, filter=within)).hits
         return sum(int(hit.value) * hit.count for hit in hits)
 
+    def exercise(self, dimensions: int) -> Iterator[None]:
+        """Reads every point and index and makes a write, a step at a time, so that damage shows."""
+        start = None
+        while len(page := self.page(start, _PAGE, None)) == _PAGE:
+            start = page[-1].id
+            yield
+        for shelf in self.shelves():
+            self.oldest(shelf, _PAGE)
+            self.weight(shelf)
+            yield
+        probe, where = str(UUID(int=0)), Where("", "lease", keys=[[0]], since=0)
+        payload = {"owner": where.owner, "kind": where.kind, "format": FORMAT, "keys": [0], "time": 0.0}
+        self.upsert([labelled(Point(probe, payload, [1.0] * dimensions))])
+        self.nearest(where, [1.0] * dimensions, 1)
+        self.remove([probe])
+        self.flush()
+
     def flush(self) -> None:
         self._edge.flush()
 
     def close(self) -> None:
         self._edge.close()
-
-    def _search(self, where: Where, vector: list[float], limit: int) -> list[tuple[float, Point]]:
-        query = q.Query.Nearest(vector, VECTOR)
-        request = q.QueryRequest(limit, query=query, filter=_filter(where), with_payload=True, with_vector=True)
-        found = self._edge.query(request)
-        return [(scored.score, point) for scored, point in zip(found, _points(found), strict=True)]
-
-    def _sketch_more(self) -> "Sketches | None":
-        """The sketches, once every point has one. Each search does a part of that work, so that none waits long."""
-        from groundedcache.store.edge.sketches import Sketches  # Most workers need not hold numpy.
-
-        self._sketches = self._sketches or Sketches()
-        if start := self._unsketched:
-            page = self._scroll(offset=start, limit=SKETCHED_AT_A_TIME + 1, with_payload=False, with_vector=True)
-            self._unsketched = page.pop().id if len(page) > SKETCHED_AT_A_TIME else None
-            self._sketches.add(page)
-        return None if self._unsketched else self._sketches
 
     def _scroll(self, **request: Any) -> list[Point]:
         return _points(self._edge.scroll(q.ScrollRequest(**request))[0])

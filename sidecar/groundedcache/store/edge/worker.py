@@ -13,8 +13,9 @@ from typing import Any
 
 from groundedcache.store.backend import StoreError
 from groundedcache.store.edge.engine import Engine
-from groundedcache.store.edge.limits import Bounds
+from groundedcache.store.edge.limits import MIB, Bounds
 from groundedcache.store.edge.mapped import release_pages
+from groundedcache.store.edge.shard import Shard
 from groundedcache.store.edge.wire import LENGTH, Failure, frame
 
 _TURNS_BETWEEN_RELEASES = 32
@@ -26,25 +27,23 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     channel = socket.socket(fileno=int(sys.argv[1]))
     try:
-        with suppress(EOFError, ConnectionError), closing(_open(*_receive(channel))) as engine:
-            channel.sendall(frame(None))
-            _serve(channel, engine)
-    except BaseException as error:  # a panic in Edge is no Exception
+        with suppress(EOFError, ConnectionError):
+            while True:
+                action, arguments = _receive(channel)
+                if action == "open":
+                    with closing(Engine(*arguments)) as engine:
+                        channel.sendall(frame(None))
+                        _serve(channel, engine)
+                _TRIAL_STEPS[action](*arguments)
+                channel.sendall(frame(None))
+    except BaseException as error:  # A panic in Edge is no Exception.
         with suppress(ConnectionError):
             channel.sendall(frame(Failure(str(error)[:300])))
         sys.exit(1)
 
 
-def _open(folder: Path, dimensions: int, limits: Bounds, afresh: bool) -> Engine:
-    """Another embedder's folder is removed too, as the limit on disk is for all of them."""
-    for other in folder.parent.glob("groundedcache-*"):
-        if afresh or other != folder:
-            shutil.rmtree(other)
-    return Engine(folder, dimensions, limits)
-
-
 def _serve(channel: socket.socket, engine: Engine) -> None:
-    """Any error but a StoreError means damaged files, and ends the worker."""
+    """Any error but a StoreError ends the worker."""
     selector = selectors.DefaultSelector()
     selector.register(channel, selectors.EVENT_READ)
     for turn in count():
@@ -61,6 +60,35 @@ def _serve(channel: socket.socket, engine: Engine) -> None:
         channel.sendall(frame(result))
         if engine.is_starved:
             engine.step()
+
+
+def _test_volume(folder: Path, dimensions: int, limits: Bounds) -> None:
+    """Raises unless the volume has room, every file on it can be read and written, and a new shard works."""
+    if shutil.disk_usage(folder).free < limits.reserve:
+        raise StoreError("its volume is full")
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open("r+b") as file:
+                while file.read(MIB):
+                    pass
+    control = folder / "control.old"
+    shutil.rmtree(control, ignore_errors=True)
+    Shard.create(control, dimensions)
+    _read_through(control, dimensions)
+    shutil.rmtree(control)
+
+
+def _read_through(path: Path, dimensions: int) -> None:
+    with closing(Shard(path)) as shard:
+        for _ in shard.exercise(dimensions):
+            release_pages()
+
+
+def _remove(path: Path, _dimensions: int) -> None:
+    shutil.rmtree(path.rename(path.with_suffix(".old")))
+
+
+_TRIAL_STEPS: dict[str, Any] = {"test_volume": _test_volume, "read_through": _read_through, "remove": _remove}
 
 
 def _receive(channel: socket.socket) -> Any:

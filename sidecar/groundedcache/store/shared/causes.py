@@ -8,8 +8,6 @@ from contextlib import suppress
 
 import aiohttp
 import orjson
-from qdrant_client.common.client_exceptions import ResourceExhaustedResponse
-from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
 
 _KEY = "the API key (qdrant-api-key in the policy's Secret)"
 _LONGEST_PAUSE = 600.0
@@ -43,35 +41,35 @@ def refusal(status: int, body: bytes, retry_after: str | None) -> QdrantFault:
     if retry_after and retry_after.isdecimal():
         pause = min(float(retry_after), _LONGEST_PAUSE)
     if status == 401:
-        text = f"refused {_KEY}"
+        text = f"refused {_KEY}. It compares keys exactly, so its own must not end in a newline"
     elif status == 403:
         text = f"does not allow this to {_KEY}, which may be read-only, expired or for another collection: {said}"
     elif status == 429:
         text = "is over its rate limit (write_rate_limit or read_rate_limit in the collection's strict mode)"
     elif "No space left" in said:
         text = "says that its disk is full, which stops deletes too: enlarge its volume"
+    elif status == 507 and "memory" in said:
+        text = "has reached its quota of memory: give it more"
     elif status == 507:
-        text = f"has reached its quota of {'memory' if 'memory' in said else 'disk'}: enlarge it, or lower maxEntries"
+        text = (
+            "has reached its quota of disk, which counts the whole filesystem. Deleting entries does not lift it: "
+            "enlarge the volume until it is 5 points below the quota, or raise the quota"
+        )
     else:
         text = f"answered {status}: {said}"
     return QdrantFault(text, status, pause)
 
 
 def explain(error: Exception) -> QdrantFault:
-    """Of whatever aiohttp or qdrant-client raised."""
+    """Names the cause of whatever a call raised."""
     if isinstance(error, QdrantFault):
         return error
-    if isinstance(error, UnexpectedResponse):
-        return refusal(error.status_code or 0, error.content, error.headers.get("retry-after"))
-    if isinstance(error, ResourceExhaustedResponse):
-        return refusal(429, b"", str(error.retry_after_s))
-    source = error.source if isinstance(error, ResponseHandlingException) else error
-    if isinstance(source, TimeoutError):
+    if isinstance(error, TimeoutError):
         return QdrantFault("did not answer in time")
-    if isinstance(source, aiohttp.ClientResponseError) or re.search("illegal (request|status) line", str(source)):
+    if isinstance(error, aiohttp.ClientResponseError):
         return QdrantFault(
             "does not speak HTTP/1.1: store.qdrant.url needs the REST port, 6333, and not the gRPC port, 6334"
         )
-    if isinstance(source, ValueError | KeyError | TypeError):
+    if isinstance(error, ValueError | KeyError | TypeError):
         return QdrantFault("gave a reply that is not Qdrant's: check store.qdrant.url")
-    return QdrantFault(f"cannot be reached: {str(source)[:_MAX_CHARACTERS] or type(source).__name__}")
+    return QdrantFault(f"cannot be reached: {str(error)[:_MAX_CHARACTERS] or type(error).__name__}")

@@ -54,7 +54,7 @@ async def within(seconds: float) -> AsyncIterator[None]:
                 yield
     except QdrantFault:
         raise
-    except Exception as error:  # Neither client has a common base for what it raises.
+    except Exception as error:  # aiohttp, asyncio and a reply that is not Qdrant's each raise their own kinds.
         raise explain(error) from error
 
 

@@ -6,22 +6,19 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, Self, TypeVar
-
-from qdrant_client import models as m
+from typing import Self, TypeVar
 
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.spec import seconds
 from groundedcache.resources.store import Qdrant
-from groundedcache.store.backend import FORMAT, VECTOR, Order, Point, Where
+from groundedcache.store.backend import FORMAT, TICK, VECTOR, Only, Order, Point, Where
 from groundedcache.store.shared.causes import QdrantFault, explain
-from groundedcache.store.shared.clients import Clients
-from groundedcache.store.shared.collection import Collection
+from groundedcache.store.shared.client import Client, Json
+from groundedcache.store.shared.collection import Collection, points_of
 from groundedcache.store.shared.lanes import CHORE_SECONDS, Reads, Writes, within
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-Json = dict[str, Any]
 
 _RETRY_SECONDS = 0.5
 _OPEN_SECONDS = 2.0
@@ -33,13 +30,12 @@ _NOT_LATER_FORMAT = {"must_not": [{"key": "format", "range": {"gt": FORMAT}}]}
 class Remote:
     shared = True
 
-    def __init__(self, spec: Qdrant, api_key: str | None, name: str, dimensions: int) -> None:
-        self._spec, self._api_key, self._name, self._dimensions = spec, api_key, name, dimensions
+    def __init__(self, spec: Qdrant, api_key: str | None, names: Sequence[str], dimensions: int, owner: str) -> None:
+        self._client = Client(spec.url, api_key)
+        self._collection = Collection(self._client, spec, names, dimensions, owner)
         self._timeout = seconds(spec.timeout)
         self._reads = Reads(spec.url, self._timeout, self._doubt)
         self._writes = Writes(spec.url, self._timeout, self._doubt_collection)
-        self._clients: Clients
-        self._collection: Collection | None = None
         self._is_set_up = False
         self._was_away = True
         self._limits: dict[str, int] = {}
@@ -50,8 +46,8 @@ class Remote:
         self._tasks = [asyncio.create_task(self._keep_up()), asyncio.create_task(self._inspect())]
 
     @classmethod
-    async def open(cls, spec: Qdrant, api_key: str | None, name: str, dimensions: int) -> Self:
-        remote = cls(spec, api_key, name, dimensions)
+    async def open(cls, spec: Qdrant, api_key: str | None, names: Sequence[str], dimensions: int, owner: str) -> Self:
+        remote = cls(spec, api_key, names, dimensions, owner)
         with suppress(TimeoutError):
             await asyncio.wait_for(remote._tried.wait(), _OPEN_SECONDS)
         return remote
@@ -70,13 +66,13 @@ class Remote:
     def writes_fail(self) -> bool:
         return bool(self._writes.failure)
 
-    async def upsert(self, points: Sequence[Point], urgent: bool = False) -> None:
+    async def upsert(self, points: Sequence[Point], urgent: bool = False, only: Only = None) -> None:
         async def send(part: Sequence[Point]) -> list[Point]:
             structs = [
                 {"id": p.id, "payload": p.payload, "vector": {VECTOR: p.vector} if p.vector else {}} for p in part
             ]
-            done = await self._clients.points(
-                "PUT", "?wait=true", {"points": structs, "update_filter": _NOT_LATER_FORMAT}
+            done = await self._collection.call(
+                "PUT", "/points?wait=true", {"points": structs, **_condition(part, only)}
             )
             _require_applied(done["status"])
             return []
@@ -87,7 +83,7 @@ class Remote:
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
         async def send(part: Sequence[str]) -> list[Point]:
             request = {"ids": list(part), "with_payload": True, "with_vector": vectors}
-            return _points(await self._clients.points("POST", "", request))
+            return points_of(await self._collection.call("POST", "/points", request))
 
         return await self._reads.run(partial(self._in_parts, "fetch", ids, send))
 
@@ -96,12 +92,12 @@ class Remote:
             searches = [{"filter": {"must": [{"has_id": [point_id]}]}, "limit": 1, "with_payload": True}]
             searches += [{"filter": _filter(where), "limit": 1, "with_payload": False} for where in wheres]
             try:
-                point, *others = await self._clients.points("POST", "/query/batch", {"searches": searches})
+                point, *others = await self._collection.call("POST", "/points/query/batch", {"searches": searches})
             except QdrantFault as cause:
                 if cause.status == 400:  # Strict mode may limit batches and filters, which must not cost the point.
                     return None
                 raise
-            return _points(point["points"]), [bool(other["points"]) for other in others]
+            return points_of(point["points"]), [bool(other["points"]) for other in others]
 
         return await self._reads.run(send) or (await self.fetch([point_id], False), [None] * len(wheres))
 
@@ -110,7 +106,7 @@ class Remote:
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         by_time = {"key": "time", "direction": "desc" if order == "newest" else "asc"}
-        request = {"filter": _filter(where), "order_by": by_time, "with_payload": payloads}
+        request = {"filter": _filter(where), "order_by": by_time, "with_payload": payloads or ["time"]}
         return await self._search("/scroll", request, limit, chore=order == "oldest")  # Only a sweep wants the oldest.
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
@@ -124,15 +120,15 @@ class Remote:
         return await self._search("/query", request, limit)
 
     async def count(self, where: Where) -> int:
-        wanted = m.Filter.model_validate(_filter(where))
-        return (await self._reads.run(lambda: self._clients.library.count(self._name, wanted), chore=True)).count
+        call = partial(self._collection.call, "POST", "/points/count", {"filter": _filter(where), "exact": True})
+        return int((await self._reads.run(call, chore=True))["count"])
 
     async def delete(self, where: Where) -> int:
         """Qdrant does not say how many it deleted, so they are counted first."""
 
         async def send() -> None:
-            done = await self._clients.library.delete(self._name, m.Filter.model_validate(_filter(where)))
-            _require_applied(done.status.value)
+            done = await self._collection.call("POST", "/points/delete?wait=true", {"filter": _filter(where)})
+            _require_applied(done["status"])
 
         count = await self.count(where)
         if count or where.keys or where.ids:  # A sweep will come again, but a purge must not trust a lagging copy.
@@ -152,12 +148,13 @@ class Remote:
         await asyncio.wait(self._tasks)
         self._reads.down = "the store is closed"
         await self._writes.close()
-        if self._collection:
-            await self._clients.close()
+        await self._client.close()
 
     async def _search(self, path: str, request: Json, limit: int, chore: bool = False) -> list[Point]:
         async def send(most: int) -> list[Point]:
-            return _points((await self._clients.points("POST", path, request | {"limit": most}))["points"])
+            return points_of(
+                (await self._collection.call("POST", f"/points{path}", request | {"limit": most}))["points"]
+            )
 
         return await self._reads.run(partial(self._within_limit, "search", limit, send), chore)
 
@@ -216,13 +213,9 @@ class Remote:
             await self._doubted.wait()
 
     async def _check(self) -> None:
-        if not self._collection:
-            async with within(CHORE_SECONDS):
-                self._clients = await asyncio.to_thread(Clients, self._spec.url, self._api_key, self._name)
-            self._collection = Collection(self._clients.library, self._spec, self._name, self._dimensions)
         if not self._is_set_up:
             async with within(self._timeout):
-                exists = await self._clients.library.collection_exists(self._name)
+                exists = await self._collection.find()
             async with within(max(self._timeout, CHORE_SECONDS)):
                 if not exists:
                     await self._collection.create()
@@ -237,13 +230,12 @@ class Remote:
             if cut_off:
                 raise QdrantFault("is cut off from its cluster's leader, and may hold answers that have been purged")
         async with within(self._timeout):  # A Qdrant that describes its collections may be unable to search them.
-            await self._clients.points("POST", "/scroll", {"limit": 1, "with_payload": False})
+            await self._collection.call("POST", "/points/scroll", {"limit": 1, "with_payload": False})
         self._was_away = False
 
     async def _inspect(self) -> None:
         """What lookups do not depend on, and so never wait for."""
         await self._was_set_up.wait()
-        assert self._collection
         while True:
             self._was_set_up.clear()
             with suppress(QdrantFault):  # The key may not be allowed to see the cluster.
@@ -251,9 +243,9 @@ class Remote:
                     self._lone_shards = await self._collection.lone_shards()
             try:
                 async with within(_INSPECT_SECONDS):
-                    await self._collection.shed_graphs()
+                    await self._collection.tune(await self._collection.call("GET"))
             except QdrantFault as cause:
-                log.info("the collection keeps a spare graph until the next start: Qdrant %s", cause)
+                log.info("the collection keeps its earlier settings for now: Qdrant %s", cause)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_INSPECT_SECONDS):
                     await self._was_set_up.wait()
@@ -280,7 +272,9 @@ def _filter(where: Where) -> Json:
     return {"must": must}
 
 
-def _points(found: Sequence[Json]) -> list[Point]:
-    return [
-        Point(str(point["id"]), point.get("payload") or {}, (point.get("vector") or {}).get(VECTOR)) for point in found
-    ]
+def _condition(points: Sequence[Point], only: Only) -> Json:
+    if only == "unchanged":
+        times = [point.payload["time"] for point in points]
+        same = {"key": "time", "range": {"gt": min(times) - TICK, "lt": max(times) + TICK}}
+        return {"update_mode": "update_only", "update_filter": _NOT_LATER_FORMAT | {"must": [same]}}
+    return {"update_mode": "insert_only"} if only else {"update_filter": _NOT_LATER_FORMAT}

@@ -1,107 +1,125 @@
-"""Turns workloads and the written questions into labelled pairs of a cached entry and a later request."""
+"""Turns the written chats, threads and questions into labelled pairs of a cached entry and a later request."""
 
-import gzip
-import json
-import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import permutations
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import yaml
 
-from groundedcache.domain.entry import Entry, Reuse
+from groundedcache.answers.gates.reading import Reader
+from groundedcache.domain.entry import Echo, Entry, Reuse
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.text.lang.retyping import question_key
-from groundedcache.text.lang.words import content_words, numbers
 
-WRITTEN = Path(__file__).with_name("questions")
-
-
-@dataclass(frozen=True, eq=False)
-class Request:
-    """A request, as the entry that it becomes on a miss. `created` is its place in its workload."""
-
-    entry: Entry
-    group: str
-    """What is held back together: a thread, a passage or a domain."""
-    counted: bool = True
+FOLDER = Path(__file__).parent
+RETRIEVED, NEAREST = 4, 10
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Example:
-    cached: Request
-    asked: Request
+    cached: Entry
+    asked: Query
     right: bool
 
 
 @dataclass(frozen=True)
-class Workload:
+class Reply:
+    text: str
+    own: bool
+    """It repeats its asker's particulars, or opens with a Yes or No."""
+    none: bool
+    """It is a refusal or a "not found"."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """One file, which cross-validation holds back whole."""
+
+    kind: str
     name: str
-    requests: list[Request]
+    language: str
     examples: list[Example]
+    replies: Sequence[Reply] = ()
 
 
-def read_workload(path: Path) -> Workload:
-    """In the row format of `groundedcache replay`. Pairs each request with every entry whose first chunk it has."""
-    with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines if line.strip()]
-    requests, led_by = [], defaultdict(list)
-    for place, row in enumerate(rows):
-        accept = row["accept"] = row.get("accept") or [row["reply"]]
-        # `accept` either quotes the answer, or names the need that several wordings share.
-        group = row["evidence"][0] if row["reply"] in accept else accept[0]
-        entry = _entry(row["question"], row["evidence"], row["reply"], place, row.get("tenant", ""))
-        requests.append(Request(entry, group, row.get("expect") != "prime"))
-        led_by[entry.scope, row["evidence"][0]].append(place)
-    examples = [
-        Example(requests[cached], requests[asked], row.get("expect") != "miss" and _same(rows[cached], row))
-        for asked, row in enumerate(rows)
-        for text in dict.fromkeys(row["evidence"])
-        for cached in led_by[row.get("tenant", ""), text]
-        if cached != asked and requests[asked].counted
-    ]
-    return Workload(re.sub(r"\.jsonl(\.gz)?$", "", path.name), requests, examples)
+def read_groups(reader: Reader) -> Iterator[Group]:
+    for path in sorted(FOLDER.glob("*/*.yaml")):
+        data, kind = yaml.load(path.read_text("utf-8"), yaml.CBaseLoader), path.parent.name
+        replies = [Reply(row["r"], "own" in row, "none" in row) for row in data.get("messages", ())]
+        replies += [Reply(text, False, True) for text in data.get("declines", ())]
+        replies += [Reply(text, False, False) for text in data.get("replies", ())]
+        examples = {"chats": _chat, "threads": _threads, "questions": _questions}.get(kind, lambda *_: ())(data, reader)
+        yield Group(kind, path.stem, data.get("language", "en"), list(examples), replies)
 
 
-def read_written() -> Workload:
-    examples = []
-    for path in sorted(WRITTEN.glob("*.yaml")):
-        domain = yaml.load(path.read_text("utf-8"), yaml.BaseLoader)
-        for need in domain["needs"]:
-            evidence = [domain["passages"][name] for name in need["evidence"]]
-            for answer in (need["short"], need["long"]):
-                examples += _written(need, evidence, answer, path.stem)
-    return Workload("written", [], examples)
-
-
-def _written(need: dict, evidence: list[str], answer: str, group: str) -> Iterator[Example]:
-    def requests(*questions: str) -> list[Request]:
-        return [Request(_entry(question, evidence, answer, 0, ""), group) for question in questions]
-
-    (plain,) = requests(need["question"])
-    same, reworded, different, near = (
-        requests(*need[kind]) for kind in ("same", "reworded", "different", "neighbours")
-    )
-    for other in same + reworded:
-        yield from (Example(plain, other, True), Example(other, plain, True))
-    yield from (Example(one, other, True) for one, other in permutations(reworded[:4], 2))
-    for place, other in enumerate(different):
-        yield from (Example(cached, other, False) for cached in (plain, reworded[place % len(reworded)]))
-    yield from (Example(cached, other, False) for cached in (plain, *reworded) for other in near)
-
-
-def _entry(question: str, evidence: list[str], answer: str, place: int, scope: str) -> Entry:
+def entry_of(question: str, evidence: Sequence[str], answer: str) -> Entry:
     query = Query(question, tuple(Chunk(text, str(n)) for n, text in enumerate(evidence, 1)))
-    return Entry("", scope, query, question_key(question), answer, b"", Reuse.GATED, place)
+    return Entry("", "", query, question_key(question), answer, b"{}", Reuse.GATED, 0, echo=Echo())
 
 
-def _same(one: dict, other: dict) -> bool:
-    """Two right answers are equal, or one holds the other's words and the same numbers."""
-    for first in one["accept"]:
-        for second in other["accept"]:
-            short, long = sorted((frozenset(content_words(text)) for text in (first, second)), key=len)
-            if first == second or (short and short <= long and (numbers(short) != short or numbers(long) == short)):
-                return True
-    return False
+def _asking(entry: Entry, question: str, right: bool) -> Example:
+    """The first guarantee lets the scorer see only requests with the entry's own chunks."""
+    return Example(entry, replace(entry.query, question=question), right)
+
+
+def _chat(chat: dict[str, Any], reader: Reader) -> Iterator[Example]:
+    """Pairs each message with its nearest. A reply serves a message if it states the facts that the message needs."""
+    articles = {
+        name: "\n".join([article["title"], " ".join(fact for key, fact in article.items() if key != "title")])
+        for name, article in chat["articles"].items()
+    }
+    names, messages = list(articles), chat["messages"]
+    vectors = np.array([reader.question(message["q"]).vector for message in messages])
+    ranks = np.argsort(-vectors @ np.array([reader.answer(text).vector for text in articles.values()]).T)
+    for message, vector, ranked in zip(messages, vectors, ranks, strict=True):
+        used = {fact.partition(".")[0] for fact in message["states"]}
+        found = sorted((names[at] for at in ranked), key=lambda name: name not in used)[:RETRIEVED]
+        evidence = [articles[name] for name in found]
+        entry = entry_of(message["q"], evidence, message["r"])
+        # Some apps reply with their best passages, word for word.
+        quoted = entry_of(message["q"], evidence, " ".join(text.partition("\n")[2] for text in evidence[:2]))
+        is_answer = "none" not in message
+        near = [at for at in np.argsort(-vectors @ vector)[1 : NEAREST + 1] if names[ranks[at][0]] in found]
+        for other in (messages[at] for at in near):
+            fits = is_answer and set(other["needs"]) <= set(message["states"])
+            if not (fits and "own" in message and other["ask"] == message["ask"]):  # The labels cannot tell.
+                yield _asking(entry, other["q"], fits and "own" not in message)
+            if is_answer and other is messages[near[0]]:
+                yield _asking(quoted, other["q"], other["needs"] == message["needs"])
+        for question in message.get("same", ()):
+            yield _asking(entry, question, is_answer)
+        for question in message.get("different", ()):
+            yield _asking(entry, question, False)
+            yield _asking(quoted, question, False)
+
+
+def _threads(forum: dict[str, Any], _: Reader) -> Iterator[Example]:
+    """A thread's answers are the evidence, and the reply quotes two of them."""
+    for thread in forum["threads"]:
+        answers, wordings = thread["answers"], thread["same"]
+        for place, question in enumerate(wordings):
+            ranked = answers[place % 2 :] + answers[: place % 2]
+            entry = entry_of(question, [f"{thread['title']}\n{text}" for text in ranked], " ".join(ranked[:2]))
+            yield from (_asking(entry, other, True) for other in wordings if other != question)
+            yield _asking(entry, thread["different"][place % len(thread["different"])], False)
+
+
+def _questions(domain: dict[str, Any], _: Reader) -> Iterator[Example]:
+    for need in domain["needs"]:
+        evidence, plain, reworded = (
+            [domain["passages"][name] for name in need["evidence"]],
+            need["question"],
+            need["reworded"],
+        )
+        right = [pair for other in need["same"] + reworded for pair in ((plain, other), (other, plain))]
+        right += permutations(reworded[:3], 2)
+        wrong = [
+            (one, other) for at, other in enumerate(need["different"]) for one in (plain, reworded[at % len(reworded)])
+        ]
+        wrong += [(one, other) for one in (plain, *reworded[:2]) for other in need["neighbours"]]
+        for answer in (need["short"], need["long"]):
+            for pairs, label in ((right, True), (wrong, False)):
+                yield from (_asking(entry_of(one, evidence, answer), other, label) for one, other in pairs)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 import transformers
-from transformers import AutoModel, AutoModelForQuestionAnswering, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 # By its path, so that the project need not be installed beside torch.
 MODELS = runpy.run_path(str(Path(__file__).parents[2] / "sidecar/groundedcache/models/folder.py"))["MODELS"]
@@ -28,8 +28,6 @@ PAIRS = [
     ("Is parking free on Sundays?", "What does parking cost?"),
     (TEXTS[-1], "Can I return a broken tent?"),
 ]
-PASSAGE = "The mill was founded by Zoë Ortiz in 1962. It makes paper, and sells 1,500 tonnes of it a year."
-QUESTIONS = ["Who founded the mill?", "When was the mill founded?", "How much paper does it sell?"]
 
 
 def load(kind, name):
@@ -41,12 +39,12 @@ def rounded(values):
     return [round(value, 4) for value in values.tolist()]
 
 
-def embeddings(name):
-    """The mean of the tokens' states, at unit length, as both models' cards prescribe."""
-    tokenizer, model = load(AutoModel, name)
+def embeddings():
+    """The opening token's state, at unit length, as the model's card prescribes."""
+    tokenizer, model = load(AutoModel, "Multilingual")
     for text in TEXTS:
-        mean = model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0].mean(dim=0)
-        yield {"text": text, "vector": rounded(mean / mean.norm())}
+        state = model.float()(**tokenizer(text, return_tensors="pt")).last_hidden_state[0, 0]
+        yield {"text": text, "vector": rounded(state / state.norm())}
 
 
 def relations():
@@ -56,27 +54,11 @@ def relations():
         yield {"pair": pair} | {model.config.id2label[label]: chance for label, chance in enumerate(chances)}
 
 
-def spans():
-    tokenizer, model = load(AutoModelForQuestionAnswering, "Reader")
-    for question in QUESTIONS:
-        given = tokenizer(question, PASSAGE, return_tensors="pt")
-        found = model(**given)
-        starts, ends = found.start_logits[0].softmax(dim=0), found.end_logits[0].softmax(dim=0)
-        span = tokenizer.decode(given.input_ids[0][starts.argmax() : ends.argmax() + 1]).strip()
-        yield {
-            "question": question,
-            "passage": PASSAGE,
-            "span": span,
-            "chance": round(float(starts.max() * ends.max()), 4),
-        }
-
-
 if __name__ == "__main__":
     with torch.no_grad():
-        reference = {name: list(embeddings(name)) for name in ("English", "Multilingual")}
-        reference |= {
+        reference = {
+            "Multilingual": list(embeddings()),
             "Entailment": list(relations()),
-            "Reader": list(spans()),
             "transformers": transformers.__version__,
         }
     text = json.dumps(reference, ensure_ascii=False, separators=(",", ":"))

@@ -9,18 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from groundedcache.models.embedder import Embedder
 from groundedcache.models.encoder import Encoder
-from groundedcache.models.english import Embedder
 from groundedcache.models.folder import MODELS
-from groundedcache.models.reader import Reader
 
 REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", ["English", "Multilingual"])
-def test_an_embedder_gives_the_makers_vectors(name):
-    expected = np.array([case["vector"] for case in REFERENCE[name]])
-    vectors = Embedder.load(name).embed([case["text"] for case in REFERENCE[name]])
+def test_the_embedder_gives_the_makers_vectors():
+    expected = np.array([case["vector"] for case in REFERENCE["Multilingual"]])
+    vectors = Embedder.load().embed([case["text"] for case in REFERENCE["Multilingual"]])
     assert (vectors * expected).sum(axis=1).min() > 0.98
     assert vectors @ vectors.T == pytest.approx(expected @ expected.T, abs=0.04)
 
@@ -34,12 +32,3 @@ def test_the_entailment_model_gives_the_makers_probabilities():
         expected = [case[label] for label in ("contradiction", "entailment", "neutral")]
         errors.append(np.abs(weights / weights.sum() - expected).max())
     assert np.median(errors) < 0.03 and max(errors) < 0.25
-
-
-def test_the_reader_marks_the_makers_spans():
-    """Where the reference gives its span under even odds, rounding may pick the other end."""
-    reader = Reader.load()
-    for case in REFERENCE["Reader"]:
-        span, chance = reader.read(case["question"], case["passage"])
-        assert span == case["span"] or (case["chance"] < 0.5 and span and case["span"].startswith(span))
-        assert chance == pytest.approx(case["chance"], abs=0.06)

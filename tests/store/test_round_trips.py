@@ -25,7 +25,7 @@ async def replicas(qdrant, tmp_path):
     spec = {"upstream": {"url": "http://model"}, "store": {"qdrant": {"url": qdrant.url, "timeout": "10s"}}}
     policy = Policy.of(Bundle(namespace="n", name="p", spec=PolicySpec.model_validate(spec)), Pod())
     models, both = LocalModels(), []
-    await models.load(policy.spec.gates)
+    await models.load()
     for name in "ab":
         store = await open_store(
             policy.spec.store, owner="n/p", embedder="e", dimensions=384, data_dir=tmp_path / name, api_key="secret"

@@ -1,24 +1,28 @@
 """Finds the entry that may answer a query, cheapest tier first, and keeps new ones. Whatever fails, it is a miss."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from cachetools import LRUCache
 
 from groundedcache.answers.entries import Entries, traced
+from groundedcache.answers.freshness import has_lapsed
 from groundedcache.answers.gates import published
-from groundedcache.answers.gates.evidence_change import EvidenceChange, SoundAnswer, same_chunks
-from groundedcache.answers.gates.runner import Aids, Trial, run
+from groundedcache.answers.gates.choice import Tried, choose
+from groundedcache.answers.gates.citations import renumbered
+from groundedcache.answers.gates.personal import echo_of, repeats_ignored_text
+from groundedcache.answers.gates.profile import Profile
+from groundedcache.answers.gates.prompts import judge_prompt
 from groundedcache.answers.local_models import LocalModels
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.background import OverloadedError
-from groundedcache.domain.entry import Entry, Reuse, entry_id
+from groundedcache.domain.digest import digest
+from groundedcache.domain.entry import Candidate, Entry, Reuse, entry_id
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Query
-from groundedcache.domain.verdict import Check, Reason, Verdict
+from groundedcache.domain.verdict import Check, Reason
 from groundedcache.models.folder import ModelError
 from groundedcache.store.base import Glance, StoreError
 from groundedcache.store.records import Vector
@@ -27,7 +31,6 @@ from groundedcache.text.lang.retyping import question_key
 
 AskJudge = Callable[[str], Awaitable[bool]]
 
-MOST_SCORED = 3
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
 
@@ -59,6 +62,8 @@ class Finding:
     checks: tuple[Check, ...] = ()
     runner_up: tuple[Entry, float] | None = None
     """On a miss, the entry that the scorer rated highest, and its score."""
+    if_public: Callable[[], Awaitable["Finding"]] | None = None
+    """On a miss that needed the same chunks, looks again as if the documents had been declared public."""
 
 
 @dataclass(frozen=True)
@@ -74,24 +79,18 @@ class Answers:
     def __init__(self, policy: Policy, entries: Entries, models: LocalModels) -> None:
         self.entries = entries
         self._policy, self._profile, self._models = policy, policy.profile, models
+        self._public = policy.profile.if_public
         self._passes: LRUCache[str, _Pass] = LRUCache(REMEMBERED_PASSES)
 
     def recall(self, key: Key) -> Finding | None:
         """An exact hit from memory, with no waiting."""
         entry = self.entries.recall(key.id)
-        return Finding(Reason.EXACT, entry) if entry and entry.created >= self._since else None
+        found = self._repeat(entry, key)
+        return found if found and found.reason is Reason.EXACT else None
 
     async def find(self, key: Key, judge: AskJudge, *, exact_only: bool) -> Finding:
         with tracing.span("lookup") as span:
-            try:
-                async with asyncio.timeout(SEARCH_SECONDS + self._policy.verifier_budget):
-                    finding = await self._find(key, judge, exact_only)
-            except StoreError:
-                finding = Finding(Reason.STORE_UNAVAILABLE)
-            except ModelError:
-                finding = Finding(Reason.MODEL_UNAVAILABLE)
-            except (OverloadedError, TimeoutError):
-                finding = Finding(Reason.OVERLOADED)
+            finding = await self._or_miss(self._find(key, judge, exact_only))
             if finding.entry and self.entries.store.purges.hides(finding.entry):  # Purged while the gates ran.
                 finding = Finding(Reason.NO_ENTRY)
             if span.is_recording():
@@ -110,12 +109,13 @@ class Answers:
             if not searchable:
                 return None
             vector = await self._models.embed_for_entry(key.query.question)
-            if self._profile.gate(SoundAnswer):  # Only now, when the reply has left.
+            if self._profile.confidence is not None:  # Only now, when the reply has left.
                 self._models.study(entry)
             return vector
 
         same_as = "" if reuse is Reuse.EXACT else key.question_key
-        entry = Entry(key.id, key.scope, key.query, same_as, answer, reply, reuse, began, origin)
+        query, echo = replace(key.query, ignored=""), echo_of(answer, key.query)
+        entry = Entry(key.id, key.scope, query, same_as, answer, reply, reuse, began, origin, echo)
         self._passes.pop(key.id, None)
         self.entries.put(entry, embed)
         return entry
@@ -124,22 +124,54 @@ class Answers:
     def _since(self) -> float:
         return self.entries.clock() - self._policy.ttl
 
-    async def _find(self, key: Key, judge: AskJudge, exact_only: bool) -> Finding:
-        exact_only = exact_only or key.exact_only or not self._profile.gates
+    async def _or_miss(self, lookup: Awaitable[Finding]) -> Finding:
+        try:
+            async with asyncio.timeout(SEARCH_SECONDS + self._policy.verifier_budget):
+                return await lookup
+        except StoreError:
+            return Finding(Reason.STORE_UNAVAILABLE)
+        except ModelError:
+            return Finding(Reason.MODEL_UNAVAILABLE)
+        except (OverloadedError, TimeoutError):
+            return Finding(Reason.OVERLOADED)
+
+    def _obstacle(self, entry: Entry, key: Key) -> Reason | None:
+        """What keeps an entry from a request under every profile, even if the two are otherwise identical."""
+        if repeats_ignored_text(entry, key.query):
+            return Reason.PERSONAL_ANSWER
+        return Reason.TOO_OLD if has_lapsed(entry, key.query.question, self.entries.clock()) else None
+
+    def _repeat(self, entry: Entry | None, key: Key) -> Finding | None:
+        """What comes of the entry with the request's own id, if there is one."""
+        if not entry or entry.created < self._since:
+            return None
+        if obstacle := self._obstacle(entry, key):
+            return Finding(obstacle)
+        ignored = key.query.ignored and digest(key.query.ignored)
+        return Finding(
+            Reason.EXACT if ignored == (entry.echo.digest if entry.echo else "") else Reason.IGNORED_TEXT, entry
+        )
+
+    async def _find(self, key: Key, judge: AskJudge, is_breached: bool) -> Finding:
+        exact_only = is_breached or key.exact_only or not self._profile.gates
         glance = await self._glance(key, exact_only)
-        if glance.entry and glance.entry.created >= self._since:
-            return Finding(Reason.EXACT, glance.entry)
+        if repeat := self._repeat(glance.entry, key):
+            # If it may not serve, the model's answer replaces it, and may be one that everyone can share.
+            return Finding(Reason.EXACT_ONLY) if is_breached and repeat.reason is Reason.IGNORED_TEXT else repeat
         if not key.query.evidence:
             return Finding(Reason.NO_EVIDENCE)
         if exact_only:
             return Finding(Reason.EXACT_ONLY)
         if passed := self._passes.get(key.id):
             entry = await self.entries.get(passed.entry_id)
-            if entry and entry.created == passed.created >= self._since:
+            is_fit = entry and entry.created == passed.created >= self._since and not self._obstacle(entry, key)
+            if entry and is_fit and (entry := renumbered(entry, key.query) if self._profile.renumbers else entry):
                 return Finding(Reason.GATES_PASSED, entry, passed.checks)
-        finding = await self._try_candidates(key, judge, glance)
+        finding = await self._search(key, self._profile, glance, judge)
         if finding.entry:
             self._passes[key.id] = _Pass(finding.entry.id, finding.entry.created, finding.checks)
+        elif public := self._public:
+            return replace(finding, if_public=lambda: self._or_miss(self._search(key, public, Glance(None), None)))
         return finding
 
     async def _glance(self, key: Key, exact_only: bool) -> Glance:
@@ -157,60 +189,65 @@ class Answers:
             entry.question_key == key.question_key or published.overlap(entry.query, key.query) >= self._profile.overlap
         )
 
-    async def _try_candidates(self, key: Key, judge: AskJudge, glance: Glance) -> Finding:
-        """Serves the first that passes every gate, or else names the closest failure."""
-        models = self._models
-        aids = Aids(models.lookups.run, models.score, models.contradicts_evidence, judge)
-        failed: list[tuple[Entry, Verdict]] = []
-        clock, budget = asyncio.get_running_loop().time, self._policy.verifier_budget
-        async with aclosing(self._candidates(key, glance)) as candidates:
-            async for entry, similarity in candidates:
-                retyped, started = entry.question_key == key.question_key, clock()
-                async with asyncio.timeout(budget):
-                    verdict = await run(self._profile.gates, Trial(entry, key.query, similarity, retyped, aids))
-                if not verdict.failure:
-                    return Finding(Reason.GATES_PASSED, entry, verdict.checks)
-                failed.append((entry, verdict))
-                budget -= clock() - started
-                if sum(verdict.score is not None for _, verdict in failed) == MOST_SCORED:
-                    break
-        closest = max((verdict for _, verdict in failed), key=_progress, default=Verdict(()))
-        scored = [(entry, verdict.score) for entry, verdict in failed if verdict.score is not None]
-        runner_up = max(scored, key=lambda found: found[1], default=None)
-        return Finding(closest.failure.gate if closest.failure else Reason.NO_ENTRY, None, closest.checks, runner_up)
-
-    async def _candidates(self, key: Key, glance: Glance) -> AsyncGenerator[tuple[Entry, float]]:
-        """Each with its question's similarity. It embeds only if no entry has the same words and one has the chunks."""
-        store, digests, since, profile = self.entries.store, key.query.digests, self._since, self._profile
+    async def _search(self, key: Key, profile: Profile, glance: Glance, judge: AskJudge | None) -> Finding:
+        """Embeds only if no entry has the same words and the same chunks, and one has enough of the chunks."""
+        store, digests, since, models = self.entries.store, key.query.digests, self._since, self._models
         overlap, limit = profile.shared_chunks, profile.candidates
         await self.entries.settle(partial(self._is_candidate, key))
-        same = []
+        same, obstacles = [], list[Reason]()
         if glance.same_question is not False:
             same = await traced("scroll", store.same_question(key.scope, key.question_key, digests, since, limit))
-        # Where the same words brought other evidence, something has changed, and no other wording's entry may serve.
-        changed = profile.gate(EvidenceChange) and same and not any(same_chunks(e.query, key.query) for e in same)
-        tried = same if profile.trusts_retyping or changed else []
-        for entry in tried:
-            yield entry, 1.0
-        if changed:
-            return
-        shares = glance.shares_evidence if overlap else True
-        if shares is None:
-            shares = await traced("exists", store.shares_evidence(key.scope, digests, since, overlap))
-        if not shares:
-            for entry in [] if tried else same:  # They name the gate.
-                if published.overlap(entry.query, key.query) < profile.overlap:
-                    yield entry, 1.0
-            return
-        if profile.confidence is not None:
-            self._models.read_ahead(key.query.question)
-        vector = await self._models.embed_question(key.query.question)
-        # As published, the paper's one candidate is the nearest entry whatever its evidence.
-        search = store.nearest(key.scope, digests if overlap and limit > 1 else None, vector, since, limit, overlap)
-        for found in await traced("query", search):
-            if all(found.entry.id != entry.id for entry in tried):
-                yield found.entry, found.similarity
+
+        async def trial(candidates: Sequence[Candidate]) -> list[Tried]:
+            found = [(one, self._obstacle(one.entry, key)) for one in candidates if one.entry.id != key.id]
+            obstacles.extend(obstacle for _, obstacle in found if obstacle)
+            if not (fit := [one for one, obstacle in found if not obstacle]):
+                return []
+            work = partial(choose, profile, key.query, key.question_key, fit, models.reader)
+            async with asyncio.timeout(self._policy.verifier_budget):
+                return work() if all(_is_trivial(one.entry, key, profile) for one in fit) else await models.think(work)
+
+        # These need no witness, or else they only name the gate that they fail.
+        plain = [
+            Candidate(entry, 1.0)
+            for entry in same
+            if (entry.query.digests == digests and profile.trusts_retyping)
+            or published.overlap(entry.query, key.query) < profile.overlap
+        ]
+        tried = await trial(plain)
+        if all(one.verdict.failure for one in tried) and await self._has_candidates(key, overlap, glance):
+            with models.admission.permit():
+                vector = await models.embed_question(key.query.question)
+                # As published, the paper's one candidate is the nearest entry whatever its evidence.
+                chunks = digests if overlap and limit > 1 else None
+                nearest = await traced("query", store.nearest(key.scope, chunks, vector, since, limit, overlap))
+                with tracing.span("score"):
+                    tried += await trial(nearest)
+        if not tried:
+            return Finding(obstacles[0] if obstacles else Reason.NO_ENTRY)
+        return await self._settle(max(tried, key=lambda one: one.rank), judge)
+
+    async def _has_candidates(self, key: Key, overlap: float, glance: Glance) -> bool:
+        if not overlap or glance.shares_evidence is not None:
+            return not overlap or bool(glance.shares_evidence)
+        store = self.entries.store
+        return await traced("exists", store.shares_evidence(key.scope, key.query.digests, self._since, overlap))
+
+    async def _settle(self, best: Tried, judge: AskJudge | None) -> Finding:
+        """The judge is asked at most once for a request, about its best candidate."""
+        entry, verdict = best.entry, best.verdict
+        if judge and verdict.failure and verdict.failure.appealable:
+            async with asyncio.timeout(self._policy.verifier_budget):
+                verdict = verdict.judged(await judge(judge_prompt(entry.query.question, entry.answer)))
+        if not (failure := verdict.failure):
+            return Finding(Reason.GATES_PASSED, entry, verdict.checks)
+        return Finding(failure.gate, None, verdict.checks, (entry, failure.score) if failure.estimated else None)
 
 
-def _progress(verdict: Verdict) -> tuple[int, float]:
-    return len(verdict.checks), verdict.checks[-1].score
+def _is_trivial(entry: Entry, key: Key, profile: Profile) -> bool:
+    """Whether the gates will read nothing but two short questions, which takes less time than a change of thread."""
+    if entry.question_key != key.question_key or len(key.query.question) > 1000:
+        return False
+    is_light = profile.renumbers and not profile.gate(published.EvidenceSupport)
+    is_refused = published.overlap(entry.query, key.query) < profile.overlap
+    return is_refused or (is_light and entry.query.evidence == key.query.evidence)

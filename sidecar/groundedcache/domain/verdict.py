@@ -1,6 +1,6 @@
 """Why a request hit or missed. Headers, gRPC replies, spans, metrics and status all use these names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from groundedcache.domain.lost_hits import Loss
@@ -27,6 +27,7 @@ class Reason(StrEnum):
     PERSONAL_ANSWER = "personal-answer"
     SAME_QUESTION = "same-question"
     UNSOUND_ANSWER = "unsound-answer"
+    NO_WITNESS = "no-witness"
     # Other misses.
     NO_ENTRY = "no-entry"
     NO_EVIDENCE = "no-evidence"
@@ -60,23 +61,34 @@ class Check:
     """A fixed phrase that names the rule. It reaches spans and headers, so it never quotes a prompt."""
     estimated: bool = False
     """Whether the scorer or the judge decided on the question, rather than a rule."""
+    appealable: bool = False
+    """Whether it failed only for want of the judge's yes."""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """The gates' findings on one entry, in the order they ran. They stop at the first failure."""
+    """The gates' findings on one entry, in the order they ran. They stop at the first final failure."""
 
     checks: tuple[Check, ...]
 
     @property
     def failure(self) -> Check | None:
-        return next((check for check in self.checks if not check.passed), None)
+        """A final failure if there is one, or else the first that may be appealed."""
+        failed = [check for check in self.checks if not check.passed]
+        return min(failed, key=lambda check: check.appealable, default=None)
 
     @property
-    def score(self) -> float | None:
-        """The scorer's estimate if it was too low, or 0 if the judge alone refused."""
-        failure = self.failure
-        return failure.score if failure and failure.estimated else None
+    def estimate(self) -> Check | None:
+        return next((check for check in self.checks if check.estimated), None)
+
+    def judged(self, passed: bool) -> "Verdict":
+        """The verdict once the judge has settled all that was appealed."""
+        return Verdict(
+            tuple(
+                replace(check, passed=passed, detail="by the judge", appealable=False) if check.appealable else check
+                for check in self.checks
+            )
+        )
 
 
 @dataclass(frozen=True)

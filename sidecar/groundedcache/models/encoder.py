@@ -1,4 +1,4 @@
-"""A tokenizer and an ONNX session, as the embedders and the reader both need them."""
+"""A tokenizer and an ONNX session, as the models need them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,8 +13,8 @@ from groundedcache.models.folder import GRAPH, TOKENIZER, Model, opened
 Rows = NDArray[np.float32]
 
 
-def _codec(path: Path) -> tuple[Callable[..., Any], Callable[[list[int]], str]]:
-    """Encodes and decodes with no padding or truncation, and reads a special token in the text as plain text."""
+def _tokenizer(path: Path) -> Callable[..., Any]:
+    """Encodes with no padding or truncation, and reads a special token in the text as plain text."""
     from tokenizers import Tokenizer
 
     tokenizer: Any = Tokenizer.from_file(str(path))
@@ -22,10 +22,9 @@ def _codec(path: Path) -> tuple[Callable[..., Any], Callable[[list[int]], str]]:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True
-        return tokenizer.encode, tokenizer.decode
+        return partial(tokenizer.encode)
     tokenizer.padding = tokenizer.truncation = None
-    compiled = tokenizer.compile()
-    return partial(compiled.encode, encode_special_tokens=True), compiled.decode
+    return partial(tokenizer.compile().encode, encode_special_tokens=True)
 
 
 def open_session(folder: Path, rewrite: Callable[[bytes], bytes] | None = None) -> Callable[[Sequence[int]], Rows]:
@@ -50,7 +49,7 @@ class Encoder:
 
     def __init__(self, model: Model, rewrite: Callable[[bytes], bytes] | None = None) -> None:
         with opened(model) as folder:
-            self._encode, self._decode = _codec(folder / TOKENIZER)
+            self._encode = _tokenizer(folder / TOKENIZER)
             self._run = open_session(folder, rewrite)
         self._opening, self.closing = self._encode("").ids
 
@@ -58,9 +57,6 @@ class Encoder:
         """Without the opening and closing tokens. A lone surrogate, which JSON allows, reads as a question mark."""
         tokens: list[int] = self._encode(text.encode(errors="replace").decode(), add_special_tokens=False).ids
         return tokens
-
-    def text(self, tokens: Sequence[int]) -> str:
-        return self._decode(list(tokens))
 
     def run(self, tokens: Sequence[int]) -> Rows:
         """The model's rows for these tokens, which it is given between its opening and closing tokens."""

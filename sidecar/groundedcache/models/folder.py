@@ -36,20 +36,9 @@ EMBEDDER = Model(
     SENTENCEPIECE,
 )
 ENGLISH = Model("minilm-l6-v1", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
-MULTILINGUAL = Model(
-    "multilingual-minilm-l12-v1",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-)
-READER = Model("tinyroberta-squad2-v1", "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
+"""Only prefixes that 0.2.0 compiled are restored by it."""
 ENTAILMENT = Model("nli-minilm2-v1", "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
-MODELS = {
-    "Embedder": EMBEDDER,
-    "English": ENGLISH,
-    "Multilingual": MULTILINGUAL,
-    "Reader": READER,
-    "Entailment": ENTAILMENT,
-}
+MODELS = {"Multilingual": EMBEDDER, "Entailment": ENTAILMENT, "English": ENGLISH}
 
 
 def models_folder() -> Path:

@@ -28,8 +28,6 @@ def encoder_graph(config: Mapping[str, Any], weights: Weights) -> onnx.ModelProt
     state = graph.embeddings()
     for layer in range(config["num_hidden_layers"]):
         state = graph.layer(state, f"encoder.layer.{layer}")
-    if "qa_outputs.weight" in weights:
-        state = graph.linear(state, "qa_outputs")
     if "classifier.out_proj.weight" in weights:
         state = graph.classifier(state)
     return graph.finish(state)

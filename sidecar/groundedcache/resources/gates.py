@@ -15,15 +15,16 @@ class Gates(Spec):
     query_similarity: Share | None = None
     """Lowest cosine between the two questions' embeddings. Overrides the profile."""
     evidence_overlap: Share | None = None
-    """Lowest Jaccard overlap between the two sets of chunks. Overrides the profile."""
+    """Lowest Jaccard overlap between the two sets of chunks. Safe's is 1: an answer serves only a request with the
+    very chunks that the model read. A lower value, such as 0.3, declares that every user may read every passage."""
     source_version: bool | None = None
     """Whether a source's version tag must be unchanged. Overrides the profile."""
     evidence_support: Share | None = None
     """Lowest share of the answer's content words found in the fresh evidence. Overrides the profile."""
     embedder: Literal["English", "Multilingual"] = "English"
-    """The model that embeds questions and corpus chunks. Each has vectors of its own, so a change starts afresh."""
+    """Has no effect: one embedder reads every language."""
     verifier: Verifier = "Reader"
-    """What settles other wordings: the local scorer, the scorer and then the upstream model, or nothing."""
+    """What settles other wordings: the local scorer (Reader), the scorer and then the upstream model, or nothing."""
     support_check: Literal["Words", "Judge"] = "Words"
     """How evidence support is tested: by counting words, or by asking the upstream model."""
     verifier_budget: Duration = "1s"

@@ -37,7 +37,8 @@ class Erasure:
         active.auditor.forget(math.inf if is_prompted else since)
         memo.forget()
         modules = [module for name, module in list(sys.modules.items()) if name.startswith(_READERS)]
-        for holder in (*modules, *vars(self._models).values()):
+        self._models.forget()
+        for holder in modules:
             _empty_memos(holder)
 
 

@@ -107,7 +107,7 @@ class State:
         policy = Policy.of(bundle, self._pod)
         embedder = Embedder.name
         self._trace(bundle)
-        load_models = partial(self._models.load, policy.spec.gates)
+        load_models = self._models.load
         entries, _ = await asyncio.gather(
             self._entries(policy, embedder, settings.secrets),
             self._attempt("ModelUnavailable", load_models),

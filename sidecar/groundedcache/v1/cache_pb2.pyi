@@ -138,6 +138,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The answer repeats a word or a number that only its first asker supplied."""
     REASON_TOO_OLD: _Reason.ValueType  # 29
     """The entry is older than the request allows, or its question was about a day that has ended."""
+    REASON_NO_WITNESS: _Reason.ValueType  # 30
+    """The request has a chunk that no entry with the same answer has seen."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why. Values may be added."""
@@ -202,6 +204,8 @@ REASON_PERSONAL_ANSWER: Reason.ValueType  # 28
 """The answer repeats a word or a number that only its first asker supplied."""
 REASON_TOO_OLD: Reason.ValueType  # 29
 """The entry is older than the request allows, or its question was about a day that has ended."""
+REASON_NO_WITNESS: Reason.ValueType  # 30
+"""The request has a chunk that no entry with the same answer has seen."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

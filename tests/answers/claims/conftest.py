@@ -1,7 +1,7 @@
 import pytest
 
 from groundedcache.answers.claims import Models
-from groundedcache.models.english import Embedder
+from groundedcache.models.embedder import Embedder
 from groundedcache.models.entailment import Entailment
 
 
@@ -22,7 +22,7 @@ class Counting:
 
 @pytest.fixture(scope="session")
 def _real_models():
-    return Models(Embedder.load("English"), Entailment.load())
+    return Models(Embedder.load(), Entailment.load())
 
 
 @pytest.fixture

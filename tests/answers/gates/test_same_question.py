@@ -255,20 +255,15 @@ def test_confidence_is_the_one_knob_and_the_check_shows_the_score():
     failure = reworded(*case, confidence=1)
     assert 0 < failure.score < failure.threshold == 1
     assert reworded(*case, confidence=failure.score) is None
-    assert reworded(case[0], "How soon are refunds paid in 2024?", case[2], confidence=0).detail.startswith(
-        "one only adds"
-    )
+    assert reworded("Refunds in 2023?", "Refunds in 2024?", case[2], confidence=0).detail == "numbers differ"
 
 
-def test_the_judge_takes_only_what_is_doubtful_or_not_english():
+def test_the_judge_takes_only_what_the_scorer_shortlists():
     def judged(cached, asked, evidence):
-        prompts = []
-        reworded(cached, asked, evidence, verifier="Judge", judge=prompts.append)
-        return bool(prompts)
+        return reworded(cached, asked, evidence, verifier="Judge", confidence=1).appealable
 
     cached, evidence = "How soon are refunds paid?", "Refunds are paid within 14 days. Orders ship on weekdays."
     assert judged(cached, "When are refunds paid?", evidence)
-    assert not judged(cached, "How quickly are refunds paid?", evidence)
     assert not judged(cached, "Who ships the orders?", evidence)
     assert judged("Wann wird die Erstattung gezahlt?", "Wann bekomme ich die Erstattung?", "Sie dauert 14 Tage.")
     assert not judged("Wann wird die Erstattung gezahlt?", "When is the refund paid?", "Sie dauert 14 Tage.")

@@ -171,7 +171,9 @@ spec:
                     type: number
                     maximum: 1
                     minimum: 0
-                    description: Lowest Jaccard overlap between the two sets of chunks. Overrides the profile.
+                    description: 'Lowest Jaccard overlap between the two sets of chunks. Safe''s is 1: an answer serves only
+                      a request with the very chunks that the model read. A lower value, such as 0.3, declares that every
+                      user may read every passage.'
                   sourceVersion:
                     type: boolean
                     description: Whether a source's version tag must be unchanged. Overrides the profile.
@@ -186,8 +188,7 @@ spec:
                     - Multilingual
                     type: string
                     default: English
-                    description: The model that embeds questions and corpus chunks. Each has vectors of its own, so a change
-                      starts afresh.
+                    description: 'Has no effect: one embedder reads every language.'
                   verifier:
                     enum:
                     - Reader
@@ -195,8 +196,8 @@ spec:
                     - None
                     type: string
                     default: Reader
-                    description: 'What settles other wordings: the local scorer, the scorer and then the upstream model, or
-                      nothing.'
+                    description: 'What settles other wordings: the local scorer (Reader), the scorer and then the upstream
+                      model, or nothing.'
                   supportCheck:
                     enum:
                     - Words

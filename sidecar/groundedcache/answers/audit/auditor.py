@@ -31,6 +31,10 @@ MAX_REGENERATIONS = 2
 MAX_COMPARISONS = 256
 MAX_NEAR_MISSES = 4
 DISSENT_CHARACTERS = 2**20
+PUBLIC_SAMPLE = 10
+"""One miss in this many is looked up again, as if the documents were public."""
+_ESTIMATED = (Reason.GATES_PASSED, Reason.IGNORED_TEXT)
+"""The hits whose prompt is not the one that the model read. Only the others show the model's own noise."""
 
 
 def spec_version(policy: Policy) -> str:
@@ -68,7 +72,7 @@ class Auditor:
             with tracing.span("audit"):
                 if not hit.entry or (first := await regenerate()) is None:
                     return
-                doubted, gated = await self._compare(hit, query, first, entries), hit.reason is Reason.GATES_PASSED
+                doubted, gated = await self._compare(hit, query, first, entries), hit.reason in _ESTIMATED
                 if (doubted or gated) and (second := await regenerate()) is not None:
                     if doubted and not await self._models.agree(query.question, hit.entry.answer, second):
                         await self._weigh(hit.entry, query, second, entries)
@@ -84,13 +88,28 @@ class Auditor:
         self._comparisons.start(_unless_busy(self._compare, hit, query, fresh, entries))
 
     def near_miss(self, miss: Finding, query: Query, fresh: str) -> None:
-        """A miss that only the scorer's threshold caused shows, for free, what a lower one would have served."""
+        """A miss that only the scorer's threshold caused shows, for free, what a lower one would have served.
+
+        A sample of all misses shows in the same way what a lower `evidenceOverlap` would have served.
+        """
+
+        async def try_public(look_up: Callable[[], Awaitable[Finding]]) -> None:
+            found = await look_up()
+            if found.entry:
+                self.tuning.public_samples += Samples.of(
+                    await self._models.agree(query.question, found.entry.answer, fresh)
+                )
+            self.tuning.public_tried += found.reason is not Reason.OVERLOADED
 
         async def compare(entry: Entry, score: float) -> None:
             self.tuning.compared(score, await self._models.agree(query.question, entry.answer, fresh))
 
         if miss.runner_up and self.tuning.missed(miss.runner_up[1]):
             self._near_misses.start(_unless_busy(compare, *miss.runner_up))
+        if miss.if_public:
+            self.tuning.public_misses += 1
+            if self.tuning.public_misses % PUBLIC_SAMPLE == 0 and self._models.admission.is_idle:
+                self._near_misses.start(_unless_busy(try_public, miss.if_public))
 
     def forget(self, since: float) -> None:
         """Drops the fresh answers that are held against entries made before then."""
@@ -138,7 +157,7 @@ class Auditor:
         return False
 
     async def _count(self, hit: Reason, sample: Samples) -> None:
-        if hit is not Reason.GATES_PASSED:
+        if hit not in _ESTIMATED:
             self.exact += sample
             return
         self.gated += sample

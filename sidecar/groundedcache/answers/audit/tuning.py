@@ -1,4 +1,4 @@
-"""What each lower `gates.confidence` would have gained and got wrong, from the misses that it would have hit."""
+"""What a lower `gates.confidence` or `evidenceOverlap` would have gained and got wrong, from the misses."""
 
 from collections import Counter, defaultdict
 
@@ -12,6 +12,14 @@ class Tuning:
         self.steps = [step for step in STEPS if confidence and step < confidence]
         self.hits: Counter[float] = Counter()
         self.samples: defaultdict[float, Samples] = defaultdict(Samples)
+        self.public_misses = self.public_tried = 0
+        self.public_samples = Samples()
+        """One for each tried miss that would have hit, had the documents been declared public."""
+
+    @property
+    def public_hits(self) -> int:
+        """An estimate of how many of all the misses would have hit."""
+        return round(self.public_misses * self.public_samples.compared / (self.public_tried or 1))
 
     def missed(self, score: float) -> bool:
         """Gives whether any step would have served it."""

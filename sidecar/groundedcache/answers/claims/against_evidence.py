@@ -21,7 +21,7 @@ _MAX_PASSAGES = 64
 _MAX_EVIDENCE_CHARACTERS = 100_000
 
 
-def contradicts(answer: str, evidence: Sequence[str], models: Models, question: str = "") -> bool:
+def contradicts(answer: str, evidence: Sequence[str], models: Models | None, question: str = "") -> bool:
     """Whether the evidence says otherwise than some claim. A claim that it is silent on is not contradicted.
 
     `question` helps to tell the language of a short answer.
@@ -30,7 +30,7 @@ def contradicts(answer: str, evidence: Sequence[str], models: Models, question: 
     left = unsettled(claims, sources)
     if any(changes_figure(claim, claims, sources) for claim in left):
         return True
-    judge = models if is_english(question, answer, *evidence[:2]) else None
+    judge = models if models and is_english(question, answer, *evidence[:2]) else None
     if judge and any(changes_name(claim, claims, sources) for claim in left):
         return True
     pairs = counterparts(left, sources, most=2)

@@ -1,52 +1,123 @@
-"""Whether an answer's citations still point at the text that they were written for.
+"""Keeps an answer's citations pointing at the text that they were written for, when the chunks have moved.
 
-Models cite in many styles and languages, so this looks for the label or position of a chunk that has moved, and takes
-it for a citation unless the evidence uses that number in the same words.
+Numbers in square brackets are rewritten. Models cite in many other styles and languages, so any other label or
+position of a chunk that has moved is taken for a citation too, unless the evidence uses it in the same words. Such an
+answer is not served.
 """
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
-from groundedcache.domain.query import Query
+import orjson
 
+from groundedcache.domain.entry import Entry
+from groundedcache.domain.query import Chunk, Query
+from groundedcache.text.lang.terms import folded, terms
+
+_MARK = re.compile(r"[\[【]\^?\d{1,4}(?:[,;] ?\d{1,4}){0,30}[\]】]")
+_DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"(?<!\d)(?<!\d[.,])\d{1,4}(?![.,]?\d)")
-_BRACKETED = re.compile(r"(?:[\[【]|(?<![\w)])\()\^?(\d{1,4}(?:[,;] ?\d{1,4}){0,30})[\]】)]")
+_LIST_NUMBER = re.compile(r"^[ *#]{0,8}\d{1,2}[.)] ", re.MULTILINE)
+_CODE = re.compile(r"`[^`]*`|\A\s*(?:\{|\[\s*[{\[\"]).*|\w\[\d+\](?=[\w(=]|\.\w| [+*/=])", re.DOTALL)
+_PARENTHESISED = re.compile(r"(?<![\w)])\((\d{1,4}(?:[,;] ?\d{1,4}){0,30})\)")
 _SUPERSCRIPT = re.compile(r"[⁰¹²³⁴-⁹]+")
-_SOURCE = r"(?:source|document|doc|passage|chunk|excerpt|context|snippet|reference|result|article|text)s?"
+_SOURCE = r"(?:source|do[ck]ument|doc|passage|chunk|excerpt|context|snippet|reference|result|article|text)s?"
 _BY_ORDER = re.compile(
     rf"\b(?:first|second|third|fourth|fifth|sixth|last|final|former|latter|top"
     rf"|both|all|two|three|four|five) {_SOURCE}\b"
     rf"|\b{_SOURCE} (?:one|two|three|four|five)\b|(?:\[|{_SOURCE} )\d+\]? ?(?:[-–]|to|through) ?\[?\d"
-    r"|(?:最初|最後|番目|つ目)の(?:資料|文書|出典|ソース)",
+    r"|\b(?:erste|zweite|dritte|letzte|prim|premi|segund|deuxi|ter[cz]|troisi|últim|ultim|derni)\w* "
+    r"(?:quelle|do[ck]ument|fuente|fonte|source)"
+    r"|(?:最初|最後|番目|つ目)の(?:資料|文書|出典|ソース)|(?:第.|最后一)[个份篇段条](?:来源|文档|资料)",
     re.IGNORECASE,
 )
 _BY_NUMBER = re.compile(rf"(?:\[|\b{_SOURCE} #?)(\d{{1,4}})\b", re.IGNORECASE)
-_SURROUNDINGS = 5
+_SURROUNDINGS = 24
 _MOST_NUMBERS = 50
 
 
-def citations_hold(answer: str, old: Query, new: Query) -> bool:
+def without_marks(answer: str) -> str:
+    """The answer without its citation marks and the numbers of its lists, which claim nothing."""
+    return _LIST_NUMBER.sub("", _MARK.sub("", answer))
+
+
+def renumbering(answer: str, old: Query, new: Query) -> dict[str, str] | None:
+    """The new number for each cited chunk that has moved, or None if the citations cannot be made right."""
     moved = _moved(old, new)
     if not moved:
-        return True
-    if _BY_ORDER.search(answer):
-        return False
-    if any(_mentions(answer, label) for label in moved if not label.isdigit()):
-        return False
-    marks = [*_BRACKETED.findall(answer), *(unicodedata.normalize("NFKC", s) for s in _SUPERSCRIPT.findall(answer))]
-    if moved.intersection(re.findall(r"\d+", " ".join(marks))):
-        return False
-    suspects = [number for number in _NUMBER.finditer(answer) if str(int(number[0])) in moved]
-    return len(suspects) <= _MOST_NUMBERS and all(_is_quoted(number, old) for number in suspects)
+        return {}
+    if _cites_otherwise(without_marks(answer), moved, old):
+        return None
+    marks = [mark for mark in _MARK.findall(answer) if not moved.isdisjoint(_DIGITS.findall(mark))]
+    # A mark that is in code or JSON, or that the answer may have copied, need not be a citation.
+    elsewhere = [old.question, *(chunk.text for chunk in old.evidence), *_CODE.findall(answer)] if marks else []
+    if any(mark in text for mark in set(marks) for text in elsewhere):
+        return None
+    before = {number: chunk.digest for number, chunk in _numbered(old)}
+    after = {chunk.digest: number for number, chunk in _numbered(new)}
+    cited, targets = moved.intersection(_DIGITS.findall(" ".join(marks))), _targets(old)
+    found = {number: after.get(before.get(number, ""), "") if len(targets[number]) == 1 else "" for number in cited}
+    return found if all(found.values()) else None
 
 
-def references_hold(question: str, old: Query, new: Query) -> bool:
+def renumbered(entry: Entry, query: Query) -> Entry | None:
+    """The entry as it is served to this query, or None if its reply does not hold the answer's marks whole."""
+    if not (numbers := renumbering(entry.answer, entry.query, query)):
+        return entry
+    rewritten = 0
+
+    def rewrite(value: Any) -> Any:
+        nonlocal rewritten
+        if isinstance(value, dict):
+            return {name: rewrite(part) for name, part in value.items()}
+        if isinstance(value, list):
+            return list(map(rewrite, value))
+        if isinstance(value, str) and value in entry.answer:
+            rewritten += len(_MARK.findall(value))
+            return _rewrite(value, numbers)
+        return value
+
+    reply = rewrite(orjson.loads(entry.reply))
+    if reply and rewritten != len(_MARK.findall(entry.answer)):
+        return None
+    return replace(entry, answer=_rewrite(entry.answer, numbers), reply=orjson.dumps(reply))
+
+
+def references_hold(old: Query, new: Query) -> bool:
     """A question may point at a chunk too, as in "What does source 2 say?"."""
-    moved = _moved(old, new)
-    if moved and _BY_ORDER.search(question):
+    moved, questions = _moved(old, new), f"{old.question}\n{new.question}"
+    if moved and _BY_ORDER.search(questions):
         return False
-    named = (label for label in moved if not label.isdigit() and _mentions(question, label))
-    return moved.isdisjoint(_BY_NUMBER.findall(question)) and not any(named)
+    named = (label for label in moved if not label.isdigit() and _mentions(questions, label))
+    return moved.isdisjoint(_BY_NUMBER.findall(questions)) and not any(named)
+
+
+def _rewrite(text: str, numbers: Mapping[str, str]) -> str:
+    return _MARK.sub(lambda mark: _DIGITS.sub(lambda number: numbers.get(number[0], number[0]), mark[0]), text)
+
+
+def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
+    if _BY_ORDER.search(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
+        return True
+    raised = (unicodedata.normalize("NFKC", digits) for digits in _SUPERSCRIPT.findall(prose))
+    if moved.intersection(_DIGITS.findall(" ".join([*_PARENTHESISED.findall(prose), *raised]))):
+        return True
+    suspects = [number for number in _NUMBER.finditer(prose) if str(int(number[0])) in moved]
+    if not suspects or len(suspects) > _MOST_NUMBERS or not moved.isdisjoint(_BY_NUMBER.findall(prose)):
+        return bool(suspects)
+    quoted = {pair for chunk in query.evidence for number in _NUMBER.finditer(chunk.text) for pair in _company(number)}
+    return any(quoted.isdisjoint(_company(number)) for number in suspects)
+
+
+def _company(number: re.Match[str]) -> set[tuple[str, str, str]]:
+    """The number with the term before it, and with the term after it."""
+    text, value = number.string, str(int(number[0]))
+    before = terms(text[max(0, number.start() - _SURROUNDINGS) : number.start()])[-1:]
+    after = terms(text[number.end() : number.end() + _SURROUNDINGS])[:1]
+    return {*((folded(term), value, "") for term in before), *(("", value, folded(term)) for term in after)}
 
 
 def _moved(old: Query, new: Query) -> set[str]:
@@ -54,11 +125,15 @@ def _moved(old: Query, new: Query) -> set[str]:
     return {name for name, digests in _targets(old).items() if now.get(name) != digests}
 
 
+def _numbered(query: Query) -> list[tuple[str, Chunk]]:
+    """Without a number of its own, a chunk goes by its position."""
+    return [(chunk.label if chunk.label.isdigit() else str(at), chunk) for at, chunk in enumerate(query.evidence, 1)]
+
+
 def _targets(query: Query) -> dict[str, list[str]]:
-    """What each name that a model might cite stands for. Without a number of its own, a chunk goes by its position."""
+    """What each name that a model might cite stands for."""
     targets: dict[str, list[str]] = {}
-    for position, chunk in enumerate(query.evidence, 1):
-        number = "" if chunk.label.isdigit() else str(position)
+    for number, chunk in _numbered(query):
         for name in {chunk.label, chunk.source, number} - {""}:
             targets.setdefault(name, []).append(chunk.digest)
     return targets
@@ -68,10 +143,3 @@ def _mentions(answer: str, label: str) -> bool:
     if len(label) > 2:
         return label.lower() in answer.lower()
     return re.search(rf"(?<![A-Za-z]){re.escape(label)}(?![A-Za-z])", answer) is not None
-
-
-def _is_quoted(number: re.Match[str], query: Query) -> bool:
-    before = number.string[max(0, number.start() - _SURROUNDINGS) : number.end()]
-    after = number.string[number.start() : number.end() + _SURROUNDINGS]
-    phrases = [phrase for phrase in (before, after) if any(character.isalpha() for character in phrase)]
-    return any(phrase in chunk.text for phrase in phrases for chunk in query.evidence)

@@ -5,18 +5,21 @@ from functools import cached_property
 from typing import Self, TypeVar
 
 from groundedcache.answers.gates import published
-from groundedcache.answers.gates.evidence_change import EvidenceChange, Reusable, SoundAnswer
+from groundedcache.answers.gates.evidence import EvidenceChange, Reusable, Witnessed
+from groundedcache.answers.gates.personal import Impersonal
 from groundedcache.answers.gates.question import SameQuestion
 from groundedcache.answers.gates.runner import Gate
 from groundedcache.answers.gates.scorer import fitted
+from groundedcache.answers.gates.soundness import SoundAnswer
 from groundedcache.domain.verdict import Reason
 from groundedcache.resources.gates import Gates
 
 G = TypeVar("G", bound=Gate)
 
-# Safe's first two only pick candidates for its own gates.
-_SIMILARITY = {"Safe": 0.6, "Paper": 0.93}
-_OVERLAP = {"Safe": 0.3, "Paper": 0.6}
+PUBLIC_OVERLAP = 0.3
+"""The `evidenceOverlap` that suits documents which every user may read."""
+_SIMILARITY = {"Safe": 0.66, "Paper": 0.93}
+_OVERLAP = {"Safe": 1.0, "Paper": 0.6}
 _SUPPORT = 0.6
 _CANDIDATES = 8
 
@@ -34,22 +37,28 @@ class Profile:
     def of(cls, spec: Gates) -> Self:
         if spec.profile == "Exact":
             return cls()
-        safe, judged = spec.profile == "Safe", spec.support_check == "Judge"
-        share = published.support if safe else published.published_support
+        safe, has_judge = spec.profile == "Safe", spec.verifier == "Judge"
+        support = published.EvidenceSupport(
+            lowest=_written(spec.evidence_support, _SUPPORT),
+            share=(published.support if safe else published.published_support)
+            if spec.support_check == "Words" or spec.evidence_support is not None
+            else None,
+            judged=spec.support_check == "Judge",
+            trusts_same_evidence=safe and spec.evidence_support is None,
+        )
         gates = (
             Reusable(),
             published.QuerySimilarity(_written(spec.query_similarity, _SIMILARITY[spec.profile])),
             published.EvidenceOverlap(_written(spec.evidence_overlap, _OVERLAP[spec.profile])),
             None if spec.source_version is False else published.SourceVersion(),
             EvidenceChange() if safe else None,
-            published.EvidenceSupport(
-                lowest=_written(spec.evidence_support, _SUPPORT),
-                share=None if judged and spec.evidence_support is None else share,
-                judged=judged,
-                trusts_same_evidence=safe and spec.evidence_support is None,
-            ),
-            SameQuestion(_written(spec.confidence, fitted().confidence), spec.verifier) if safe else None,
-            SoundAnswer() if safe and spec.verifier != "None" else None,
+            Impersonal() if safe else None,
+            support if not safe or support.judged or spec.evidence_support is not None else None,
+            SameQuestion(fitted().confidence if spec.confidence is None else spec.confidence, spec.verifier)
+            if safe
+            else None,
+            SoundAnswer() if safe else None,
+            Witnessed(has_judge) if safe else None,
         )
         return cls(tuple(filter(None, gates)), _CANDIDATES if safe else 1, safe and spec.query_similarity is None)
 
@@ -73,6 +82,18 @@ class Profile:
 
     def gate(self, kind: type[G]) -> G | None:
         return next((gate for gate in self.gates if isinstance(gate, kind)), None)
+
+    @property
+    def renumbers(self) -> bool:
+        return self.gate(EvidenceChange) is not None
+
+    @property
+    def if_public(self) -> Self | None:
+        """What Safe would be if its documents were declared public, or None if they are."""
+        if self.overlap < 1 or self.confidence is None:
+            return None
+        lowered = published.EvidenceOverlap(PUBLIC_OVERLAP)
+        return replace(self, gates=tuple(lowered if gate.name is lowered.name else gate for gate in self.gates))
 
     def without(self, *names: Reason) -> Self:
         return replace(self, gates=tuple(gate for gate in self.gates if gate.name not in names))

@@ -5,15 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from groundedcache.answers.gates.prompts import support_prompt
+from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.runner import Gate, Trial
-from groundedcache.domain.query import Chunk, Query
+from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.text.lang.words import STOP_WORDS, vocabulary
 
 _PUBLISHED_TOKEN = re.compile(r"[a-z0-9]{3,}")
 _PUBLISHED_STOP_WORDS = STOP_WORDS - {"yes"}
-_BRACKETED_NUMBERS = re.compile(r"\[[\d, ^-]{1,20}\]")
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class QuerySimilarity(Gate):
     name = Reason.QUERY_SIMILARITY
     lowest: float
 
-    async def check(self, trial: Trial) -> Check:
+    def check(self, trial: Trial) -> Check:
         return self.scored(trial.similarity, self.lowest)
 
 
@@ -30,14 +29,14 @@ class EvidenceOverlap(Gate):
     name = Reason.EVIDENCE_OVERLAP
     lowest: float
 
-    async def check(self, trial: Trial) -> Check:
+    def check(self, trial: Trial) -> Check:
         return self.scored(overlap(trial.entry.query, trial.query), self.lowest)
 
 
 class SourceVersion(Gate):
     name = Reason.SOURCE_VERSION
 
-    async def check(self, trial: Trial) -> Check:
+    def check(self, trial: Trial) -> Check:
         return self.ruled(versions_agree(trial.entry.query, trial.query))
 
 
@@ -50,13 +49,11 @@ class EvidenceSupport(Gate):
     judged: bool
     trusts_same_evidence: bool
 
-    async def check(self, trial: Trial) -> Check:
+    def check(self, trial: Trial) -> Check:
         if self.trusts_same_evidence and trial.entry.query.digests == trial.query.digests:
             return self.scored(1.0, self.lowest, "the same evidence")
-        share = await trial.aids.think(self.share, trial.answer, trial.query) if self.share else 1.0
-        if (counted := self.scored(share, self.lowest)).passed and self.judged:
-            return self.ruled(await trial.aids.judge(support_prompt(trial.answer)), "by the judge")
-        return counted
+        counted = self.scored(self.share(trial.answer, trial.query) if self.share else 1.0, self.lowest)
+        return self.ruled(False, "it is for the judge", appealable=True) if counted.passed and self.judged else counted
 
 
 def overlap(old: Query, new: Query) -> float:
@@ -87,14 +84,5 @@ def published_support(answer: str, query: Query) -> float:
 
 def support(answer: str, query: Query) -> float:
     """The same share over stems and numbers in any script."""
-    claimed = answer_words(answer)
-    return 1 - len(claimed.difference(*map(chunk_words, query.evidence))) / len(claimed) if claimed else 1.0
-
-
-def answer_words(answer: str) -> frozenset[str]:
-    """Citation marks claim nothing, so they are left out."""
-    return vocabulary(_BRACKETED_NUMBERS.sub(" ", answer))
-
-
-def chunk_words(chunk: Chunk) -> frozenset[str]:
-    return vocabulary(chunk.whole)
+    claimed, given = vocabulary(without_marks(answer)), (vocabulary(chunk.whole) for chunk in query.evidence)
+    return 1 - len(claimed.difference(*given)) / len(claimed) if claimed else 1.0

@@ -1,10 +1,11 @@
 """What a gate is, what it is given, and the loop that runs a profile's gates."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from groundedcache.domain.entry import Entry
+from groundedcache.answers.gates.reading import Reader
+from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason, Verdict
 
@@ -17,17 +18,6 @@ class UndecidedError(Exception):
 
 
 @dataclass(frozen=True)
-class Aids:
-    think: Callable[..., Awaitable[Any]]
-    """Calls a function with its arguments where it holds up no other request."""
-    score: Callable[[Entry, Query, float], Awaitable[float]]
-    """The scorer's estimate, worked out as closely as it takes to compare it with the given confidence."""
-    contradicts_evidence: Callable[[Entry], Awaitable[bool]]
-    judge: Callable[[str], Awaitable[bool]]
-    """Puts a yes-or-no question about the request to the upstream model."""
-
-
-@dataclass(frozen=True)
 class Trial:
     """One entry, tried for one request."""
 
@@ -37,7 +27,9 @@ class Trial:
     """The cosine of the two questions."""
     retyped: bool
     """Whether the two questions differ only in case, spacing and courtesy."""
-    aids: Aids
+    reader: Reader
+    neighbours: Sequence[Candidate] = ()
+    """The entries nearest to the request, among which witnesses are sought."""
 
     @property
     def answer(self) -> str:
@@ -49,23 +41,23 @@ class Trial:
 class Gate:
     name: ClassVar[Reason]
 
-    async def check(self, trial: Trial) -> Check | None:
-        """None if the gate does not apply."""
+    def check(self, trial: Trial) -> Check | None:
+        """Gives None if the gate does not apply. It may block while the embedder reads."""
         raise NotImplementedError
 
     def scored(self, score: float, threshold: float, detail: str = "") -> Check:
         return Check(self.name, threshold == 0 or score >= threshold - _ROUNDING, score, threshold, detail)
 
-    def ruled(self, passed: bool, detail: str = "") -> Check:
-        return Check(self.name, passed, float(passed), 1.0, detail)
+    def ruled(self, passed: bool, detail: str = "", *, appealable: bool = False) -> Check:
+        return Check(self.name, passed, float(passed), 1.0, detail, appealable=appealable)
 
 
-async def run(gates: Iterable[Gate], trial: Trial) -> Verdict:
-    """Stops at the first gate that fails."""
+def run(gates: Iterable[Gate], trial: Trial) -> Verdict:
+    """Stops at the first failure that is final, so that an appeal is made only for an entry that is otherwise fit."""
     checks = []
     for gate in gates:
-        if check := await gate.check(trial):
+        if check := gate.check(trial):
             checks.append(check)
-            if not check.passed:
+            if not (check.passed or check.appealable):
                 break
     return Verdict(tuple(checks))

@@ -1,227 +1,235 @@
 """The numbers from which the scorer judges whether a cached answer serves a question in other words.
 
-Signals come in groups, which the fitting drops one at a time to show that each earns its place. A name that starts with
-+ can only raise the score and one that starts with - can only lower it, which keeps a small model from learning
-accidents of its data. Any change here needs a new fit.
+None rests on a word list or a stemmer, so they mean the same in every language. Signals come in groups, which the
+fitting drops one at a time to show that each earns its place. A name that starts with + can only raise the score and
+one that starts with - can only lower it, which keeps a small model from learning accidents of its data. Any change
+here needs a new fit.
 """
 
-import math
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from groundedcache.answers.gates.citations import without_marks
+from groundedcache.answers.gates.reading import Reader, Reading, Vector
 from groundedcache.domain.query import Query
-from groundedcache.text.lang.english import ARTICLES, MOODS, NEGATIONS, QUESTION_WORDS, kind_asked
-from groundedcache.text.lang.words import STOP_WORDS, Words, numbers, stem, vocabulary
+from groundedcache.text.lang.terms import UNSPACED
 from groundedcache.text.sentences import sentences
 
-Vector = NDArray[np.float32]
 Signals = dict[str, float]
-EmbedWords = Callable[[Sequence[str]], tuple[Vector, Vector]]
 
-_TOKEN = re.compile(r"\w+|[^\w\s]")
-_MOST_SENTENCES = 400
-_CHUNK_CHARACTERS = 8000
-_SENTENCE_CHARACTERS = 400
-SHORT_ANSWER_WORDS = 30
+_NOT_A_WORD = re.compile(r"\W+")
+_MOST_CHUNKS, _CHUNK_CHARACTERS, _MOST_SENTENCES, _ANSWER_CHARACTERS = 32, 4000, 200, 8000
+_LEAST_STEM, _LONGEST_ENDING = 4, 3
 _TINY = 1e-6
 
 
 @dataclass(frozen=True)
-class Question:
-    """A question without its courtesy, as the embedder reads it."""
+class Passage:
+    """A text in lower case with a space around each word, so that a stem is found in it as a substring."""
 
     text: str
-    vector: Vector
-    words: list[str]
+    sentences: list[str]
+    words: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two questions. Each array has a number for each of its words."""
+
+    reading: Reading
     meanings: Vector
-    """A unit row for each word."""
-    weights: Vector
-    """Each word's share of the question's meaning."""
+    stems: list[str]
+    match: Vector
+    """The cosine of the nearest word in the other question."""
+    own: Vector
+    """1 if the other question lacks the word, else 0."""
+    in_answer: Vector
+    in_evidence: Vector
 
-    @classmethod
-    def read(cls, text: str, embed: EmbedWords) -> Self:
-        tokens = _TOKEN.findall(text.lower()) or [""]
-        vector, rows = embed(tokens)
-        kept = [index for index, token in enumerate(tokens) if token[:1].isalnum()] or [0]
-        rows, weights = rows[kept], np.maximum(rows[kept] @ vector, _TINY)
-        meanings = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + _TINY)
-        return cls(text, vector, [tokens[index] for index in kept], meanings, weights / weights.sum())
+    def share(self, values: Vector) -> float:
+        """The mean over the words, with rare ones counting most."""
+        return float(values @ self.reading.weights / self.reading.weights.sum())
 
-    @cached_property
-    def stems(self) -> list[str]:
-        return [stem(word) for word in self.words]
+    def total(self, values: Vector) -> float:
+        return float(values @ self.reading.weights)
 
-    @cached_property
-    def terms(self) -> Words:
-        return vocabulary(self.text)
-
-    @cached_property
-    def content(self) -> list[int]:
-        return [index for index, word in enumerate(self.words) if word not in STOP_WORDS]
+    def worst(self, values: Vector) -> float:
+        return float((values * self.reading.weights).max())
 
 
 @dataclass(frozen=True)
 class Pair:
-    old: Question
-    new: Question
-    answer: str
-    answer_vector: Vector
-    cached: Query
-    asked: Query
+    old: Side
+    new: Side
+    answer: Reading
+    said: Passage
+    """The whole answer, where `answer` is its start."""
+    meanings: Vector
+    """Those of the answer's words."""
+    chunks: list[Passage]
+    evidence: str
 
-    @cached_property
-    def likeness(self) -> Vector:
-        """Of each old word to each new one."""
-        same = np.equal.outer(np.array(self.old.stems, object), np.array(self.new.stems, object))
-        return np.where(same, np.float32(1), self.old.meanings @ self.new.meanings.T)
+    @classmethod
+    def read(cls, cached: Query, answer: str, asked: Query, reader: Reader) -> Self:
+        answer = without_marks(answer[:_ANSWER_CHARACTERS])
+        old, new, reply = reader.question(cached.question), reader.question(asked.question), reader.answer(answer)
+        chunks = [_passage(chunk.whole[:_CHUNK_CHARACTERS]) for chunk in asked.evidence[:_MOST_CHUNKS]]
+        said, evidence = _passage(answer), "".join(chunk.text for chunk in chunks)
+        olds, news = old.halves.astype(np.float32), new.halves.astype(np.float32)
+        cosines = olds @ news.T
 
-    @cached_property
-    def lines(self) -> list[tuple[str, Words]]:
-        """The evidence's sentences. If there are many, those of the chunks nearest to the questions."""
-        terms = self.old.terms | self.new.terms
-        texts = [chunk.text[:_CHUNK_CHARACTERS] for chunk in self.asked.evidence]
-        texts.sort(key=lambda text: -len(terms & vocabulary(text)))
-        found = [line.strip() for text in texts for line in sentences(text)][:_MOST_SENTENCES] or [""]
-        return [(line, vocabulary(line)) for line in found]
+        def side(reading: Reading, meanings: Vector, match: Vector, other: Reading) -> Side:
+            stems = _stems(reading.words)
+            own = 1 - _found(stems, _joined(other.words))
+            return Side(reading, meanings, stems, match, own, _found(stems, said.text), _found(stems, evidence))
 
-    @cached_property
-    def matches(self) -> tuple[Vector, Vector]:
-        """How well each sentence matches the old question and the new one, rare words counting most."""
-        spread = Counter(term for _, terms in self.lines for term in terms)
-        old, new = (
-            np.array([math.fsum(1 / spread[term] for term in asked.terms & terms) for _, terms in self.lines])
-            for asked in (self.old, self.new)
-        )
-        return old, new
+        sides = side(old, olds, cosines.max(axis=1), new), side(new, news, cosines.max(axis=0), old)
+        return cls(*sides, reply, said, reply.halves.astype(np.float32), chunks, evidence)
 
-    @cached_property
-    def home(self) -> int:
-        """The sentence that the answer comes from."""
-        said = vocabulary(self.answer)
-        held = np.array([len((said - self.old.terms or said) & terms) for _, terms in self.lines])
-        return int(np.argmax(held + self.matches[0] / (2 * self.matches[0].max() + 1)))
+    @property
+    def sides(self) -> tuple[tuple[str, Side], ...]:
+        return ("old", self.old), ("new", self.new)
 
 
-def _share(part: Words, whole: Words) -> float:
-    return len(part & whole) / max(1, len(part))
+@lru_cache(maxsize=512)
+def _passage(text: str) -> Passage:
+    spaced = [f" {_NOT_A_WORD.sub(' ', sentence.lower())} " for sentence in sentences(text)]
+    return Passage(whole := "".join(spaced), spaced, frozenset(whole.split()))
+
+
+def _stems(words: Iterable[str]) -> list[str]:
+    def stem(word: str) -> str:
+        if UNSPACED.match(word):
+            return word
+        is_whole = len(word) < _LEAST_STEM or not word.isalpha()
+        return f" {word} " if is_whole else f" {word[: max(_LEAST_STEM, len(word) - _LONGEST_ENDING)]}"
+
+    return list(map(stem, words))
+
+
+def _joined(words: Sequence[str]) -> str:
+    text = f" {' '.join(words)} "
+    return text + "".join(words) if UNSPACED.search(text) else text
+
+
+def _found(stems: Iterable[str], text: str) -> Vector:
+    return np.array([stem in text for stem in stems], np.float32)
 
 
 def likeness(pair: Pair) -> Signals:
-    return {"+cosine": float(pair.old.vector @ pair.new.vector)}
-
-
-def word_matches(pair: Pair) -> Signals:
     """How well each word of one question is matched in the other. One bad match is a small edit that matters."""
-    found: Signals = {}
-    for name, side, best in (("old", pair.old, pair.likeness.max(1)), ("new", pair.new, pair.likeness.max(0))):
-        found[f"+{name} worst match"] = float(best[side.content].min(initial=1))
-        found[f"+{name} mean match"] = float(best @ side.weights)
-        found[f"-{name} largest loss"] = float(((1 - best) * side.weights).max())
-    return found | {"+worst match": min(found["+old worst match"], found["+new worst match"])}
+    found = {"+cosine": float(pair.old.reading.vector @ pair.new.reading.vector)}
+    for name, side in pair.sides:
+        found[f"+{name} mean match"] = side.share(side.match)
+        found[f"+{name} worst match"] = float(side.match.min())
+        found[f"-{name} largest loss"] = side.worst(1 - side.match)
+        found[f"-{name} own loss"] = side.total((1 - side.match) * side.own)
+    found["+first words"] = float(pair.old.meanings[0] @ pair.new.meanings[0])
+    found["+last words"] = float(pair.old.meanings[-1] @ pair.new.meanings[-1])
+    return found
 
 
-def edit_size(pair: Pair) -> Signals:
+def edit(pair: Pair) -> Signals:
     """A question that keeps all but a word or two was changed on purpose. A free rewording keeps little."""
     old, new = pair.old, pair.new
-    edits = SequenceMatcher(None, old.stems, new.stems, autojunk=False)
-    own = len(old.terms - new.terms), len(new.terms - old.terms)
-    return {
-        "shared order": edits.ratio(),
-        "edits": sum(step[0] != "equal" for step in edits.get_opcodes()),
-        "own terms": sum(own),
-        "fewer own terms": min(own),
-        "shared terms": len(old.terms & new.terms),
-        "old length": len(old.words),
-        "new length": len(new.words),
+    matcher = SequenceMatcher(None, old.stems, new.stems, autojunk=False)
+    in_order = sum(block.size for block in matcher.get_matching_blocks())
+    own = float(old.own.sum()), float(new.own.sum())
+    found = {
+        "shared order": matcher.ratio(),
+        "edits": sum(step[0] != "equal" for step in matcher.get_opcodes()),
+        "own words": sum(own),
+        "fewer own words": min(own),
+        "moved words": min(len(old.stems) - own[0], len(new.stems) - own[1]) - in_order,
+        "-numbers": sum(any(map(str.isdigit, word)) for word in {*old.reading.words} ^ {*new.reading.words}),
     }
-
-
-def grammar(pair: Pair) -> Signals:
-    """What the small words say, which embeddings nearly ignore."""
-    sides = pair.old, pair.new
-    old, new = (STOP_WORDS.intersection(side.words) - ARTICLES for side in sides)
-    old_moods, new_moods = ({MOODS[word] for word in side.words if word in MOODS} for side in sides)
-    shared = pair.old.terms & pair.new.terms
-    old_order, new_order = ([word for word in side.stems if word in shared] for side in sides)
-    return {
-        "small words": len(old ^ new),
-        "-moods": len(old_moods ^ new_moods),
-        "-negation": NEGATIONS.isdisjoint(pair.old.words) != NEGATIONS.isdisjoint(pair.new.words),
-        "-numbers": len(numbers(pair.old.terms ^ pair.new.terms)),
-        "+order of terms": SequenceMatcher(None, old_order, new_order).ratio(),
-    }
-
-
-def thing_asked(pair: Pair) -> Signals:
-    """The question word, and the first content word after it."""
-
-    def places(side: Question) -> tuple[int, int]:
-        asks = next((index for index, word in enumerate(side.words) if word in QUESTION_WORDS), 0)
-        return asks, next((index for index in side.content if index >= asks), asks)
-
-    (old_asks, old_focus), (new_asks, new_focus) = places(pair.old), places(pair.new)
-    kinds = {kind_asked(pair.old.words), kind_asked(pair.new.words)}
-    return {
-        "+kind": 3 if len(kinds) == 1 else 2 if "" in kinds else 1 if "what" in kinds else 0,
-        "+question word": float(pair.old.meanings[old_asks] @ pair.new.meanings[new_asks]),
-        "+focus": float(pair.old.meanings[old_focus] @ pair.new.meanings[new_focus]),
-        "+focus matched": float(min(pair.likeness[old_focus].max(), pair.likeness[:, new_focus].max())),
-    }
+    for name, side in pair.sides:
+        found[f"{name} length"] = float(side.reading.weights.sum())
+        found[f"{name} own"], found[f"{name} own share"] = side.total(side.own), side.share(side.own)
+    return found
 
 
 def answer_fit(pair: Pair) -> Signals:
-    """A long answer covers neighbouring questions, if it is as near to the new one as to its own."""
-    said, near = vocabulary(pair.answer), float(pair.answer_vector @ pair.new.vector)
-    return {
-        "answer length": len(pair.answer.split()),
-        "+answer cosine": near,
-        "+answer cosine gain": near - float(pair.answer_vector @ pair.old.vector),
-        "terms in answer": _share(pair.new.terms, said),
-        "+terms in answer gain": _share(pair.new.terms, said) - _share(pair.old.terms, said),
-    }
+    """A long answer covers a neighbouring question if it is as near to that as to its own."""
+    opening = pair.meanings[: pair.answer.opening].mean(axis=0)
+    opening /= np.linalg.norm(opening)
+    found: Signals = {"answer length": min(len(pair.answer.words), 40)}
+    for name, side in pair.sides:
+        match = (side.meanings @ pair.meanings.T).max(axis=1)
+        found[f"{name} answer match"] = side.share(match)
+        found[f"{name} answer loss"] = side.worst(1 - np.maximum(match, side.match))
+        found[f"{name} answer cosine"] = float(pair.answer.vector @ side.reading.vector)
+        found[f"{name} opening cosine"] = float(opening @ side.reading.vector)
+        found[f"{name} in answer"] = side.share(side.in_answer)
+        found[f"-{name} unanswered loss"] = side.worst(side.own * (1 - side.in_answer) * (1 - side.match))
+    for name in ("answer match", "answer cosine", "opening cosine", "in answer"):
+        found[f"+{name} gain"] = found[f"new {name}"] - found[f"old {name}"]
+    return found
 
 
 def evidence_fit(pair: Pair) -> Signals:
-    """Whether both questions point at the same place, and whether the words that only one has stand there."""
-    (old, new), home = pair.matches, pair.lines[pair.home][1] | vocabulary(pair.answer)
-    added, dropped = pair.new.terms - pair.old.terms, pair.old.terms - pair.new.terms
-    return {
-        "+same first chunk": pair.cached.evidence[0].digest == pair.asked.evidence[0].digest,
-        "+same best sentence": (new[old.argmax()] + _TINY) / (new.max() + _TINY),
-        "+same sentences": float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new) + _TINY)),
-        "+home lead": (new[pair.home] - np.delete(new, pair.home).max(initial=0)) / (new.max() + _TINY),
-        "+terms at home": _share(pair.new.terms, home),
-        "-added terms not at home": len(added - home),
-        "-dropped terms not at home": len(dropped - home),
-        "added terms at home": len(added & home),
-        "dropped terms at home": len(dropped & home),
+    """Whether both questions point at the same sentences, and whether the evidence has anything else to ask about."""
+    lines = [line for chunk in pair.chunks for line in chunk.sentences][:_MOST_SENTENCES] or [""]
+    found, matches = {}, []
+    for name, side in pair.sides:
+        held = np.array([[stem in line for stem in side.stems] for line in lines], np.float32)
+        matches.append(held / np.maximum(held.sum(axis=0), 1) @ side.reading.weights + _TINY)
+        unanswered = side.own * (1 - side.in_answer)
+        found[f"{name} in evidence"] = side.share(side.in_evidence)
+        found[f"-{name} own in evidence alone"] = side.total(unanswered * side.in_evidence)
+        found[f"{name} own nowhere"] = side.total(unanswered * (1 - side.in_evidence))
+    old, new = matches
+    chunks = pair.chunks or [pair.said]
+    common = frozenset.intersection(*(chunk.words for chunk in chunks)) if len(chunks) > 1 else frozenset()
+    told = [len(chunk.words & pair.said.words) / (len(chunk.words) or 1) for chunk in chunks]
+    covered = [pair.new.share(_found(pair.new.stems, chunk.text)) for chunk in chunks]
+    return found | {
+        "+same sentences": float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new))),
+        "+same best sentence": float(new[old.argmax()] / new.max()),
+        "+least covered by a chunk": min(covered),
+        "mean covered by a chunk": sum(covered) / len(covered),
+        "+words in every chunk": min(sum(len(word) >= _LEAST_STEM for word in common), 6),
+        "+evidence told": sum(told) / len(told),
+        "most told of a chunk": max(told),
     }
 
 
-QUICK = (likeness, word_matches, edit_size, grammar, thing_asked, answer_fit, evidence_fit)
+def echo(pair: Pair) -> Signals:
+    """How far the answer was cut to fit its own question, as by repeating it or by opening with Yes or No."""
+    answer, old, opening = pair.answer, pair.old, slice(pair.answer.opening)
+    lead = (pair.meanings @ old.meanings.T).max(axis=1) - (pair.meanings @ pair.new.meanings.T).max(axis=1)
+    grounded = _found(_stems(answer.words), pair.evidence) * answer.weights
+    found = {
+        "-largest echo": float((lead * answer.weights).max()),
+        "-opening echo": float(lead[opening].max()),
+        "-mean echo": float(lead @ answer.weights / answer.weights.sum()),
+        "first clause": min(answer.first_clause, 8),
+        "grounded": float(grounded.sum() / answer.weights.sum()),
+        "opening grounded": float(grounded[opening].sum() / answer.weights[opening].sum()),
+    }
+    for name, side in pair.sides:
+        found[f"{name} own in answer"] = side.total(side.own * side.in_answer)
+        found[f"{name} own in opening"] = side.total(side.own * _found(side.stems, _joined(answer.words[opening])))
+    return found
 
 
-def entailment(pair: Pair, relate: Callable[[str, str], tuple[float, float]]) -> Signals:
-    old, new = f"{pair.old.text}?", f"{pair.new.text}?"
-    (conflict, forward), (other_conflict, backward) = relate(old, new), relate(new, old)
-    return {"-conflict": max(conflict, other_conflict), "+old entails new": forward, "+new entails old": backward}
+GROUPS = (likeness, edit, answer_fit, evidence_fit, echo)
 
 
-def same_span(pair: Pair, read: Callable[[str, str], tuple[str, float]]) -> Signals:
-    """Whether a reader finds a short answer for the new question too, beside the sentence most likely to rival it."""
-    found = same = chance = old_chance = 0.0
-    if len(pair.answer.split()) <= SHORT_ANSWER_WORDS:
-        rival = max(range(len(pair.lines)), key=lambda line: (line != pair.home, pair.matches[1][line]))
-        passage = " ".join(pair.lines[line][0][:_SENTENCE_CHARACTERS] for line in sorted({pair.home, rival}))
-        (span, chance), (old_span, old_chance) = (read(f"{side.text}?", passage) for side in (pair.new, pair.old))
-        new, old, said = vocabulary(span), vocabulary(old_span), vocabulary(pair.answer)
-        found, same = max(_share(new, said), _share(said, new)), _share(new | old, new & old)
-    return {"+span in answer": found, "+same span": same, "+span chance": found * min(chance, old_chance)}
+def drift(pair: Pair) -> Vector:
+    """The meaning that each question has and the other lacks, from which a probe learns which differences matter."""
+    left = [((1 - side.match) * (0.3 + 0.7 * side.own)) @ side.meanings for side in (pair.old, pair.new)]
+    return np.concatenate([*left, 3 * np.abs(pair.old.reading.vector - pair.new.reading.vector), [1]], dtype=np.float32)
+
+
+def manner(answer: Reading) -> Vector:
+    """How an answer opens and goes on, from which probes learn to know a refusal, or a reply to one asker alone."""
+    meanings = answer.halves.astype(np.float32)
+    parts = meanings[0], meanings[: answer.opening].mean(axis=0), meanings.mean(axis=0), [1]
+    return np.concatenate(parts, dtype=np.float32)

@@ -1,19 +1,23 @@
 """Whether a request would be served another's answer. Unlike the sidecar, this goes on past a gate that fails."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 
+from groundedcache.answers.gates.personal import echo_of
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.gates.runner import Aids, Trial, UndecidedError, run
-from groundedcache.answers.local_models import LocalModels
+from groundedcache.answers.gates.reading import Reader
+from groundedcache.answers.gates.runner import Trial, UndecidedError
 from groundedcache.cli.explain.parts import evidence_differences, rest_differences
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Outcome, Reason
+from groundedcache.models.embedder import Embedder
 from groundedcache.protocols.dialect import reuse_of
 from groundedcache.protocols.split import Split
 from groundedcache.resources.gates import Gates
 from groundedcache.text.lang.retyping import question_key
+from groundedcache.text.lang.terms import term_set
+
+_OPEN = {Reason.NO_WITNESS: "it passes if an entry with the same answer has seen each chunk that arrived"}
 
 
 def compare(
@@ -29,42 +33,40 @@ def compare(
         yield f"result: miss ({Reason.NO_ENTRY if second.query.evidence else Reason.NO_EVIDENCE})"
         return
     yield from evidence_differences(first.query, second.query)
-    if first.query == second.query:
-        yield f"result: hit ({Reason.EXACT})"
+    echoed = set(echo_of(answer or "", first.query).words) - term_set(second.query.ignored)
+    if first.query.ignored != second.query.ignored:
+        yield "the ignored text differs, so an answer that repeats any of it is not served"
+    if echoed:
+        yield f"result: miss ({Reason.PERSONAL_ANSWER})"
+    elif first.query == second.query:
+        yield f"result: hit ({Reason.EXACT if first.query.ignored == second.query.ignored else Reason.IGNORED_TEXT})"
     elif not second.query.evidence:
         yield f"result: miss ({Reason.NO_EVIDENCE})"
     elif first.exact_only or second.exact_only or gates.profile == "Exact":
         yield f"result: miss ({Reason.EXACT_ONLY})"
     else:
-        yield from _report(asyncio.run(_every_gate(first.query, second.query, gates, answer or "")))
+        yield from _report(_every_gate(first.query, second.query, gates, answer or ""))
 
 
-async def _every_gate(old: Query, new: Query, gates: Gates, answer: str) -> dict[Reason, Check | str]:
+def _every_gate(old: Query, new: Query, gates: Gates, answer: str) -> dict[Reason, Check | str]:
     """Each gate's check, or why it cannot be made here."""
-    profile, models, key = Profile.of(gates), LocalModels(), question_key(old.question)
-    reuse = reuse_of(answer, bound_to_prompt=False) or Reuse.GATED
-    similarity, retyped = 1.0, key == question_key(new.question)
+    profile, reader, key = Profile.of(gates), Reader(Embedder.load()), question_key(old.question)
+    reuse, retyped = reuse_of(answer, bound_to_prompt=False) or Reuse.GATED, key == question_key(new.question)
+    one, other = (reader.question(query.question).vector for query in (old, new))
+    similarity = 1.0 if retyped and profile.trusts_retyping else float(one @ other)
+    trial = Trial(Entry("", "", old, key, answer, b"", reuse, 0), new, similarity, retyped, reader)
     found: dict[Reason, Check | str] = {}
-    try:
-        if not (retyped and profile.trusts_retyping):
-            await models.load(gates)
-            one, other = await models.embed_for_corpus([old.question, new.question])
-            similarity = float(one @ other)
-        aids = Aids(models.lookups.run, models.score, models.contradicts_evidence, _judge)
-        trial = Trial(Entry("", "", old, key, answer, b"", reuse, 0), new, similarity, retyped, aids)
-        for gate in profile.gates:
-            try:
-                for check in (await run([gate], trial)).checks:
-                    found.setdefault(check.gate, check)
-            except UndecidedError as error:
-                found.setdefault(gate.name, str(error))
-    finally:
-        models.close()
+    for gate in profile.gates:
+        try:
+            check = gate.check(trial)
+        except UndecidedError as error:
+            found.setdefault(gate.name, str(error))
+            continue
+        if check and not check.passed and (check.appealable or check.gate is Reason.NO_WITNESS):
+            found[check.gate] = _OPEN.get(check.gate, "the upstream model judges this, and is not called from here")
+        elif check and (not check.passed or check.gate not in found):
+            found[check.gate] = check
     return found
-
-
-async def _judge(_: str) -> bool:
-    raise UndecidedError("the upstream model judges this, and is not called from here")
 
 
 def _report(found: dict[Reason, Check | str]) -> Iterator[str]:

@@ -14,7 +14,6 @@ from groundedcache.cli.learn.samples import Fields, Sample, split_all
 from groundedcache.protocols.shapes.asking import asks
 from groundedcache.protocols.shapes.placeholders import PART, decoded, escaped
 from groundedcache.protocols.split import Split
-from groundedcache.text.lang.english import QUESTION_WORDS
 
 _Reading = tuple[list[Cell], Cell, Cell | None]
 """A text's cells, and the gaps that hold the evidence and the question."""
@@ -143,7 +142,16 @@ def _fixed_before(cells: Sequence[Cell], at: int) -> str:
 
 def _is_asking(text: str) -> bool:
     """People often leave out the question mark."""
-    return asks(text) or text.lstrip().partition(" ")[0].lower() in QUESTION_WORDS
+    return asks(text) or text.lstrip().partition(" ")[0].lower() in (
+        "what",
+        "which",
+        "who",
+        "whose",
+        "when",
+        "where",
+        "why",
+        "how",
+    )
 
 
 def _likeness(values: Sequence[str]) -> float:

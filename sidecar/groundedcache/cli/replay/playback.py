@@ -17,7 +17,7 @@ from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
 from groundedcache.cli.replay.regimes import Case, SameAnswer
 from groundedcache.cli.replay.results import Replayed, Result, cause_of, is_right
-from groundedcache.cli.replay.stand_ins import JudgeServer, JudgeTransport, RecordedTransport, TimedMemo
+from groundedcache.cli.replay.stand_ins import JudgeServer, JudgeTransport, RecordedTransport
 from groundedcache.cli.replay.variants import Variant
 from groundedcache.domain.digest import digest
 from groundedcache.domain.secrets import Secrets
@@ -27,7 +27,6 @@ from groundedcache.pipeline.call import Call, Options
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.steps import Pipeline
 from groundedcache.protocols.body import encode_body
-from groundedcache.resources.gates import Gates
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.state.active import Active
 from groundedcache.store.base import Store, StoreError
@@ -38,6 +37,8 @@ from groundedcache.upstream.http_transport import HttpTransport
 _FAULTS = (Reason.STORE_UNAVAILABLE, Reason.MODEL_UNAVAILABLE, Reason.OVERLOADED, Reason.INTERNAL_ERROR)
 _VERIFIER_SECONDS = 600
 _OPENING_SECONDS = 60
+_READING_BYTES = 2**30
+"""Enough that each text of a long trace is embedded once for all the variants."""
 
 
 class ReplayError(Exception):
@@ -61,20 +62,20 @@ async def replay(
 ) -> list[Result]:
     """Calls `advance` after each request. Raises ReplayError, ModelError and StoreError."""
     stats = Stats()
-    recorded, memo, http = RecordedTransport(), TimedMemo(), HttpTransport()
+    recorded, http = RecordedTransport(), HttpTransport()
     # A trace holds no reply for the judge, which must not be given the one that was recorded for the caller.
     own = JudgeTransport(judge, http) if judge else RecordedTransport()
-    pipeline, models, results = Pipeline(Forwarder(recorded, stats, own=own), stats), LocalModels(memo), []
+    pipeline, models, results = Pipeline(Forwarder(recorded, stats, own=own), stats), LocalModels(_READING_BYTES), []
     async with AsyncExitStack() as stack:
         stack.callback(models.close)
         stack.push_async_callback(http.close)
-        await models.load(Gates())
+        await models.load()
         for variant in variants:
             async with _empty_cache(spec, variant.profile, models) as active:
                 served, makers = [], dict[str, Case]()
                 for case in cases:
-                    recorded.reply, memo.saved = case.row.reply, 0.0
-                    decision, seconds = await _send(pipeline, active, case, memo)
+                    recorded.reply = case.row.reply
+                    decision, seconds = await _send(pipeline, active, case)
                     source = makers[decision.entry_id] if decision.outcome is Outcome.HIT else None
                     if not source:
                         makers[decision.entry_id] = case
@@ -87,12 +88,12 @@ async def replay(
     return results
 
 
-async def _send(pipeline: Pipeline, active: Active, case: Case, memo: TimedMemo) -> tuple[Decision, float]:
+async def _send(pipeline: Pipeline, active: Active, case: Case) -> tuple[Decision, float]:
     row = case.row
     call = Call(row.dialect, row.request, encode_body(row.request), {}, Options(tenant=digest(*row.owner)))
     started = time.perf_counter()
     async with pipeline.answer(active, call) as answer:
-        seconds = time.perf_counter() - started + memo.saved
+        seconds = time.perf_counter() - started
     await active.entries.settle(lambda _: True)
     if answer.decision.reason in _FAULTS:
         cause = f" ({pipeline.judge.cause})" if pipeline.judge.cause else ""

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from groundedcache.answers import claims
-from groundedcache.answers.gates.evidence_change import has_edit
 from groundedcache.cli.trace import Row
-from groundedcache.domain.query import Query
+from groundedcache.domain.query import Chunk, Query
 from groundedcache.models.embedder import Embedder
 from groundedcache.models.entailment import Entailment
 from groundedcache.protocols.scoping import scoped
@@ -34,7 +33,7 @@ REGIMES = {
 }
 
 _LONG_DOCUMENT = 8000
-_NEAR = 0.5
+_NEAR, _EDITED = 0.5, 0.75
 _LOOK_BACK = 64
 _MOST_COMPARED = 2
 
@@ -96,7 +95,7 @@ def _asked_before(row: Row, query: Query, earlier: Sequence[Case], same_answer: 
         return "paraphrase"
     departed = [chunk for chunk in last.query.evidence if chunk.digest not in query.digests]
     arrived = [chunk for chunk in query.evidence if chunk.digest not in last.query.digests]
-    if has_edit(departed, arrived):
+    if any(_is_edit(one, other) for one in departed for other in arrived):
         return "document drift"
     return "retrieved again" if row.expect != "miss" and same_answer(query.question, last.row, row) else "superseded"
 
@@ -112,6 +111,11 @@ def _on_known_evidence(row: Row, query: Query, neighbours: Sequence[Case], same_
         return "bounded knowledge base"
     is_long = sum(len(chunk.text) for chunk in query.evidence) >= _LONG_DOCUMENT
     return "long shared document" if is_long else "same passage"
+
+
+def _is_edit(one: Chunk, other: Chunk) -> bool:
+    before, after = vocabulary(one.whole), vocabulary(other.whole)
+    return one.text == other.text or len(before & after) >= _EDITED * max(len(before), len(after))
 
 
 def _is_near(one: Query, other: Query) -> bool:

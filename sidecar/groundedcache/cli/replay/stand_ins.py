@@ -1,10 +1,9 @@
 """What replay passes in place of the sidecar's own parts: the upstream, and a memo so that no model works twice."""
 
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 from groundedcache.protocols.body import Body, encode_body, parse_body
 from groundedcache.resources.spec import server_root
@@ -46,19 +45,3 @@ class JudgeTransport:
         headers = {**request.headers, "content-type": "application/json", **key}
         url, sent = server_root(server.url), body | {"model": server.model or body.get("model")}
         return self._transport.open(replace(request, base_url=url, headers=headers, body=encode_body(sent)))
-
-
-class TimedMemo:
-    """Each result is worked out once for all variants. `saved` counts the time that recalling it spared."""
-
-    def __init__(self) -> None:
-        self.saved = 0.0
-        self._results: dict[Hashable, tuple[Any, float]] = {}
-
-    async def __call__(self, key: Hashable, work: Callable[[], Awaitable[Any]]) -> Any:
-        if key in self._results:
-            self.saved += self._results[key][1]
-        else:
-            started = time.perf_counter()
-            self._results[key] = await work(), time.perf_counter() - started
-        return self._results[key][0]

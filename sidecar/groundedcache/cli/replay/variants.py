@@ -26,11 +26,10 @@ class Variant:
 
 def variants(own: Gates, *, quick: bool, judged: bool) -> list[Variant]:
     """`own` is the user's policy. Unless a server is there to judge, the local checks stand in for that."""
-    base = {"embedder": own.embedder} if "embedder" in own.model_fields_set else {}
 
     def written(name: str, group: Group, profile: str, **gates: Any) -> Variant:
         gates = {"profile": profile} | gates
-        advisable = None if profile == "Paper" else base | gates
+        advisable = None if profile == "Paper" else gates
         return Variant(name, group, profile, Profile.of(Gates.model_validate(gates)), advisable)
 
     def naive(name: str, group: Group, paper: Variant) -> Variant:

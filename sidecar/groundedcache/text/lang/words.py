@@ -7,8 +7,6 @@ from functools import lru_cache
 
 import Stemmer
 
-from groundedcache.text.lang.japanese import KANA, morphemes
-
 Words = frozenset[str]
 
 
@@ -40,7 +38,7 @@ IRREGULAR_PAST = dict(pair.split(":") for pair in _PAST_FORMS.split())
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 DIGITS = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())}
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3400-\u9fff\uac00-\ud7af"
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fc\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"\d+(?:[.,]\d+)*|(?=([{_UNSPACED}]{{2}}))|[^\W\d_{_UNSPACED}]+")
 _PLAIN_WORD = re.compile(r"[a-z]+|\d+(?:[.,]\d+)*")
 _LONGEST_STEMMED = 40
@@ -62,14 +60,9 @@ def _stem(word: str) -> str:
 
 
 def content_words(text: str) -> list[str]:
-    """Numbers and stems in order, without stop words. Scripts with no analyser here give pairs of characters."""
+    """Numbers and stems in order, without stop words. Scripts without spaces give pairs of characters."""
     text = unicodedata.normalize("NFKC", text).lower()
-    if text.isascii():
-        words = _PLAIN_WORD.findall(text)
-    elif KANA.search(text):
-        words = [word.lemma.lower() for word in morphemes(text) if word.is_content]
-    else:
-        words = [found[1] or found[0] for found in _WORD.finditer(text)]
+    words = _PLAIN_WORD.findall(text) if text.isascii() else [found[1] or found[0] for found in _WORD.finditer(text)]
     return [DIGITS.get(word) or stem(word) for word in words if word not in STOP_WORDS]
 
 

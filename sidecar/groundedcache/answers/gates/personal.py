@@ -1,0 +1,87 @@
+"""The second guarantee: an answer serves nobody else while it repeats something that only its first asker supplied.
+
+Nothing here is an estimate, so no confidence and no judge overrides it.
+"""
+
+from collections.abc import Callable, Iterable
+
+from groundedcache.answers.gates.citations import without_marks
+from groundedcache.answers.gates.runner import Gate, Trial
+from groundedcache.domain.digest import digest
+from groundedcache.domain.entry import Echo, Entry
+from groundedcache.domain.query import Query
+from groundedcache.domain.verdict import Check, Reason
+from groundedcache.text.lang.terms import folded, term_set, terms
+
+TELLING = 9.0
+"""A word is telling unless its surprisal is below this, which leaves only a language's commonest few."""
+_LEAST_STEM, _LONGEST_ENDING = 3, 3
+
+
+class Impersonal(Gate):
+    name = Reason.PERSONAL_ANSWER
+
+    def check(self, trial: Trial) -> Check:
+        old, new = trial.entry.query, trial.query
+        gone = [chunk.whole for chunk in old.evidence if chunk.digest not in new.digests]
+        if gone or not term_set(old.question) <= term_set(new.question):
+            # A retyped question lacks only courtesy, which is nobody's own.
+            given = gone if trial.retyped else [old.question, *gone]
+            if given and borrows(trial.answer, given, new, trial.reader.surprisal):
+                return self.ruled(False, "the answer repeats a word or a number that only its own request had")
+        return self.ruled(True)
+
+
+def borrows(answer: str, texts: Iterable[str], query: Query, surprisal: Callable[[str], float]) -> bool:
+    """Whether the answer has a telling word or a number that these texts have and the query lacks."""
+    answer, supplied = without_marks(answer), _supplied(query)
+    left = _repeated(answer, frozenset().union(*map(term_set, texts)) - supplied) - supplied
+    said = (word for word in terms(answer) if folded(word) in left) if left else ()
+    return any(word.isdigit() or surprisal(word) >= TELLING for word in said)
+
+
+def echo_of(answer: str, query: Query) -> Echo:
+    """What an entry keeps of its request's ignored text."""
+    if not query.ignored:
+        return Echo()
+    return Echo(digest(query.ignored), tuple(sorted(_echoed(answer, term_set(query.ignored), query))))
+
+
+def repeats_ignored_text(entry: Entry, query: Query) -> bool:
+    """Whether the answer has a word of its first asker's ignored text that this request's ignored text lacks."""
+    if entry.echo:
+        return not term_set(query.ignored).issuperset(entry.echo.words)
+    return bool(query.ignored) and not term_set(query.ignored) >= _echoed(entry.answer, term_set(entry.answer), query)
+
+
+def _echoed(answer: str, ignored: Iterable[str], query: Query) -> set[str]:
+    """The evidence excuses a number or a word in lower case. It excuses no name: it may mention a namesake."""
+    answer = without_marks(answer)
+    if not (repeated := _repeated(answer, ignored)):
+        return repeated
+    supplied = _supplied(query)
+    said = ((word, folded(word)) for word in terms(answer) if len(word) > 1 or not word.isascii() or word.isdigit())
+    return {
+        key for word, key in said if key in repeated and not (key in supplied and (word.isdigit() or word.islower()))
+    }
+
+
+def _supplied(query: Query) -> frozenset[str]:
+    return term_set(query.question).union(*(term_set(chunk.whole) for chunk in query.evidence))
+
+
+def _repeated(answer: str, given: Iterable[str]) -> set[str]:
+    """The answer's terms that are among those given, or are one of them with another ending."""
+    by_start: dict[str, list[str]] = {}
+    for word in given:
+        by_start.setdefault(word[:_LEAST_STEM], []).append(word)
+    return {
+        said for said in term_set(answer) if any(_akin(said, word) for word in by_start.get(said[:_LEAST_STEM], ()))
+    }
+
+
+def _akin(one: str, other: str) -> bool:
+    if one == other or one.isdigit():
+        return one == other
+    shared = max(min(len(one), len(other)) - 1, max(len(one), len(other)) - _LONGEST_ENDING)
+    return one[:shared] == other[:shared]

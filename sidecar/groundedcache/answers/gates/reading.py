@@ -1,0 +1,135 @@
+"""A question or an answer as the embedder reads it, word by word. Reading is the costly part of scoring."""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from groundedcache.domain.digest import digest
+from groundedcache.text.lang.retyping import bare
+from groundedcache.text.lang.terms import UNSPACED
+from groundedcache.text.sentences import sentences
+
+Vector = NDArray[np.float32]
+T = TypeVar("T")
+
+MEMORY_BYTES = 32 * 2**20
+_MOST_TOKENS, _MOST_CHARACTERS, _MOST_SENTENCES = 128, 2048, 32
+_COMMONEST, _RAREST = 7.0, 16.0
+"""A word weighs nothing at the surprisal of "the", and no more than an ordinary rare word however it is misspelt."""
+_SENTENCE_END = re.compile(r"[.!?。]")
+_LEAST_OPENING = 6
+
+
+class Model(Protocol):
+    def embed(self, texts: Sequence[str]) -> Vector: ...
+    def tokens(self, text: str) -> list[int]: ...
+    def piece(self, token: int) -> str: ...
+    def surprisal(self, token: int) -> float: ...
+    def states(self, tokens: Sequence[int]) -> Vector: ...
+
+
+@dataclass(frozen=True)
+class Reading:
+    vector: Vector
+    """The whole text's unit vector."""
+    words: list[str]
+    """In lower case. In a script without spaces, each of the tokenizer's pieces is a word."""
+    halves: NDArray[np.float16]
+    """A unit row for each word, as it is used there."""
+    weights: Vector
+    """How rare each word is, from 0 to 1."""
+    opening: int
+    """How many words its first sentences have, taking as many sentences as say anything."""
+    first_clause: int
+    """How many words come before the first punctuation mark."""
+
+
+class Reader:
+    """Remembers what it has read. It is thread-safe, and blocks while it reads anything new."""
+
+    def __init__(self, model: Model, memory: int = MEMORY_BYTES) -> None:
+        self._model = model
+        self._memory: LRUCache[tuple[str, str], Any] = LRUCache(memory, _size)
+        self._lock = threading.Lock()
+
+    def question(self, text: str) -> Reading:
+        """Case and courtesy are left out, since they sway the embedder and say nothing."""
+        return self._recall(_read, bare(text).lower())
+
+    def answer(self, text: str) -> Reading:
+        return self._recall(_read, text[:_MOST_CHARACTERS])
+
+    def has_read(self, answer: str) -> bool:
+        return (_read.__name__, answer[:_MOST_CHARACTERS]) in self._memory
+
+    def sentences(self, text: str) -> Vector:
+        """Gives a unit row for each sentence. Those of a long text are taken several at a time."""
+        return self._recall(_sentence_vectors, text)
+
+    def surprisal(self, word: str) -> float:
+        model = self._model
+        return sum(model.surprisal(token) for token in model.tokens(word[:64]) if model.piece(token) != "▁")
+
+    def forget(self) -> None:
+        with self._lock:
+            self._memory.clear()
+
+    def _recall(self, work: Callable[[str, Model], T], text: str) -> T:
+        key = (work.__name__, text if len(text) <= _MOST_CHARACTERS else digest(text))
+        with self._lock:
+            found: T | None = self._memory.get(key)
+        if found is None:
+            found = work(text, self._model)
+            with self._lock:
+                self._memory[key] = found
+        return found
+
+
+def _size(found: Reading | Vector) -> int:
+    return 2 * _MOST_CHARACTERS + (found.halves if isinstance(found, Reading) else found).nbytes
+
+
+def _sentence_vectors(text: str, model: Model) -> Vector:
+    found = [sentence for sentence in sentences(text) if any(map(str.isalpha, sentence))] or [text]
+    step = -(-len(found) // _MOST_SENTENCES)
+    return model.embed(["".join(found[start : start + step]).strip() for start in range(0, len(found), step)])
+
+
+def _read(text: str, model: Model) -> Reading:
+    """Of a long text only the start is read."""
+    tokens = model.tokens(text[:_MOST_CHARACTERS])[:_MOST_TOKENS]
+    states = model.states(tokens)
+    words: list[str] = []
+    surprisals: list[float] = []
+    members = np.zeros((len(tokens) or 1, len(tokens)), np.float32)
+    in_word, opening, first_clause = False, 0, 0
+    for place, token in enumerate(tokens):
+        piece = model.piece(token)
+        letters = piece.removeprefix("▁")
+        if not any(map(str.isalnum, letters)):
+            in_word = False
+            if letters and letters not in "*'’-":
+                first_clause = first_clause or len(words)
+            if not opening and len(words) >= _LEAST_OPENING and _SENTENCE_END.search(letters):
+                opening = len(words)
+            continue
+        if not in_word or letters != piece or UNSPACED.search(letters):
+            words.append("")
+            surprisals.append(0)
+        words[-1] += letters.lower()
+        surprisals[-1] += model.surprisal(token)
+        members[len(words) - 1, place] = 1
+        in_word = not UNSPACED.search(letters)
+    if not words:
+        return Reading(states[0].copy(), [""], states[:1].astype(np.float16), np.ones(1, np.float32), 1, 1)
+    meanings = members[: len(words)] @ states[1:]
+    meanings /= np.linalg.norm(meanings, axis=1, keepdims=True)
+    weights = np.clip((np.array(surprisals, np.float32) - _COMMONEST) / (_RAREST - _COMMONEST), 0.02, 1)
+    halves = meanings.astype(np.float16)
+    return Reading(states[0].copy(), words, halves, weights, opening or len(words), first_clause or len(words))

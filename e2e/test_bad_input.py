@@ -35,8 +35,9 @@ def test_a_name_that_cannot_name_a_service_is_refused(system):
 
 
 def test_the_examples_are_valid(system):
-    """But for the HTTPRoute, whose kind the cluster lacks."""
-    files = [f"--filename={path}" for path in manifests.ROOT.glob("examples/*.yaml") if path.stem != "httproute"]
+    """The cluster lacks the Gateway API's kinds, so their examples are left out."""
+    left_out = ("httproute", "inference-pool")
+    files = [f"--filename={path}" for path in manifests.ROOT.glob("examples/*.yaml") if path.stem not in left_out]
     assert "groundedcachepolicy" in system.kubectl("apply", "--dry-run=server", *files).stdout
 
 

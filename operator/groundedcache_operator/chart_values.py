@@ -15,7 +15,7 @@ class LeaseRef(Spec):
 
 
 class ManagedQdrant(Spec):
-    """How the operator runs a Qdrant for a policy."""
+    """The operator runs each policy's Qdrant with these settings."""
 
     image: str
     host: str = "::"
@@ -31,13 +31,13 @@ class ChartValues(Spec):
     resources: Resources = Resources()
     run_as_user: int | None = None
     qdrant: Qdrant | None = None
-    """The store of policies that name none."""
+    """The chart's Qdrant is the store of policies that name none."""
     qdrant_size: str | float | None = None
     managed_qdrant: ManagedQdrant
     namespace: str | None = None
-    """The one namespace to watch. Without it, all."""
+    """The operator watches only this namespace, or all if it is None."""
     lease: LeaseRef | None = None
-    """Set when there are several replicas."""
+    """The chart names a lease when the operator has several replicas."""
     dry_run_pods: bool = True
     port: int = 8080
     log_level: str = "INFO"

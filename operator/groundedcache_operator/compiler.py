@@ -13,7 +13,7 @@ _IDLE_SECONDS = 20
 
 
 class _CompileLane:
-    """One worker process. It ends when it has been idle for a while, or when a job does not run to its end."""
+    """A lane has one worker process, which ends when it has been idle for a while or a job does not run to its end."""
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()

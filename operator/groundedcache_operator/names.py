@@ -16,7 +16,7 @@ REPLICAS_ANNOTATION = f"{GROUP}/replicas"
 SETTINGS_ANNOTATION = f"{GROUP}/settings"
 TEMPLATE_DIGEST_ANNOTATION = f"{GROUP}/template-digest"
 AMBIENT_ANNOTATION = "ambient.istio.io/redirection"
-"""Istio's, on a pod that is in its mesh with no proxy container."""
+"""Istio puts this on a pod that is in its mesh with no proxy container."""
 
 SERVICE_PORTS = {"http": 8000, "grpc": 50051}
 # Far from the ports of vLLM, Ray, torch and the service meshes, and below the ephemeral range.
@@ -24,7 +24,7 @@ PORTS = {"http": 28470, "grpc": 28471, "admin": 28472, "status": 28473}
 
 
 def cache_name(policy: str) -> str:
-    """The Service, the Secret, and the standalone Deployment with its disruption budget."""
+    """The Service, the user's Secret, and the standalone Deployment with its disruption budget have this name."""
     return f"{policy}-cache"
 
 

@@ -10,7 +10,7 @@ Object = dict[str, Any]
 
 
 def dig(found: Any, *path: str) -> Any:
-    """The value at a path of keys, or None."""
+    """Returns the value at a path of keys, or None."""
     for key in path:
         found = found.get(key) if found else None
     return found
@@ -38,7 +38,7 @@ def has_labels(found: Object, wanted: Mapping[str, str]) -> bool:
 
 
 def policy_of(found: Object) -> str | None:
-    """The policy that made this object, or whose sidecar it has."""
+    """Names the policy that made this object, or whose sidecar it has."""
     return labels_of(found).get(POLICY_LABEL)
 
 
@@ -59,7 +59,7 @@ def has_ended(pod: Object) -> bool:
 
 
 def target_of(policy: Object) -> tuple[str, str] | None:
-    """The kind and name in a policy's targetRef."""
+    """Returns the kind and name in a policy's targetRef."""
     target = dig(policy, "spec", "targetRef")
     return (target.get("kind", DEPLOYMENT.name), target["name"]) if target else None
 
@@ -85,7 +85,7 @@ def manifest(kind: Kind, namespace: str, name: str, **metadata: Any) -> Object:
 
 
 def contains(found: Any, wanted: Any) -> bool:
-    """Whether `found` has everything in `wanted`. It may have more keys: the API server adds defaults."""
+    """Says whether `found` has everything in `wanted`. It may have more keys, since the API server adds defaults."""
     if isinstance(wanted, dict):
         return isinstance(found, dict) and all(contains(found.get(key), value) for key, value in wanted.items())
     if isinstance(wanted, list):

@@ -15,7 +15,7 @@ from groundedcache_operator.decide.snapshot import Compiled
 
 @dataclass(frozen=True)
 class Shared:
-    """What the reconciles of all policies use."""
+    """The reconciles of all policies use these."""
 
     api: Api
     values: ChartValues
@@ -29,7 +29,7 @@ class PolicyState:
     namespace: str
     name: str
     changed: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set to ask for a reconcile."""
+    """Setting this asks for a reconcile."""
     memory: Memory = field(default_factory=Memory)
     """Only `reconcile` replaces it."""
     compiled: dict[str, Compiled] = field(default_factory=dict)

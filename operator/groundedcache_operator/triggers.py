@@ -20,7 +20,7 @@ from groundedcache_operator.objects import (
 
 
 def concerned(kind: Kind, old: Object | None, new: Object | None, mirror: Mirror) -> set[tuple[str, str]]:
-    """Namespaces and names. A policy that does not exist is among them if something still refers to it."""
+    """Returns the policies' namespaces and names, with any that is gone and that something still refers to."""
     if kind in (POLICY, PREFIX) and old and new and _edition(old) == _edition(new):
         return set()
     return {
@@ -33,7 +33,7 @@ def concerned(kind: Kind, old: Object | None, new: Object | None, mirror: Mirror
 
 
 def _edition(resource: Object) -> tuple[str, int, Object | None, bool]:
-    """What our own status writes leave unchanged."""
+    """Returns what our own status writes leave unchanged."""
     return resource["metadata"]["uid"], resource["metadata"]["generation"], resource.get("spec"), is_deleting(resource)
 
 

@@ -7,6 +7,9 @@ import pytest
 
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 from groundedcache_operator.cluster.api import ApiError
+from groundedcache_operator.cluster.watches import Watches
+from groundedcache_operator.decide import decide
+from groundedcache_operator.gather import gather
 from groundedcache_operator.kinds import POLICY
 from groundedcache_operator.main import operate
 from groundedcache_operator.manifests.pod_template import sidecar_in
@@ -29,6 +32,22 @@ async def test_one_reconcile_writes_the_bundle_first_and_status_last_and_the_nex
     cluster.calls.clear()
     await operator.once(watch=False)
     assert cluster.calls == []
+
+
+async def test_deciding_changes_neither_the_snapshot_nor_the_memory_and_gives_the_same_twice(cluster, operator):
+    for found in (workload(replicas=3), policy(corpus={"configMaps": ["handbook"]}), prefix(), handbook()):
+        cluster.save(found)
+    await operator.settle()
+    cluster.save(running_pod(cluster.get("Deployment", "vllm"), podIP=None))
+    cluster.save(policy(sidecar={"revision": 1}))
+    await Watches(operator.api, operator.shared.mirror, None).fill()
+    state = operator.states["chat"]
+    given = await gather(operator.shared, state), state.memory
+    before = repr(given)
+    actions, memory = decide(*given)
+    assert actions.placement.patch and actions.delivery.write and actions.nudge and actions.store.make
+    assert (decide(*given), repr(given)) == ((actions, memory), before)
+    assert memory.nudges != state.memory.nudges
 
 
 async def test_a_new_operator_with_a_new_image_writes_only_status(cluster, operator):
@@ -93,6 +112,7 @@ async def test_a_refused_write_is_reported_once_in_the_servers_words_and_heals(c
     assert STATUS not in await operator.once()
     assert (operator.condition()["message"], operator.events()) == ("not on a Friday", ["WriteRefused"])
     assert not sidecar_in(template(cluster))
+    assert operator.states["chat"].memory.placed.injections.times == 0
     assert "sidecar" not in cluster.get(POLICY.name, "chat")["status"]
     cluster.admit = lambda call: None
     await operator.once()

@@ -21,7 +21,7 @@ _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
 
 
 class ApiError(Exception):
-    """The API server's refusal, in its own words. The status is 0 if it could not be reached."""
+    """The message is the API server's own. The status is 0 if it could not be reached."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
@@ -29,7 +29,7 @@ class ApiError(Exception):
 
     @property
     def is_refusal(self) -> bool:
-        """Whether asking again is useless until someone changes something, such as a quota or an admission rule."""
+        """Asking again is useless until someone changes something, such as a quota or an admission rule."""
         return self.status in (400, 403, 413, 422)
 
 
@@ -59,7 +59,7 @@ class Api:
                 return
 
     async def watch_metadata(self, kind: Kind, namespace: str | None, since: str) -> AsyncIterator[Object]:
-        """Watch events, until the server ends the stream."""
+        """Yields watch events until the server ends the stream."""
         query = {**_WATCH, "resourceVersion": since}
         async with self._open("GET", _path(kind, namespace), None, _METADATA.format(""), query) as response:
             async for line in response.content:
@@ -116,7 +116,7 @@ class Api:
 
 @asynccontextmanager
 async def connect() -> AsyncIterator[Api]:
-    """With the pod's service account."""
+    """Connects with the pod's service account."""
     config.load_incluster_config()
     async with client.ApiClient() as api_client:
         api_client.user_agent = "groundedcache-operator"

@@ -23,7 +23,7 @@ class Mirror:
         self._objects: dict[Kind, dict[str, dict[str, Object]]] = defaultdict(dict)
         self._gone_since: LRUCache[tuple[Kind, str, str], int] = LRUCache(_DELETIONS_KEPT)
         self.listener: Callable[[Kind, Object | None, Object | None], None] = lambda kind, old, new: None
-        """Called with the old and the new form of each object that changes."""
+        """The mirror calls this with the old and the new form of each object that changes."""
 
     def get(self, kind: Kind, namespace: str, name: str) -> Object | None:
         return self._objects[kind].get(namespace, {}).get(name)

@@ -41,7 +41,7 @@ class Watches:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def follow(self, since: str, login: Callable[..., Any], on_stop: Callable[..., Any]) -> None:
-        """Until kopf is told to stop."""
+        """Runs the watches until kopf is told to stop."""
         registry, settings = kopf.OperatorRegistry(), _kopf_settings()
         kopf.on.login(registry=registry)(login)
         kopf.on.cleanup(registry=registry)(on_stop)

@@ -37,7 +37,7 @@ class Actions:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How far the actions got."""
+    """An outcome says how far the actions got."""
 
     delivered: Delivered
     announced: frozenset[str] = frozenset()

@@ -48,7 +48,7 @@ def dated(resource: Object, findings: Mapping[str, Fault | None], now: str) -> I
 
 
 def announcements(resource: Object, status: Object) -> Iterator[tuple[str, str]]:
-    """The reason and message of each Event that goes with writing `status`: new trouble, or a new prefix version."""
+    """Yields the reason and message of an Event for each new trouble in `status`, and for a new prefix version."""
     for condition in status["conditions"]:
         reason = condition["reason"]
         if reason not in _GOOD | _PASSING and reason != condition_of(resource, condition["type"]).get("reason"):

@@ -29,9 +29,9 @@ class Delivery:
     bundle: Bundle
     index: codec.Index
     write: Mapping[int, Object] = field(default_factory=dict)
-    """By slot. In this order, the ConfigMaps hold one whole bundle wherever the writer stops."""
+    """Written in this order, the slots hold one whole bundle wherever the writer stops."""
     fault: Fault | None = None
-    """What is wrong with the corpus, or with the size of the text."""
+    """This says what is wrong with the corpus, or with the size of the text."""
     too_large: tuple[Bundle, Fault] | None = None
 
 
@@ -113,7 +113,7 @@ def _is_for_sidecars(variable: str) -> bool:
 
 
 def _moved_upstreams(replicas: Sequence[Replica]) -> dict[str, str]:
-    """By template hash, where vLLM no longer is where the frozen container was told."""
+    """Maps a template hash to vLLM's address, if that has moved since the sidecar's container was frozen."""
     return {
         labels_of(pod)[label]: model_url(pod["spec"])
         for pod in (replica.pod for replica in replicas)

@@ -39,7 +39,7 @@ _STANDALONE_REPLICAS = 2
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What was gathered from the policy's namespace."""
+    """These objects were gathered from the policy's namespace."""
 
     policies: Sequence[Object]
     workloads: Sequence[Object]
@@ -54,7 +54,7 @@ class Surroundings:
 
 @dataclass(frozen=True)
 class Placed:
-    """What the operator remembers of its writes to a user's workload."""
+    """The operator remembers this of its writes to a user's workload."""
 
     frozen: Mapping[str, Frozen] = field(default_factory=dict)
     """This holds the sidecar by the workload's uid, in case `kubectl replace` drops the record on the workload."""
@@ -65,15 +65,15 @@ class Placed:
 class Placement:
     fault: Fault | None = None
     workload: Object | None = None
-    """As last seen. None if the sidecar has nowhere to run, or its Deployment is yet to be made."""
+    """The workload is None if the sidecar has nowhere to run, or its Deployment is yet to be made."""
     frozen: Frozen | None = None
-    """What the workload runs, once the writes are done."""
+    """The workload runs this once the writes are done."""
     latest: Frozen | None = None
-    """What it would run if `sidecar.revision` were raised."""
+    """It would run this if `sidecar.revision` were raised."""
     make: list[Object] = field(default_factory=list)
-    """Our own objects that are missing or differ."""
+    """These objects of ours are missing or differ."""
     patch: list[Object] = field(default_factory=list)
-    """Patches to users' workloads."""
+    """These patches go to users' workloads."""
     delete: list[Object] = field(default_factory=list)
     placed: Placed | None = None
     """This replaces the operator's memory of the workload, once the writes are done."""

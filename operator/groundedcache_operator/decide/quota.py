@@ -16,7 +16,7 @@ EXCEEDED = re.compile(r"exceeded quota: (\S+), requested: (\S+), used:")
 
 
 def shortfall(workload: Object, new: Object, old: Sequence[Object], quotas: Sequence[Object], refusal: str) -> str:
-    """Why they do not, or nothing. `refusal` is the API server's, whose amounts include what admission adds."""
+    """Says why the pods do not fit, if so. `refusal` is the API server's, whose amounts include what admission adds."""
     full, amounts = found.groups() if (found := EXCEEDED.search(refusal)) else ("", "")
     requested = dict(re.findall(r"([^=,]+)=([^,]+)", amounts))
     count = min(workload["spec"].get("replicas", 1), max(len(old), 1))

@@ -1,11 +1,13 @@
-"""One sidecar, as the operator last heard from it."""
+"""A policy's sidecars, as the operator last heard from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from groundedcache.domain.fault import Fault
+from groundedcache.prefix.window import context_for
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 from groundedcache_operator import reasons
+from groundedcache_operator.manifests.host import flagged_context
 from groundedcache_operator.names import AMBIENT_ANNOTATION, CONTAINER, PORTS
 from groundedcache_operator.objects import Object, dig, name_of
 
@@ -14,7 +16,7 @@ from groundedcache_operator.objects import Object, dig, name_of
 class Replica:
     pod: Object
     report: GetStatusResponse | None
-    """None if it has not started, or cannot be reached."""
+    """The report is None if the sidecar has not started, or cannot be reached."""
     heard: float = 0
 
     @property
@@ -29,12 +31,12 @@ class Replica:
 
     @property
     def refusal(self) -> Fault | None:
-        """Why it did not take the bundle that it last saw."""
+        """Says why the sidecar did not take the bundle that it last saw."""
         return next((fault for fault in self.faults if fault.reason.startswith(("Bundle", "FeatureMissing"))), None)
 
     @property
     def silence(self) -> Fault:
-        """Why there is no report, as far as the pod's status says."""
+        """Says why there is no report, as far as the pod's status says."""
         status, title = self.pod.get("status", {}), f"pod {name_of(self.pod)}"
         both = (*status.get("initContainerStatuses", []), *status.get("containerStatuses", []))
         containers = {container["name"]: container for container in both}
@@ -53,3 +55,18 @@ class Replica:
 
 def reports_of(replicas: Sequence[Replica]) -> list[GetStatusResponse]:
     return [replica.report for replica in replicas if replica.report]
+
+
+def served_context(model: str | None, target: Object | None, replicas: Sequence[Replica]) -> int | None:
+    """Returns the shortest context length that vLLM has, since old and new pods both serve during a rollout.
+
+    The workload's flag is known before any pod runs, and where a sidecar lacks the key to ask vLLM.
+    """
+
+    def lengths() -> Iterator[int | None]:
+        yield from (context_for(model, report.context_tokens) for report in reports_of(replicas))
+        if target:
+            yield flagged_context(dig(target, "spec", "template", "spec"))
+            yield from (flagged_context(replica.pod["spec"]) for replica in replicas)
+
+    return min(filter(None, lengths()), default=None)

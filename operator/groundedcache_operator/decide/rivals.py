@@ -14,7 +14,7 @@ _STANDALONE = "run a standalone cache, with upstream.url in place of targetRef"
 
 
 class Injections(NamedTuple):
-    """How often in a row the sidecar was put in under one spec, and when last."""
+    """This counts how often in a row the sidecar was put in under one spec, and says when it last was."""
 
     spec: tuple[str, int] | None = None
     times: int = 0

@@ -20,17 +20,17 @@ from groundedcache_operator.objects import Object
 
 @dataclass(frozen=True)
 class Delivered:
-    """What the bundle's ConfigMaps hold. That is also how the prefixes' history outlives the operator."""
+    """The bundle's ConfigMaps hold this. Through them, the prefixes' history outlives the operator."""
 
     slots: Mapping[int, Object] = field(default_factory=dict)
     bundle: Bundle | None = None
-    """The last good bundle that was written or read."""
+    """This is the last good bundle that was written or read."""
     index: codec.Index | None = None
-    """None if the ConfigMaps must be written afresh."""
+    """The index is None if the ConfigMaps must be written afresh."""
     fault: Fault | None = None
-    """Why they must not be written: they are a user's, or a later release's."""
+    """The ConfigMaps must not be written if they are a user's, or a later release's."""
     too_large: tuple[Bundle, Fault] | None = None
-    """What `bundle` stands in for, so that it is not packed again."""
+    """`bundle` stands in for this one, which is kept so that it is not packed again."""
 
     @property
     def digest(self) -> str | None:
@@ -46,7 +46,7 @@ class CorpusText:
 
 @dataclass(frozen=True)
 class UpstreamService:
-    """The Service that a standalone policy's `upstream.url` names."""
+    """A standalone policy's `upstream.url` names this Service."""
 
     at: tuple[str, str] | None = None
     read_at: float = 0
@@ -57,20 +57,20 @@ class PrefixInputs(NamedTuple):
     spec: PrefixSpec
     provider: str
     versions: Mapping[str, int]
-    """Of its ConfigMaps, by name."""
+    """This has the version of each of the source's ConfigMaps."""
     served_context: int | None = None
 
 
 @dataclass(frozen=True)
 class Compiled:
-    """How a prefix's last compilation ended."""
+    """This records how a prefix's last compilation ended."""
 
     history: PrefixHistory | None
-    """The last good one."""
+    """The last good history stays through a failure."""
     inputs: PrefixInputs | None = None
     fault: Fault | None = None
     text: str | None = None
-    """A digest of what was compiled, so that an edit to metadata compiles nothing."""
+    """This digest of what was compiled keeps an edit to metadata from compiling anything."""
     crashes: int = 0
     retry_at: float = inf
     running_since: float | None = None
@@ -80,7 +80,7 @@ class PrefixView(NamedTuple):
     name: str
     resource: Object
     inputs: PrefixInputs | Fault
-    """A fault if this release cannot read the spec, as when the CRDs are upgraded first."""
+    """The inputs are a fault if this release cannot read the spec, as when the CRDs are upgraded first."""
     compiled: Compiled
 
 
@@ -99,10 +99,10 @@ class Snapshot:
     now: float
     timestamp: str
     config_maps: Mapping[str, int] = field(default_factory=dict)
-    """The version of each in the namespace."""
+    """This has the version of each ConfigMap in the namespace."""
     upstream_service: UpstreamService = field(default_factory=UpstreamService)
     upstream_workloads: Sequence[Object] = ()
-    """Those behind a standalone policy's `upstream.url`, if the operator can see them."""
+    """These workloads are behind a standalone policy's `upstream.url`, as far as the operator can see them."""
     store_service: Object | None = None
     store_pods: Sequence[Object] = ()
     """The pods of the operator's Qdrant are read only while it is not ready, to say why."""

@@ -29,12 +29,12 @@ _QUIET_COMPILATION_SECONDS = 2
 
 @dataclass(frozen=True)
 class Applied:
-    """Where a reconcile left a policy."""
+    """This says where a reconcile left a policy."""
 
     placement: Placement
     bundle: Bundle
     digest: str | None
-    """Of the bundle in the cluster."""
+    """The bundle in the cluster has this digest."""
     replicas: Sequence[Replica] = ()
     write_fault: Fault | None = None
     corpus_fault: Fault | None = None

@@ -45,7 +45,7 @@ def audit_findings(reports: Reports, generation: int) -> AuditFindings:
 
 
 def is_breached(reports: Reports, generation: int, limit: float | None) -> bool:
-    """By one replica's own samples, or by those of all together."""
+    """One replica's own samples can breach the limit, and so can those of all together."""
     current = _under(generation, reports)
     return breached(_sum(report.gated_samples for report in current), limit) or any(r.breached for r in current)
 

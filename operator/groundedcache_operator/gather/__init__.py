@@ -16,9 +16,8 @@ from groundedcache.resources.errors import describe
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.prefix import PrefixSpec
 from groundedcache_operator import reasons
-from groundedcache_operator.decide.context_length import served_context
 from groundedcache_operator.decide.placement import Surroundings
-from groundedcache_operator.decide.replica import Replica
+from groundedcache_operator.decide.replica import Replica, served_context
 from groundedcache_operator.decide.snapshot import (
     Compiled,
     CorpusText,

@@ -18,7 +18,7 @@ _CHANNEL = (("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)
 
 
 async def poll(pods: Sequence[Object], labels: Mapping[str, str], last: Sequence[Replica], now: float) -> list[Replica]:
-    """The live pods with these labels. One missed call does not lose a pod's last report."""
+    """Asks the live pods with these labels. One missed call does not lose a pod's last report."""
     recent = {uid_of(replica.pod): replica for replica in last if now - replica.heard <= _REPORT_LIFE_SECONDS}
     live = [pod for pod in sorted(pods, key=name_of) if has_labels(pod, labels) and not is_deleting(pod)]
     return await asyncio.gather(*(_ask(pod, recent.get(uid_of(pod)), now) for pod in live if not has_ended(pod)))

@@ -16,7 +16,7 @@ from groundedcache_operator.policy_state import PolicyState, Shared
 
 
 def versions_of(shared: Shared, state: PolicyState, source: Source) -> dict[str, int]:
-    """Of the source's ConfigMaps that exist, with the parts of each pack among them."""
+    """Returns the versions of the source's ConfigMaps that exist, with the parts of each pack among them."""
     names = list(source.config_maps)
     if source.selector:
         wanted = source.selector.match_labels
@@ -56,7 +56,7 @@ async def read_corpus(shared: Shared, state: PolicyState, source: Source | None)
 
 
 def _mirrored(shared: Shared, state: PolicyState, names: Iterable[str]) -> dict[str, Object]:
-    """Their metadata. A source never takes in a bundle, which would then feed itself."""
+    """Returns the ConfigMaps' metadata. A source never takes in a bundle, which would then feed itself."""
     found = (shared.mirror.get(CONFIG_MAP, state.namespace, name) for name in names)
     return {name_of(each): each for each in found if each and not is_managed(each)}
 

@@ -37,7 +37,7 @@ def workloads_behind(mirror: Mirror, service: UpstreamService) -> list[Object]:
 
 
 def _service_in(url: str, own_namespace: str) -> tuple[str, str] | None:
-    """Its namespace and name."""
+    """Returns the namespace and name of the Service that a URL names."""
     with suppress(ValueError):
         if found := _SERVICE_HOST.fullmatch(urlsplit(url).hostname or ""):
             return found[2] or own_namespace, found[1]

@@ -22,7 +22,7 @@ def model_container(pod: Object) -> Object:
 
 
 def model_containers(pod: Object) -> list[Object]:
-    """Those with the strongest sign of running vLLM."""
+    """Returns the containers with the strongest sign of running vLLM."""
 
     def signs(container: Object) -> tuple[bool, ...]:
         return (
@@ -37,7 +37,7 @@ def model_containers(pod: Object) -> list[Object]:
 
 
 def model_url(pod: Object) -> str:
-    """vLLM's address from inside its pod."""
+    """Returns vLLM's address from inside its pod."""
     container = model_container(pod)
     declared = sorted(container.get("ports", []), key=lambda port: port.get("name") != "http")
     candidates = (
@@ -50,13 +50,13 @@ def model_url(pod: Object) -> str:
 
 
 def flagged_context(pod: Object) -> int | None:
-    """vLLM's --max-model-len, unless it is left to vLLM, as with `auto`."""
+    """Returns vLLM's --max-model-len, unless it is left to vLLM, as with `auto`."""
     found = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?)([kKmM]?)", _flagged(_CONTEXT_FLAG, model_container(pod)))
     return int(float(found[1]) * _MULTIPLES[found[2]]) if found else None
 
 
 def ports_in_use(pod: Object) -> dict[int, str]:
-    """Each port that another container is known to listen on, and that container's name."""
+    """Maps each port that another container is known to listen on to that container's name."""
     return {
         port: container["name"]
         for container in other_containers(pod)
@@ -88,7 +88,7 @@ def _command_line(container: Object) -> str:
 
 
 def _flagged(flag: re.Pattern[str], container: Object) -> str:
-    """The value of a flag's last use, written out or in a variable. Empty if there is none."""
+    """Returns the value of a flag's last use, written out or in a variable, or an empty string."""
     value, variable = [("", ""), *flag.findall(_command_line(container))][-1]
     return str(value or next((env.get("value", "") for env in container.get("env", []) if env["name"] == variable), ""))
 

@@ -38,11 +38,11 @@ class Frozen:
 
     @property
     def settings(self) -> tuple[Object | None, list[Object] | None]:
-        """What a user can set besides the image."""
+        """Returns what a user can set besides the image."""
         return dig(sidecar_in(self.template), "resources"), dig(self.template, "spec", "imagePullSecrets")
 
     def is_in(self, workload: Object) -> bool:
-        """Whether nothing of ours is missing. Fields are not compared: admission may have changed them."""
+        """Says whether nothing of ours is missing. Fields are not compared, since admission may change them."""
         live = workload["spec"]["template"]
         named = {
             key: [{"name": item["name"]} for item in self.template["spec"][key]]
@@ -70,7 +70,7 @@ def release(workload: Object) -> Object:
 
 
 def sample_pod(workload: Object) -> Object:
-    """A pod as the workload's controller would make it. It has an owner, since admission may refuse bare pods."""
+    """Builds a pod as the workload's controller would. It has an owner, since admission may refuse bare pods."""
     template, namespace, name = workload["spec"]["template"], workload["metadata"]["namespace"], name_of(workload)
     kind = "ReplicaSet" if workload["kind"] == DEPLOYMENT.name else workload["kind"]
     owner = {"apiVersion": "apps/v1", "kind": kind, "name": name, "uid": uid_of(workload), "controller": True}

@@ -11,13 +11,13 @@ from groundedcache_operator.objects import Object
 
 _DECIDING = ("image", "command", "args", "workingDir", "env", "envFrom")
 _TOKENS = "/var/run/secrets/"
-"""Where admission mounts a pod's credentials, under a name that differs from pod to pod."""
+"""Admission mounts a pod's credentials here, under a name that differs from pod to pod."""
 _CONFIG_MAP_KEYS = ("configMap", "configMapRef", "configMapKeyRef")
 _OWN_METADATA = re.compile(r"metadata\.(annotations|labels)")
 
 
 def model_identity(pod: Object, config_maps: Mapping[str, int], *, whole_pod: bool = False) -> str | None:
-    """Of a pod, or of a pod template. `config_maps` has the versions of those in its namespace.
+    """Digests a pod or a pod template. `config_maps` has the versions of those in its namespace.
 
     It covers the model's container and those that share a volume with it, as one that fetches weights does. It is None
     until those of a pod have their images, since a tag may move, and where they read the pod's annotations or labels.
@@ -59,7 +59,7 @@ def _image_digest(pod: Object, container: str) -> str | None:
 
 
 def _values(tree: Any, keys: tuple[str, ...]) -> Iterator[Any]:
-    """Under any of the keys, at any depth."""
+    """Yields the values under any of the keys, at any depth."""
     for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree) if isinstance(tree, list) else ():
         if key in keys:
             yield value

@@ -47,7 +47,7 @@ def budget(policy: Object, pod_labels: Mapping[str, str]) -> Object:
 
 
 def slot(policy: Object, number: int, files: Mapping[str, bytes], replacing: Object | None) -> Object:
-    """A whole ConfigMap, so that nothing that someone else put in it survives."""
+    """Builds a whole ConfigMap, so that nothing that someone else put in it survives."""
     made = owned_by(CONFIG_MAP, policy, slot_name(name_of(policy), number))
     if replacing:
         made["metadata"]["resourceVersion"] = replacing["metadata"]["resourceVersion"]
@@ -55,7 +55,7 @@ def slot(policy: Object, number: int, files: Mapping[str, bytes], replacing: Obj
 
 
 def ownership(policy: Object) -> Object:
-    """The metadata of everything made for a policy."""
+    """Returns the metadata that everything made for a policy has."""
     owner = {
         "apiVersion": POLICY.api_version,
         "kind": POLICY.name,

@@ -40,12 +40,12 @@ _MOUNTS = {
 _UPSTREAM_FLAG = "--upstream-url="
 _GUARANTEED_AMOUNTS = {"cpu": "500m", "memory": "2Gi"}
 _ENDPOINT_REMOVAL_SECONDS = 5
-"""For the pod to leave its Service, and then for its gRPC connections to age out."""
+"""In this time the pod leaves its Service, and its gRPC connections age out."""
 _LONGEST_STREAM_SECONDS = 600
 
 
 def pod_labels(policy: str, spec: PolicySpec) -> dict[str, str]:
-    """What the Service selects. The second label keeps requests away from a former target's pods."""
+    """The Service selects these. The second label keeps requests away from a former target's pods."""
     target = spec.target_ref
     return {POLICY_LABEL: policy, WORKLOAD_LABEL: digest(target.kind, target.name)[:16] if target else "standalone"}
 
@@ -88,7 +88,7 @@ def pull_secrets(spec: PolicySpec, values: ChartValues) -> Object:
 
 
 def sidecar_in(template: Object) -> Object | None:
-    """Our container in a pod or a pod template."""
+    """Returns our container in a pod or a pod template."""
     containers = [*(dig(template, "spec", "initContainers") or []), *(dig(template, "spec", "containers") or [])]
     return next((container for container in containers if container["name"] == CONTAINER), None)
 

@@ -20,7 +20,7 @@ class Built:
     corpus_faults: tuple[Fault, ...]
     """The corpus goes on with the documents that could be read."""
     prefix_faults: dict[str, Fault]
-    """By CapcPrefix. Its last good version, if it has one, stays in the bundle."""
+    """A prefix that has a fault keeps its last good version, if it has one, in the bundle."""
 
 
 def build(

@@ -40,17 +40,17 @@ class _Header(BaseModel):
 
 class Index(_Header):
     digest: str
-    """Names the bundle. `GetStatus` reports it."""
+    """This names the bundle, and `GetStatus` reports it."""
     features: list[str]
     parts: dict[int, str]
-    """Slot to the digest of its part, in the order that they join."""
+    """This maps each slot to the digest of its part, in the order that the parts join."""
 
 
 @dataclass(frozen=True)
 class Packed:
     digest: str
     slots: dict[int, dict[str, bytes]]
-    """Each slot's files, in the order to write them. Slots that are left out may be deleted afterwards."""
+    """The slots are written in this order. Slots that are left out may be deleted afterwards."""
 
     @property
     def files(self) -> dict[str, bytes]:

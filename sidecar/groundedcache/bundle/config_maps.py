@@ -17,13 +17,13 @@ _PAGE_START = re.compile(r"\s*+(<\?xml[^>]*+>\s*+)?<(!doctype\s+html|html)[\s>]"
 @dataclass(frozen=True)
 class Documents:
     texts: dict[str, str]
-    """By "configmap/key" or "pack/path", with no BOM and with LF line ends. Empty ones are left out."""
+    """The keys are "configmap/key" or "pack/path". A text has no BOM and has LF line ends, and none is empty."""
     faults: tuple[Fault, ...]
     pages: frozenset[str] = frozenset()
-    """Those that are in HTML."""
+    """These documents are in HTML."""
 
     def as_prose(self) -> "Documents":
-        """With each page as the text that a browser shows. That takes about a second for each megabyte of HTML."""
+        """Turns each page into the text that a browser shows, in about a second for each megabyte of HTML."""
         if not self.pages:
             return self
         from groundedcache.text.web_page import page_text
@@ -33,7 +33,7 @@ class Documents:
 
 
 def selected(source: Source, config_maps: Mapping[str, ConfigMap]) -> list[str]:
-    """The names of the ConfigMaps that a source uses, in order. A pack is used whole, by the name of its root."""
+    """Names the ConfigMaps that a source uses, in order. A pack is used whole, by the name of its root."""
     wanted = source.selector.match_labels.items() if source.selector else None
     matching = sorted(
         name

@@ -57,7 +57,7 @@ def _declared(model: type[BaseModel], path: str) -> Iterator[str]:
 
 
 def _fields(model: type[BaseModel]) -> Iterator[tuple[str, type[BaseModel] | None]]:
-    """Each field's name in a manifest, and its model if it is one, optional or in a list."""
+    """Yields each field's name in a manifest, and its model if it is one, optional or in a list."""
     for name, field in model.model_fields.items():
         types = (field.annotation, *get_args(field.annotation))
         yield field.alias or name, next((t for t in types if isinstance(t, type) and issubclass(t, BaseModel)), None)

@@ -29,7 +29,7 @@ class ManifestError(Exception):
 @dataclass(frozen=True)
 class Manifests:
     policy: Bundle
-    """With no corpus or prefixes yet."""
+    """The policy has no corpus or prefixes yet."""
     prefixes: dict[str, PrefixSpec]
     config_maps: dict[str, ConfigMap]
     secret: dict[str, str]

@@ -48,7 +48,7 @@ class _PackPiece(NamedTuple):
 
 
 def pack_documents(name: str, documents: Mapping[str, str]) -> dict[str, ConfigMap]:
-    """From texts by path. The root comes last, so that it is applied when all that it lists is there."""
+    """Packs texts by path. The root comes last, so that it is applied when all that it lists is there."""
     pieces = [_piece(path, *found) for path, text in sorted(documents.items()) for found in _cut(text, "")]
     parts = dict(_spread(pieces, ""))
     root = parts.pop("", [])
@@ -65,18 +65,18 @@ def is_root(config_map: ConfigMap) -> bool:
 
 
 def root_name(name: str, labels: Mapping[str, str]) -> str:
-    """The name of the pack that a ConfigMap is a part of, or else its own."""
+    """Returns the name of the pack that a ConfigMap is a part of, or else the ConfigMap's own."""
     return name.removesuffix(f"-{labels[PART_LABEL]}") if PART_LABEL in labels else name
 
 
 def parts_of(name: str, root: ConfigMap) -> dict[str, str]:
-    """The edition that each part must have, by its name. Empty for a ConfigMap that is no pack."""
+    """Maps each part's name to the edition that it must have. A ConfigMap that is no pack has no parts."""
     listed = (line.partition("=") for line in root.annotations.get(PARTS_NOTE, "").split())
     return {f"{name}-{part}": edition for part, _, edition in listed}
 
 
 def fault_of(name: str, config_maps: Mapping[str, ConfigMap]) -> Fault | None:
-    """Why a pack cannot be read now. It looks only at metadata."""
+    """Says why a pack cannot be read now. It looks only at metadata."""
     root = config_maps[name]
     if is_root(root) and (found := root.annotations.get(FORMAT_NOTE)) != FORMAT:
         return Fault(INVALID, f"the pack {name} has format {found}, and this release reads {FORMAT}")
@@ -88,7 +88,7 @@ def fault_of(name: str, config_maps: Mapping[str, ConfigMap]) -> Fault | None:
 
 
 def unpack_documents(name: str, config_maps: Mapping[str, ConfigMap]) -> dict[str, str]:
-    """Texts by path. A key that was added by hand is its own path. Raises ValueError."""
+    """Returns the texts by path. A key that was added by hand is its own path. Raises ValueError."""
     texts = defaultdict(list)
     for holder in (name, *parts_of(name, config_maps[name])):
         places = _PLACES.validate_json(config_maps[holder].annotations.get(PATHS_NOTE, "{}"))

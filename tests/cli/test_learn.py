@@ -227,13 +227,86 @@ def test_a_clock_is_coarsened_and_an_instruction_that_varies_is_only_pointed_out
     assert "drops the time of day" in result.stderr
 
 
+NAMES = [
+    "Quinn Adler",
+    "Sam Rossi",
+    "Ines Varga",
+    "Tom O'Neill",
+    "Mary-Ann Cole",
+    "Yusuf Demir",
+    "Li Na",
+    "Paul de Wit",
+]
+
+
+def personal(about, place, question, facts, **values):
+    who, found = about.format(**values), app_prompts.each(facts, "[{n}] {name}.md\n{fact}", "\n\n")
+    if place == "apart":
+        return chat(who, f"Notes:\n{found}\n\nQuestion: {question}")
+    return chat(
+        f"{who}\n\nNotes:\n{found}\n\nBe brief." if place == "before" else f"Notes:\n{found}\n\n{who}", question
+    )
+
+
+def learned_from_one_day(learn, about, place, names=NAMES):
+    day = {"day": "Tuesday", "date": 10}
+    return learn(
+        personal(about, place, asked, (POOL * 2)[n : n + 3 + n % 3], name=names[n], plan=plan, h=n + 1, **day)
+        for n, (asked, plan) in enumerate(zip(ASKED, ["Free", "Plus", "Business"] * 3, strict=False))
+    )
+
+
+@pytest.mark.parametrize("place", ["before", "after", "apart"])
+@pytest.mark.parametrize(
+    "about",
+    [
+        "Customer name: {name}\nPlan: {plan}\nCurrent time: {day}, March {date}, 2026 at {h}:05 PM",
+        "You are helping {name}, who is on the {plan} plan. It is {day} {date} March 2026, {h}:05. Be kind.",
+        "Nous sommes le {day} {date} mars 2026 à {h} h 05. Tu parles à {name}. Forfait : {plan}.",
+        "現在の日時は2026年3月{date}日 午後{h}時05分です。お客様は{name}様で、プランは{plan}です。",
+        'We open at 09:00. User: {{"name": "{name}", "plan": "{plan}", "now": "{date}.3.2026 {h}.05"}} Greet {name}!',
+        "{day}, {date} March 2026 at {h}:05\nPlan name: {plan}\nUser: {name}",
+    ],
+)
+def test_a_name_is_ignored_a_plan_is_not_and_a_clock_counts_by_its_day(learn, about, place):
+    split = splitter(learned_from_one_day(learn, about, place))
+
+    def asked(**changes):
+        usual = {"name": "Zoe Park", "plan": "Free", "day": "Friday", "date": 13, "h": 9}
+        return split(personal(about, place, "Why?", UNSEEN, **usual | changes))
+
+    assert [chunk.text for chunk in asked().query.evidence] == UNSEEN
+    assert asked(name="Bo", h=11).rest == asked().rest
+    assert "Zoe Park" in asked().query.ignored
+    assert asked().rest not in (asked(plan="Plus").rest, asked(date=20).rest)
+
+
+def test_the_recipe_in_the_docs_is_what_is_learned(learn):
+    about = "Customer name: {name}\nPlan: {plan}\nCurrent time: 2026-03-{date} {h}:05"
+    _, *marks = yaml.safe_load(learned_from_one_day(learn, about, "before").stdout)["evidence"]["templates"]
+    assert [mark["system"] for mark in marks] == ["Customer name: {ignore}", "Current time: {clock}"]
+
+
+@pytest.mark.parametrize(
+    ("about", "values"),
+    [
+        ("You help {name} {plan}", NAMES),
+        ("City: {name}", ["Sydney", "Charlotte", "Madison", "Adelaide", "Florence", "Austin", "Victoria", "Sofia"]),
+        ("Customer: {name}", ["Contoso", "Fabrikam", "Initech", "Hooli", "Siemens", "Nokia", "Oracle", "Unilever"]),
+        ("The user is {name}", ["new", "returning", "blocked", "suspended", "verified", "idle", "banned", "pending"]),
+    ],
+)
+def test_what_only_looks_like_a_name_keeps_entries_apart(learn, about, values):
+    assert "{ignore}" not in learned_from_one_day(learn, about, "before", values).stdout
+
+
 def test_it_says_when_its_template_would_bring_no_hits(learn):
-    def with_a_name(question, facts):
+    def with_a_room(question, facts):
         body = app_prompts.scored_headers(question, facts)
-        body["messages"][0]["content"] += f"\nCall the guest {'ABCDEFGH'[ASKED.index(question)]}."
+        body["messages"][0]["content"] += f"\nThe guest is in room {ASKED.index(question)}."
         return body
 
-    assert "no two of these requests" in learn(requests(with_a_name)).stderr
+    assert "no two of these requests" in learn(requests(with_a_room)).stderr
     assert "no two of these requests" not in learn(requests(app_prompts.scored_headers)).stderr
 
 

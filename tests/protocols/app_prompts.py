@@ -115,6 +115,70 @@ def vercel(question, facts):
     )
 
 
+def then(body, content):
+    return body | {"messages": [*body["messages"], {"role": "user", "content": content}]}
+
+
+def onyx_results(question, facts, **style):
+    about = [{"updated_at": "2026-01-05T09:00:00", "authors": ["Ann", "Bo"]}, {}]
+    more = [{}, {"metadata": '{"tags": ["a"]}'}, {}]
+    results = [
+        {"document": n, "title": name(f), **about[len(f) % 2], "source_type": "web", "content": f, **more[len(f) % 3]}
+        for n, f in enumerate(facts, 1)
+    ]
+    found = langchain_retriever_tool(question, [json.dumps({"results": results}, **style)])
+    return then(found, "<system-reminder>\nCite by number.\n</system-reminder>")
+
+
+def librechat_files(question, facts, anchor="Anchor: \\ue202turn0file{n} ({name}.pdf)\n"):
+    form = "File: {name}.pdf\n" + anchor + "Relevance: {score}\nContent: {fact}\n"
+    return langchain_retriever_tool(question, [each(facts, form, "\n---\n", question)])
+
+
+@unknown
+def an_anchor_and_a_score_in_another_language(question, facts):
+    form = "[S{n}a] {name}.md | Ähnlichkeit {score:.2f}\n{fact}"
+    return langchain_retriever_tool(question, [each(facts, form, "\n\n", question)])
+
+
+@unknown
+def a_reminder_inside_the_result(question, facts):
+    return langchain_retriever_tool(question, [each(facts, "[{n}] {name}.md\n{fact}\n\n") + "Cite them by number."])
+
+
+@unknown
+def a_reminder_after_the_result(question, facts):
+    return then(json_result(question, facts), "Did you cite? Do so by number.")
+
+
+@unknown
+def a_reminder_after_the_question(question, facts):
+    return then(scored_headers(question, facts), "Antworte kurz.")
+
+
+@unknown
+def a_reminder_beside_the_question(question, facts):
+    return chat(scored_headers(question, facts)["messages"][0]["content"], [text(question), text("Antworte kurz.")])
+
+
+@unknown
+def links_after_the_passages(question, facts):
+    links = each(facts, "{n}. [{name}](https://help.example.com/articles/{name})", "\n")
+    return chat("Use these.\n" + each(facts, "<d n={n} t='{name}'>{fact}</d>", "\n") + f"\n\nLinks\n{links}", question)
+
+
+@unknown
+def an_index_before_the_passages(question, facts):
+    index, found = each(facts, "({n}) {name}.md", "\n"), each(facts, "({n}) {name}.md\n{fact}", "\n\n")
+    return chat(f"Index of the documents:\n{index}\n\nDocuments\n{found}\n\nBe brief.", question)
+
+
+@unknown
+def sources_after_the_results(question, facts):
+    hits = [{"file": f"{name(fact)}.md", "body": fact} for fact in facts]
+    return langchain_retriever_tool(question, [json.dumps({"hits": hits, "sources": sorted(h["file"] for h in hits)})])
+
+
 @unknown
 def scored_headers(question, facts):
     found = each(facts, "### Result {n} (relevance: {score})\nFile: {name}.md\n{fact}", "\n\n", question)

@@ -5,7 +5,7 @@ from typing import Any
 
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.body import Body, replaced, value_at
-from groundedcache.protocols.messages import Slot, instructions_of, is_text, texts_of, tool_results
+from groundedcache.protocols.messages import Slot, instructions_of, is_text, last_user_turn, texts_of, tool_results
 from groundedcache.protocols.shapes.asking import asks, find_question
 from groundedcache.protocols.shapes.frames import Region
 from groundedcache.protocols.shapes.mentions import find_mention
@@ -17,6 +17,7 @@ from groundedcache.protocols.shapes.templates import (
     find_built_in,
     find_marked,
     find_own,
+    is_reminder,
     own_layout,
     read,
 )
@@ -25,7 +26,23 @@ from groundedcache.resources.evidence import Evidence
 MAX_SEARCHED = 2_000_000
 """The longest text that is searched for evidence. A search holds the interpreter, and every stream waits for it."""
 
+_MOST_AFTER_QUESTION = 64
 _PLAIN_PART = {"type", "text", "cache_control"}
+
+
+def question_turn(body: Body, evidence: Evidence) -> int:
+    """Finds the last message in which the user speaks, or -1. An app's reminders may follow it, but no answer."""
+    messages, (turn, slots) = body["messages"], last_user_turn(body)
+    while turn > 0 and messages[turn - 1].get("role") != "assistant":
+        earlier, its = last_user_turn({"messages": messages[:turn]})
+        if not its or _own_words(slots, evidence) or len(messages) - turn > _MOST_AFTER_QUESTION:
+            break
+        turn, slots = earlier, its
+    return turn
+
+
+def _own_words(slots: list[Slot], evidence: Evidence) -> list[Slot]:
+    return [slot for slot in slots if len(slot.text) > MAX_SEARCHED or not is_reminder(slot.text, evidence.templates)]
 
 
 def slots_of(body: Body, turn: int, role: str) -> list[Slot]:
@@ -58,7 +75,7 @@ class PromptTexts:
     """Call `in_tools` or `in_prompt`, then `question`, then `cut`."""
 
     def __init__(self, body: Body, turn: int, evidence: Evidence, limit: int) -> None:
-        self._body, self._turn, self._limit, self._markers = body, turn, limit, evidence.markers
+        self._body, self._turn, self._limit, self._evidence = body, turn, limit, evidence
         self._own = list(map(own_layout, evidence.templates))
         self._companions = [each for layout in self._own for each in layout.companions] if self._own else []
         self._searched: dict[str, list[Slot]] = {}
@@ -100,6 +117,7 @@ class PromptTexts:
 
     def question(self, *, has_evidence: bool) -> str:
         slots = slots_of(self._body, self._turn, "user")
+        slots = (_own_words(slots, self._evidence) or slots) if slots[1:] else slots
         found = self._named_question(slots)
         if self._beside:
             slots = [slot for slot in slots if slot != self._beside[0]]
@@ -156,7 +174,7 @@ class PromptTexts:
         return find_own((layout for layout in self._own if not layout.in_parts), role, text, self._limit)
 
     def _marked(self, role: str, text: str) -> Reading | None:
-        return find_marked(self._markers, role, text, self._limit)
+        return find_marked(self._evidence.markers, role, text, self._limit)
 
     def _in_parts(self, role: str) -> tuple[Slot, Reading] | None:
         for layout in self._own:
@@ -209,7 +227,7 @@ class PromptTexts:
             named = self._beside[0], span
         for roles, pattern, mention in self._companions:
             for slot in (slot for role in roles for slot in self._slots(role)):
-                if not (fit := pattern.fit(slot.text)):
+                if not (fit := pattern.fit(self._without_evidence(slot) if pattern.only_marks else slot.text)):
                     continue
                 span = fit.first("question")
                 if span and not named and slot in slots and self._is_free(slot, span):
@@ -217,6 +235,13 @@ class PromptTexts:
                 if not fit.ambiguous:
                     self._note(slot, fit, mention)
         return named
+
+    def _without_evidence(self, slot: Slot) -> str:
+        """A passage may hold the label of a mark, which must not put the mark itself in doubt."""
+        text = slot.text
+        for start, end, _, _ in self._cuts.get(slot, ()):
+            text = text[:start] + PART * (end - start) + text[end:]
+        return text
 
     def _question_beside(
         self, slot: Slot, reading: Reading, others: list[Slot], named: tuple[Slot, Span] | None

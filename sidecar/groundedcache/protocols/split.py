@@ -15,8 +15,8 @@ from typing import Any
 from groundedcache.domain.entry import entry_id
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.protocols.body import Body, encode_body, replaced, value_at
-from groundedcache.protocols.messages import Slot, block_holders, is_block, is_tool_result, last_user_turn
-from groundedcache.protocols.prompt_texts import PromptTexts
+from groundedcache.protocols.messages import Slot, block_holders, is_block, is_tool_result
+from groundedcache.protocols.prompt_texts import PromptTexts, question_turn
 from groundedcache.protocols.shapes.blocks import EVIDENCE_BLOCKS, read_block, text_count
 from groundedcache.protocols.shapes.documents_field import read_document
 from groundedcache.protocols.shapes.frames import Passage, Region, layout
@@ -49,8 +49,7 @@ class Split:
 def split_request(body: Body, evidence: Evidence, max_chunks: int) -> Split | None:
     if _has_too_many_parts(body):
         return None
-    turn, slots = last_user_turn(body)
-    if not slots:
+    if (turn := question_turn(body, evidence)) < 0:
         return None
     split = _Splitter(body, turn, max_chunks).split(evidence)
     try:

@@ -1,4 +1,4 @@
-"""`spec.evidence.templates[]`: an app's prompt, with placeholders where its text varies."""
+"""An item of `spec.evidence.templates` is an app's prompt, with placeholders where its text varies."""
 
 import re
 from typing import Annotated
@@ -20,7 +20,8 @@ PLACEHOLDER = re.compile(f"[{{][{{]({_NAME})[}}][}}]|[{{]({_NAME})[}}]")
 _ANYWHERE = ("ignore", "line", "space", "part")
 _IN_PROMPT = ("chunks", "question", "question:json", "sources", "clock", "...", *_ANYWHERE)
 _FIELDS = ("text", "title", "source", "version", "id")
-_IN_CHUNK = (*_FIELDS, *(f"{name}:json" for name in _FIELDS), "rank", "score", "headers", "metadata", *_ANYWHERE)
+_FURTHER = ("headers", "metadata", "fields")
+_IN_CHUNK = (*_FIELDS, *(f"{name}:json" for name in _FIELDS), "rank", "score", *_FURTHER, *_ANYWHERE)
 _CHUNKS = "(?:^|[^{])[{]chunks[}]"
 _TEXT = "[{]text(?::json)?[}]"
 _UNBOUNDED = "[{](?:question|sources|[.]{3})[}]"
@@ -73,6 +74,8 @@ class Template(Spec):
     """A pattern for a user or assistant message before the last user message."""
     tool: Pattern | None = None
     """A pattern for a tool's result."""
+    reminder: Pattern | None = None
+    """A pattern for the whole of a text that the app sends as the user's, after the question. It is no question."""
     chunk: ChunkPattern | None = None
     """How one chunk is written, as in `[{rank}] {title}: {text}`. The default is text alone, numbered or not."""
     other_chunks: list[ChunkPattern] = Field(default=[], max_length=4)
@@ -84,11 +87,12 @@ class Template(Spec):
 
     rules = (
         Rule(
-            " || ".join(f"has(self.{role})" for role in ROLES),
-            lambda spec: bool(_texts(spec, *ROLES)),
-            "one of prompt, system, user, history and tool is required",
+            " || ".join(f"has(self.{role})" for role in (*ROLES, "reminder")),
+            lambda spec: bool(_texts(spec, *ROLES, "reminder")),
+            "one of prompt, system, user, history, tool and reminder is required",
         ),
         *(_placeholders(role, _IN_PROMPT) for role in ROLES),
+        _placeholders("reminder", ("...", "line", "space")),
         _placeholders("chunk", _IN_CHUNK),
         _placeholders("other_chunks", _IN_CHUNK, is_list=True),
         _placeholders("separator", ("space", "part")),

@@ -253,6 +253,12 @@ spec:
                           minLength: 1
                           maxLength: 8192
                           description: A pattern for a tool's result.
+                        reminder:
+                          type: string
+                          minLength: 1
+                          maxLength: 8192
+                          description: A pattern for the whole of a text that the app sends as the user's, after the question.
+                            It is no question.
                         chunk:
                           type: string
                           minLength: 1
@@ -282,7 +288,8 @@ spec:
                             is `{source}`.
                       x-kubernetes-validations:
                       - rule: has(self.prompt) || has(self.system) || has(self.user) || has(self.history) || has(self.tool)
-                        message: one of prompt, system, user, history and tool is required
+                          || has(self.reminder)
+                        message: one of prompt, system, user, history, tool and reminder is required
                       - rule: '!has(self.prompt) || size(self.prompt.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]'')) <=
                           size(self.prompt.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:chunks|question|question:json|sources|clock|[.]{3}|ignore|line|space|part)[}]''))'
                         message: 'prompt has an unknown placeholder: it takes {chunks} {question} {sources} {clock} {...}
@@ -301,14 +308,19 @@ spec:
                       - rule: '!has(self.tool) || size(self.tool.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]'')) <= size(self.tool.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:chunks|question|question:json|sources|clock|[.]{3}|ignore|line|space|part)[}]''))'
                         message: 'tool has an unknown placeholder: it takes {chunks} {question} {sources} {clock} {...} {ignore}
                           {line} {space} {part}, and {{name}} for plain text in braces'
-                      - rule: '!has(self.chunk) || size(self.chunk.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]'')) <= size(self.chunk.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:text|title|source|version|id|text:json|title:json|source:json|version:json|id:json|rank|score|headers|metadata|ignore|line|space|part)[}]''))'
+                      - rule: '!has(self.reminder) || size(self.reminder.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]''))
+                          <= size(self.reminder.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:[.]{3}|line|space)[}]''))'
+                        message: 'reminder has an unknown placeholder: it takes {...} {line} {space}, and {{name}} for plain
+                          text in braces'
+                      - rule: '!has(self.chunk) || size(self.chunk.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]'')) <= size(self.chunk.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:text|title|source|version|id|text:json|title:json|source:json|version:json|id:json|rank|score|headers|metadata|fields|ignore|line|space|part)[}]''))'
                         message: 'chunk has an unknown placeholder: it takes {text} {title} {source} {version} {id} {rank}
-                          {score} {headers} {metadata} {ignore} {line} {space} {part}, and {{name}} for plain text in braces'
-                      - rule: '!has(self.otherChunks) || self.otherChunks.all(each, size(each.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]''))
-                          <= size(each.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:text|title|source|version|id|text:json|title:json|source:json|version:json|id:json|rank|score|headers|metadata|ignore|line|space|part)[}]'')))'
-                        message: 'otherChunks has an unknown placeholder: it takes {text} {title} {source} {version} {id}
-                          {rank} {score} {headers} {metadata} {ignore} {line} {space} {part}, and {{name}} for plain text
+                          {score} {headers} {metadata} {fields} {ignore} {line} {space} {part}, and {{name}} for plain text
                           in braces'
+                      - rule: '!has(self.otherChunks) || self.otherChunks.all(each, size(each.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]''))
+                          <= size(each.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:text|title|source|version|id|text:json|title:json|source:json|version:json|id:json|rank|score|headers|metadata|fields|ignore|line|space|part)[}]'')))'
+                        message: 'otherChunks has an unknown placeholder: it takes {text} {title} {source} {version} {id}
+                          {rank} {score} {headers} {metadata} {fields} {ignore} {line} {space} {part}, and {{name}} for plain
+                          text in braces'
                       - rule: '!has(self.separator) || size(self.separator.findAll(''[{][a-z_]+(?::json)?[}]|[{][.]{3}[}]''))
                           <= size(self.separator.findAll(''[{][{][a-z_:.]+[}][}]|[{](?:space|part)[}]''))'
                         message: 'separator has an unknown placeholder: it takes {space} {part}, and {{name}} for plain text

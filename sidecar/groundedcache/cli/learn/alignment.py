@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from groundedcache.protocols.shapes.placeholders import PART
 
 NUMBER = "0"
-"""Every number has this key, so that `[1]` and `[2]` line up."""
+"""Every number has this key, so that `[1]` and `[2]` line up, and `file1` and `file2`."""
 
 BREAKS = ("\r\n\r\n", "\n\n", "\r\n", "\n")
 """What may part two passages, or a passage and a question, likeliest first."""
@@ -19,15 +19,16 @@ _ESCAPE = r"\\(?:u(?!00[0-7])[0-9a-fA-F]{4}|[nrt])"
 
 _TOKEN = re.compile(
     rf"(?:[A-Za-z]*{_ESCAPE})+[A-Za-z]*"
-    r"|\d+(?:\.\d+)?(?:e-?\d+)?(?![A-Za-z_\d])|[^\W\d]+(?=\d+\b)|\w+|\s+|([-=*#_~`])\1*|.",
+    r"|\d+(?:\.\d+)?(?:e-?\d+)?|[^\W\d]+|\s+|([-=*#_~`])\1*|.",
     re.DOTALL,
 )
 _IS_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
 _PROSE = re.compile(rf"(?:[\w .,;!?'’%$€£/。、！？]|{_ESCAPE}|(?<!-)-(?!-))*")
-_ENDS_A_VALUE = re.compile(rf"""(?!{_ESCAPE})[\s<>\[\](){{}}"'«»“”|*`,;:：\\【】「」{PART}]""")
+_ENDS_A_VALUE = re.compile(rf"""(?!{_ESCAPE})[\s<>\[\](){{}}"'«»“”|*`,;:：\\【】「」†{PART}]""")
 _RULE = re.compile(r"--|==|##|~~")
 _ADDRESS = re.compile(r"""\w+://[^\s<>\[\](){}"'|*`,;\\]*[\w/]|\w[\w/.-]*\.[a-z][a-z0-9]{1,4}\b""")
-_MOST_ANCHORS = 64
+_DATE = re.compile(r"(?<!\d)(?:20\d\d(?!\d)|\d\d?([./-])\d\d?\1\d\d)(?:[^\n\d]{0,16}\d+){0,6}(?: [^\W\d]+)?")
+_MOST_ANCHORS, LONGEST_DATE = 64, 48
 
 
 class Cell(NamedTuple):
@@ -39,6 +40,14 @@ class Cell(NamedTuple):
     @property
     def size(self) -> float:
         return sum(map(len, self.values)) / len(self.values)
+
+    @property
+    def counts(self) -> bool:
+        """The texts are chunks in their order, and this number goes up by one until the next request starts again."""
+        if self.key != NUMBER or len({*self.values}) < 2 or not all(len(v) < 5 and v.isdecimal() for v in self.values):
+            return False
+        numbers = list(map(int, self.values))
+        return all(later in (number + 1, min(numbers)) for number, later in pairwise(numbers))
 
 
 def words_of(text: str) -> list[str]:
@@ -110,7 +119,7 @@ def merged(cells: Sequence[Cell]) -> Cell:
 def widened(cells: Sequence[Cell]) -> list[Cell]:
     """Gives each gap what only happens to be shared: the full stop of every passage, the `.pdf` of every name."""
     free = [cell.key is None for cell in cells]
-    keys = [cell.key or "" for cell in cells] + ["", ""]
+    keys = ["|" if cell.counts else cell.key or "" for cell in cells] + ["", ""]  # A position ends a value too.
     for at in range(1, len(cells)):
         free[at] |= free[at - 1] and not _ENDS_A_VALUE.match(keys[at]) and not _RULE.match(keys[at])
     for at in reversed(range(len(cells) - 1)):
@@ -130,3 +139,28 @@ def with_whole_addresses(cells: Sequence[Cell]) -> list[Cell]:
             if len(set(whole.values)) > 1 and all(map(_ADDRESS.fullmatch, whole.values)):
                 joined[span] = [whole]
     return joined
+
+
+def without_dates(cells: Sequence[Cell]) -> list[Cell]:
+    """Makes a gap of each date in the shared text. All the samples may be of one day, which a template must outlive."""
+    texts = [cell.values[0] if cell.key is not None and cell.values else "\0" for cell in cells]
+    text, starts = "".join(texts), [0, *accumulate(map(len, texts))]
+    dates = [range(start_of_date(text, found.start()), found.end()) for found in _DATE.finditer(text)]
+    is_date = [
+        bool(cell.key and cell.values) and any(at in date for date in dates)
+        for cell, at in zip(cells, starts, strict=False)
+    ]
+    runs = groupby(zip(cells, is_date, strict=True), lambda pair: pair[1])
+    return [c for dated, run in runs for c in ([merged([c for c, _ in run])] if dated else [c for c, _ in run])]
+
+
+def start_of_date(text: str, within: int) -> int:
+    """In any language, a date starts at its first number or at most two words before: a weekday and a month."""
+    line = max(text.rfind("\n", 0, within) + 1, within - LONGEST_DATE)
+    number = re.compile(r"(?<![\d:])\d(?!\d?:)").search(text, line, within)
+    start = number.start() if number else within
+    before = re.split(r"[\n:：。\0]|(?<=\w{5})[.!?] ", text[max(0, start - LONGEST_DATE) : start])[-1]
+    words = re.findall(r"\S+ *", before) if " " in before else []
+    # The first word of a sentence is the app's own, unless a comma or the number follows it.
+    own = len(words) > 1 and not words[0].rstrip().endswith(",")
+    return start - len("".join(words[own:][-2:]))

@@ -10,10 +10,11 @@ import yaml
 from groundedcache.cli.explain.parts import describe
 from groundedcache.cli.learn.alignment import shared_opening
 from groundedcache.cli.learn.markings import markings, varying_lines
-from groundedcache.cli.learn.proposal import propose
-from groundedcache.cli.learn.samples import Fields, Sample, split_all, variety
+from groundedcache.cli.learn.proposal import propose, reminder_pattern
+from groundedcache.cli.learn.samples import Fields, Sample, split_all, variety, without_reminders
 from groundedcache.cli.terminal import INPUT_FILE, printable
 from groundedcache.cli.trace import read_requests
+from groundedcache.models.folder import ModelError
 from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.messages import last_user_turn
 from groundedcache.protocols.split import Split
@@ -22,12 +23,12 @@ from groundedcache.resources.policy import PolicySpec
 FEWEST, MOST = 3, 40
 LONGEST_REQUEST = 200_000
 
-_MOST_READ, _MOST_PROMPTS, _MOST_SHOWN, _OPENING = 1000, 4, 5, 16
+_MOST_READ, _MOST_PROMPTS, _MOST_REMINDERS, _MOST_SHOWN, _OPENING = 1000, 4, 2, 5, 16
 _SPEC = PolicySpec.model_validate({"upstream": {"url": "http://localhost:8000"}})
 _RISKS = {
     "{clock}": "{clock} drops the time of day. Remove it if an answer can depend on that, as opening hours do.",
-    "{ignore}": "{ignore} drops that text. Remove it if an answer can depend on it, or repeat it.",
-    "{score}": "{score} drops that number. Make it {title} if an answer can depend on it, or repeat it.",
+    "{ignore}": "{ignore} drops that text, and an answer that repeats it is not shared. Remove it if it can shape one.",
+    "{score}": "{score} drops that number. Make it {title} if an answer can depend on it.",
 }
 
 
@@ -39,20 +40,28 @@ def command(file: Path) -> None:
     FILE has a request body on each line, or is a trace as `replay` reads it. Give it eight or more requests with
     different questions and passages. How they are split is shown on standard error. Nothing is adopted.
     """
-    samples = _read(file)
+    requests = _read(file)
+    bare, reminders = without_reminders(requests, FEWEST)
+    # An agent's first call has no evidence yet.
+    with_results = [at for at, sample in enumerate(bare) if sample.text("tool")]
+    chosen = (with_results if 3 * len(with_results) >= max(len(bare), 3 * FEWEST) else range(len(bare)))[:MOST]
+    samples, requests = [bare[at] for at in chosen], [requests[at] for at in chosen]
     templates: list[Fields] = []
-    built_in = split_all(samples, [])
     for group in _prompts(samples):
         is_in_fields = all(split.shape in ("documents", "blocks") for split in split_all(group, []))
         if not is_in_fields and (fields := propose(group)) and not _is_worse(group, fields):
             templates.append({"name": f"learned-{len(templates) + 1}" if templates else "learned", **fields})
-    if not templates and not any(split.query.evidence for split in built_in):
+    if not templates and not any(split.query.evidence for split in split_all(samples, [])):
         raise click.ClickException(
             f"{file}: no evidence was found. The requests must come from one app, with different questions and "
             "different retrieved passages. Otherwise write the template yourself: see docs/templates.md."
         )
-    templates += markings(samples, templates)
-    for line in _report(split_all(samples, templates), built_in, templates):
+    try:
+        templates += markings(samples, templates)
+    except ModelError as error:
+        raise click.ClickException(f"telling a name from other text needs the embedder: {error}") from error
+    templates += [{"name": "reminder", "reminder": reminder_pattern(text)} for text in reminders[:_MOST_REMINDERS]]
+    for line in _report(split_all(requests, templates), split_all(requests, []), templates):
         click.echo(printable(line), err=True)
     click.echo(
         yaml.dump(
@@ -64,7 +73,7 @@ def command(file: Path) -> None:
 
 def _read(file: Path) -> list[Sample]:
     usable = (
-        (prompt, Sample(row.line, body))
+        (prompt, Sample(body))
         for row in islice(read_requests(file), _MOST_READ)
         if last_user_turn(body := row.request)[1]
         and len(prompt := encode_body([body.get("system"), body["messages"]])) <= LONGEST_REQUEST
@@ -75,9 +84,7 @@ def _read(file: Path) -> list[Sample]:
             f"{file}: it has {len(samples)} different requests with a user message and under "
             f"{LONGEST_REQUEST:,} bytes, and at least {FEWEST} are needed to tell what varies"
         )
-    # An agent's first call has no evidence yet.
-    with_results = [sample for sample in samples if sample.text("tool")]
-    return (with_results if 3 * len(with_results) >= max(len(samples), 3 * FEWEST) else samples)[:MOST]
+    return samples
 
 
 def _prompts(samples: list[Sample]) -> list[list[Sample]]:
@@ -94,7 +101,7 @@ def _prompts(samples: list[Sample]) -> list[list[Sample]]:
 
 
 def _is_worse(samples: Sequence[Sample], fields: Fields) -> bool:
-    """Than no template at all."""
+    """A template is worse than none if fewer requests then go through the gates."""
     return _gated(split_all(samples, [fields])) < _gated(split_all(samples, []))
 
 

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from groundedcache.cli.learn.alignment import BREAKS, NUMBER, Cell, align, merged, widened
+from groundedcache.cli.learn.alignment import BREAKS, NUMBER, Cell, align, merged, widened, without_dates
 from groundedcache.cli.learn.fields import named
 from groundedcache.cli.learn.repeats import Guess, guesses
-from groundedcache.cli.learn.samples import Fields, Sample, split_all
+from groundedcache.cli.learn.samples import MOST_CHUNKS, Fields, Sample, split_all
+from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.asking import asks
 from groundedcache.protocols.shapes.placeholders import PART, decoded, escaped
+from groundedcache.protocols.shapes.templates import find_own, own_layout
 from groundedcache.protocols.split import Split
+from groundedcache.resources.template import Template
 
 _Reading = tuple[list[Cell], Cell, Cell | None]
 """A text's cells, and the gaps that hold the evidence and the question."""
@@ -78,7 +81,15 @@ def _outcomes(
     cells[role], evidence, question = reading
     if question:
         cells["user"], question = _with_its_opening(cells["user"], question)
-    cells[role], evidence = _whole_evidence(cells[role], evidence, question)
+    # What varies beside the evidence may be more of it, or a list of its sources. Both readings are tried.
+    whole = _whole_evidence(cells[role], evidence, question)
+    for its, gap in [whole] if whole[1] == evidence else [whole, (cells[role], evidence)]:
+        yield from _around(role, cells | {role: its}, gap, question, samples)
+
+
+def _around(
+    role: str, cells: dict[str, list[Cell]], evidence: Cell, question: Cell | None, samples: Sequence[Sample]
+) -> Iterator[_Outcome]:
     at = cells[role].index(evidence)
     before, after = cells[role][:at], cells[role][at + 1 :]
     if role == "history" and not before:
@@ -113,21 +124,28 @@ def _tried(fields: Fields, samples: Sequence[Sample], guess: Guess) -> _Outcome 
             read = _read(samples, fields)
     except ValidationError:
         return None
-    chunks = sum(len(split.query.evidence) for split in read)
+    chunks = sum(_passages_in(split.query.evidence) for split in read)
     if not read or (guess.weight and chunks <= len(read)):
         return None
     sure = sum(not split.exact_only for split in read)
     return _Outcome(fields, sure, len(samples) if 4 * sure >= 3 * len(samples) else sure, guess.weight * chunks)
 
 
+def _passages_in(chunks: Sequence[Chunk]) -> int:
+    """A text that only opens another is no passage, but the name of one in a list."""
+    texts = sorted({chunk.text for chunk in chunks})
+    names = {text for text, later in pairwise(texts) if later.startswith(text)}
+    return sum(chunk.text not in names for chunk in chunks)
+
+
 def _read(samples: Sequence[Sample], fields: Fields) -> list[Split]:
     """The splits that this template made, if they are most."""
-    splits = split_all(samples, [fields])
     if "tool" in fields:  # Any tool result has the same shape, whatever read it.
-        frame = (fields.get("chunk") or "{text}") != "{text}"
-        read = [split for split in splits if len(split.query.evidence) > frame]
+        layout = own_layout(Template.model_validate(fields))
+        fitting = [sample for sample in samples if find_own([layout], "tool", sample.text("tool"), MOST_CHUNKS)]
+        read = [split for split in split_all(fitting, [fields]) if split.query.evidence]
     else:
-        read = [split for split in splits if split.shape.startswith("template")]
+        read = [split for split in split_all(samples, [fields]) if split.shape.startswith("template")]
     return read if 4 * len(read) >= 3 * len(samples) else []
 
 
@@ -226,12 +244,14 @@ def _whole_evidence(cells: list[Cell], evidence: Cell, question: Cell | None) ->
 
 def _pattern(cells: Sequence[Cell], asked: tuple[str, ...], *, whole: bool) -> str:
     """From the first placeholder that matters to the last, with a little text around, so that it outlives edits."""
-    pieces = list(_pieces(cells, asked))
+    pieces = list(_pieces(without_dates(cells), asked))
     holes = [at for at in range(1, len(pieces), 2) if pieces[at] != "{...}"]
     if not holes:
         return ""
     while holes[0] > 1 and not re.search(r"\w", pieces[holes[0] - 1]):  # Without a word, it could fit anywhere.
         holes.insert(0, holes[0] - 2)
+    while holes[-1] < len(pieces) - 2 and pieces[holes[-1] + 1].isspace():  # Nor does white space end a pattern.
+        holes.append(holes[-1] + 2)
     first, *middle, last = pieces[holes[0] - 1 : holes[-1] + 2]
     first, last = first or "{...}" * (holes[0] > 1), last or "{...}" * (holes[-1] < len(pieces) - 2)
     if whole:
@@ -242,7 +262,7 @@ def _pattern(cells: Sequence[Cell], asked: tuple[str, ...], *, whole: bool) -> s
 
 def _pieces(cells: Sequence[Cell], asked: tuple[str, ...]) -> Iterator[str]:
     """Fixed texts, which alternate with placeholders."""
-    fixed = ""
+    fixed, follows_gap = "", False
     for varies, run in groupby(
         cells, lambda c: c.key in (None, "{chunks}") or (c.key == NUMBER and len({*c.values}) > 1)
     ):
@@ -250,11 +270,19 @@ def _pieces(cells: Sequence[Cell], asked: tuple[str, ...]) -> Iterator[str]:
             if not varies:
                 fixed += cell.values[0]
                 continue
+            if follows_gap and not fixed and cell.values and cell.values != asked:
+                continue
+            follows_gap = bool(cell.values) and cell.values != asked
             in_json = ":json" * bool(re.search(r'":\s*"$', fixed))
             yield escaped(fixed)
             yield "{chunks}" if not cell.values else f"{{question{in_json}}}" if cell.values == asked else "{...}"
             fixed = ""
     yield escaped(fixed)
+
+
+def reminder_pattern(text: str) -> str:
+    text = escaped(text)
+    return f"{_start(text)}{{...}}{_end(text)}" if len(text) > 3 * _EXCERPT else text
 
 
 def _start(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, starmap
 from typing import NamedTuple
 
 from groundedcache.cli.learn.alignment import (
@@ -154,18 +154,19 @@ def _parts_chunks(cell: Cell) -> bool:
 
 def _written(cells: Sequence[Cell]) -> str:
     """A value that every sample shares, such as the name of the only file, may be another tomorrow."""
-    marked = "".join(
-        "\0\n\1"
-        if cell.key is None and any("\n" in v for v in cell.values)
-        else "\0"
-        if cell.key in (None, NUMBER)
-        else cell.values[0]
-        for cell in with_whole_addresses(cells)
-    )
-    fields = re.sub(
-        "\0(?:[-/:.,]\0)+", "\0", _CONSTANT.sub(lambda found: found[0] if "\0" in found[0] else "\0", marked)
-    )
-    return re.sub("\1(?:\r?\n)?", "{headers}", escaped(fields).replace("\0", FIELD))
+    cells = with_whole_addresses(cells)
+    texts = ["", *(cell.values[0] for cell in cells), ""]
+
+    def written(at: int, cell: Cell) -> str:
+        if cell.key is None:
+            return "\0\n\1" if any("\n" in value for value in cell.values) else "\0"
+        is_in_word = len(set(cell.values)) == 1 and (texts[at][-1:].isalpha() or texts[at + 2][:1].isalpha())
+        return "\2" if cell.counts else "\0" if cell.key == NUMBER and not is_in_word else cell.values[0]
+
+    marked = "".join(starmap(written, enumerate(cells)))
+    marked = _CONSTANT.sub(lambda found: found[0] if {"\0", "\2"} & {*found[0]} else "\0", marked)
+    fields = escaped(re.sub("\0(?:[-/:.,]\0)+", "\0", marked))
+    return re.sub("\1(?:\r?\n)?", "{headers}", re.sub("[\0\2]", FIELD, fields))
 
 
 def _in_json(chunk: str) -> str:

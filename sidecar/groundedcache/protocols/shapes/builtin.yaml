@@ -34,6 +34,17 @@ marked:
   - name: librechat
     system: "<context>{space}<file>{space}<filename>{line}</filename>{space}<context>{space}{chunks}{space}</context>"
     chunk: "<contextItem>{space}<![CDATA[{text}]]>{space}</contextItem>"
+  - name: librechat
+    tool: "{chunks}\n"
+    chunk: "File: {source}\nAnchor: {line}file{rank} ({source})\nRelevance: {score}\nContent: {text}"
+    otherChunks: ["File: {source}\nRelevance: {score}\nContent: {text}"]
+    separator: "\n\n---\n"
+  - name: onyx
+    tool: '"results":{space}[{space}{chunks}{space}]'
+    chunk: '{{space}"document":{space}{rank},{space}"title":{space}"{source:json}"{fields},{space}"content":{space}"{text:json}"{fields}{space}}'
+    separator: ",{space}"
+    reminder: "<system-reminder>{...}</system-reminder>"
+  # Older releases of Onyx write the documents into the prompt.
   - name: onyx
     user: "\n--------------\n{chunks}\n--------------\n{...}\nQUERY:{space}{question}\n"
     chunk: &onyx "DOCUMENT {rank}: {source}\n{headers}```\n{text}\n```"

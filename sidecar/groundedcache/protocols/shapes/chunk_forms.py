@@ -27,6 +27,8 @@ NUMBERED = (
 
 _IN_FRAME = {"rank": "label", "id": "label", "version": "version", "score": "ignored", "ignore": "ignored"}
 _IN_FRAME |= {"title": "title", "source": "title", "headers": "heading", "metadata": "heading", "text": "text"}
+_IN_FRAME |= {"fields": "title"}
+_INDENT = re.compile(r"\n[ \t]*")
 
 
 class _Form:
@@ -137,7 +139,7 @@ def _passage(form: _Form, head: re.Match[str], tail: re.Match[str]) -> Passage |
         value = decoded(text[start:end]) if is_json else text[start:end]
         if value is None:
             return None
-        role = _IN_FRAME.get(name)
+        role, value = _IN_FRAME.get(name), _INDENT.sub("", value).lstrip(", ") if name == "fields" else value
         if role == "title" and "\n" not in value:
             titles.append(value)
             values.setdefault(name, value)

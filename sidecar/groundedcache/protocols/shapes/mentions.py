@@ -1,4 +1,4 @@
-"""A second mention of the chunks' sources, such as a list of the names that the model may cite."""
+"""`{sources}` marks a second mention of the chunks' sources, such as a list of the names that the model may cite."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,11 @@ from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.placeholders import tokens_of
 from groundedcache.protocols.shapes.prompt_pattern import Span
 
-_LONGEST_GAP = 16
+_LONGEST_GAP = 64
 
 
 def find_mention(text: str, within: Span, pattern: str, chunks: Sequence[Chunk]) -> Span | None:
-    """A list that names every chunk and nothing else, in any order. It says nothing that the chunks do not."""
+    """Finds a list that names every chunk and nothing else, in any order. It says nothing that the chunks do not."""
     tokens, names = tokens_of(pattern.strip()), set[str]()
     for position, chunk in enumerate(chunks, 1):
         fields = {

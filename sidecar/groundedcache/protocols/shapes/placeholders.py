@@ -15,14 +15,17 @@ PART = "\uffff"
 UNESCAPED = r"(?<![^\\]\\)"
 """Keeps what closes a JSON string from matching inside it."""
 
+_IN_STRING = r'(?:[^"\\]|\\.){0,1024}+'
+_JSON_VALUE = rf'(?:"{_IN_STRING}"|[-+.\w]{{1,32}}+)'
+_JSON_MEMBER = rf'"\w{{1,64}}+":\s?(?:{_JSON_VALUE}|\[(?:[\s,]{{0,128}}+{_JSON_VALUE}){{0,64}}+\s{{0,128}}+\])'
 _SHAPED = {
+    "fields": rf"(?:,\s{{0,128}}+{_JSON_MEMBER}){{0,16}}?",
     "space": r"\s{0,128}+",
     "rank": r"[0-9]{1,4}+",
     "score": r"-?[0-9]{0,12}+\.?[0-9]{0,32}+(?<=[0-9])(?:[eE][-+]?[0-9]{1,3}+)?+",
     "metadata": r"[a-z][a-z0-9_]{0,63}+: [^\n]{0,512}+(?:\n[\w .-]{1,64}+: [^\n]{0,512}+){0,32}+",
 }
 _MOST_HINTS = 8
-_IN_STRING = r'(?:[^"\\]|\\.){0,1024}+'
 _IN_LINE = rf"[^\n{PART}]"
 _LINES = r"(?:[^\n]{1,2048}+\n){0,32}?"
 
@@ -98,6 +101,9 @@ def expression(tokens: Sequence[Token], *, groups: bool = False, until: str = ""
         group = "({})" if groups else "(?:{})"
         if not is_loose(token):
             follower = group.format(_IN_STRING if token.is_json else _SHAPED[token.name]) + follower
+            continue
+        if token.name == "clock" and not follower:  # Only its time is dropped, so its line may go on and on.
+            written = group.format(_IN_LINE + "{0,512}+")
             continue
         follower = follower or f"(?={until + '|' if until else ''}(?!{_IN_LINE}))"
         value = _LINES if token.name == "headers" else character + "{0,512}?"

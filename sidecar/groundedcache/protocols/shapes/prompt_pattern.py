@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from groundedcache.protocols.shapes.asking import ANSWER_CUE, INSTRUCTION, find_label
 from groundedcache.protocols.shapes.chunk_forms import ChunkForms
+from groundedcache.protocols.shapes.clock import time_of_day
 from groundedcache.protocols.shapes.placeholders import (
     PART,
     UNESCAPED,
@@ -23,8 +24,6 @@ from groundedcache.protocols.shapes.placeholders import (
     strength,
     tokens_of,
 )
-
-TIME_OF_DAY = re.compile(r"(?<![\d:])\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:\s?[AaPp]\.?[Mm]\b)?")
 
 _LONG = ("...", "sources", "question", "chunks")
 _ANY, _SPACE = Token("..."), Token("space")
@@ -93,8 +92,8 @@ class _Anchor:
         for group, name in enumerate(self.holes, 1 + self.offset):
             if name == "ignore":
                 yield Span(*match.span(group), "ignored")
-            elif name == "clock" and (time := TIME_OF_DAY.search(match.string, *match.span(group))):
-                yield Span(*time.span(), "time")
+            elif name == "clock" and (time := time_of_day(match.string, *match.span(group))):
+                yield Span(*time, "time")
 
 
 class PromptPattern:
@@ -118,6 +117,7 @@ class PromptPattern:
             runs.pop()
             last = ""
         names = [hole.name for hole in self.holes]
+        self.only_marks = set(names) == {"..."}
         self.chunks = names.index("chunks") if "chunks" in names else None
         # With nothing to end them, the chunks end where a line reads as a question's label or an instruction.
         self.ends_by_sense = False

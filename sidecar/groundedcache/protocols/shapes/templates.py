@@ -10,7 +10,7 @@ import yaml
 from groundedcache.protocols.shapes.asking import QUESTION_LABEL, find_label
 from groundedcache.protocols.shapes.chunk_forms import NUMBERED, ChunkForms
 from groundedcache.protocols.shapes.frames import Region
-from groundedcache.protocols.shapes.placeholders import escaped
+from groundedcache.protocols.shapes.placeholders import PART, escaped
 from groundedcache.protocols.shapes.prompt_pattern import Fit, PromptPattern
 from groundedcache.protocols.shapes.tags import find_tags
 from groundedcache.resources.evidence import Markers
@@ -23,7 +23,7 @@ _ROLES_OF = {"prompt": ("system", "user", "tool")}
 
 
 class Companion(NamedTuple):
-    """A pattern with no chunks, which marks a question, a clock, a list of sources or text that means nothing."""
+    """A companion is a pattern with no chunks. It marks a question, a clock, a list of sources or ignored text."""
 
     roles: tuple[str, ...]
     pattern: PromptPattern
@@ -31,7 +31,7 @@ class Companion(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """A template, ready for use."""
+    """A layout is a template that is compiled for use."""
 
     shape: str
     roles: tuple[str, ...]
@@ -83,7 +83,7 @@ def _of_markers(start: str, end: str | None, separator: str) -> Layout:
 
 
 class _Catalogue:
-    """Layouts under their hints, and those under a rare character of theirs, which most texts are soon seen to lack."""
+    """It indexes layouts by their hints, and each hint by a rare character that most texts are soon seen to lack."""
 
     def __init__(self, layouts: list[Layout]) -> None:
         self._layouts = layouts
@@ -103,18 +103,32 @@ class _Catalogue:
         return [self._layouts[at] for at in sorted(places)] if places else []
 
 
-def _built_in() -> dict[tuple[str, str], _Catalogue]:
-    """By tier and role."""
-    tiers = yaml.safe_load(files(__package__).joinpath("builtin.yaml").read_text("utf-8"))
-    made = {tier: [_layout(t["name"], Template.model_validate(t)) for t in listed] for tier, listed in tiers.items()}
-    return {(tier, role): _Catalogue([it for it in made[tier] if role in it.roles]) for tier in made for role in ROLES}
+_TIERS = {
+    tier: list(map(Template.model_validate, listed))
+    for tier, listed in yaml.safe_load(files(__package__).joinpath("builtin.yaml").read_text("utf-8")).items()
+}
+_LAYOUTS = {tier: [_layout(template.name, template) for template in listed] for tier, listed in _TIERS.items()}
+_BUILT_IN = {
+    (tier, role): _Catalogue([layout for layout in layouts if role in layout.roles])
+    for tier, layouts in _LAYOUTS.items()
+    for role in ROLES
+}
+_REMINDERS = [template.reminder for listed in _TIERS.values() for template in listed if template.reminder]
 
 
-BUILT_IN = _built_in()
+def is_reminder(text: str, templates: Sequence[Template]) -> bool:
+    """Says whether the app wrote all of this text, though it is sent as the user's."""
+    patterns = (*(template.reminder for template in templates if template.reminder), *_REMINDERS)
+    return PART not in text and any(_whole(pattern).fit(f"{PART}{text.strip()}{PART}") for pattern in patterns)
+
+
+@lru_cache(maxsize=64)
+def _whole(pattern: str) -> PromptPattern:
+    return PromptPattern(f"{{part}}{pattern.strip()}{{part}}", PARAGRAPHS, literal=True)
 
 
 def read(layout: Layout, text: str, limit: int, latest: int | None = None) -> Reading | None:
-    """Only if the chunks start by `latest`."""
+    """Reads the text with one layout, provided that the chunks start by `latest`."""
     if not layout.pattern or not (fit := layout.pattern.fit(text)) or not (chunks := fit.first("chunks")):
         return None
     if latest is not None and chunks.start > latest:
@@ -127,7 +141,7 @@ def read(layout: Layout, text: str, limit: int, latest: int | None = None) -> Re
 
 
 def _blank(text: str, at: int) -> int:
-    """How far it is to the last newline before anything else."""
+    """Measures the way to the last newline before anything else."""
     rest = text[at:]
     return max(0, rest.rfind("\n", 0, len(rest) - len(rest.lstrip())))
 
@@ -137,7 +151,7 @@ def find_own(layouts: Iterable[Layout], role: str, text: str, limit: int) -> Rea
 
 
 def find_marked(markers: Sequence[Markers], role: str, text: str, limit: int) -> Reading | None:
-    """The policy's markers; else tags, unless they are inside a template's passage or question; else a template."""
+    """Tries the policy's markers, then tags outside any template's passage or question, then a built-in template."""
     if markers and (found := find_own((_of_markers(m.start, m.end, m.separator) for m in markers), role, text, limit)):
         return found
     if "\n" not in text and "<" not in text and role != "tool":
@@ -155,9 +169,9 @@ def find_marked(markers: Sequence[Markers], role: str, text: str, limit: int) ->
 
 
 def find_built_in(tier: str, role: str, text: str, limit: int, before: int | None = None) -> Reading | None:
-    """The one that starts first, and by `before`. A later start is inside a passage or the question."""
+    """Takes the layout that starts first, and by `before`. A later start is inside a passage or the question."""
     found: Reading | None = None
-    for layout in BUILT_IN[tier, role].hinted(text[:before]):
+    for layout in _BUILT_IN[tier, role].hinted(text[:before]):
         if other := read(layout, text, limit, found.fit.opened - 1 if found else before):
             in_doubt = found and other.region.open_ended
             found = other._replace(region=other.region._replace(ambiguous=True)) if in_doubt else other

@@ -16,7 +16,7 @@ from groundedcache.pipeline.prepare import LONGEST_QUESTION, Prepared, prepare, 
 from groundedcache.pipeline.spool import Spool
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body, replaced
-from groundedcache.protocols.messages import last_user_turn
+from groundedcache.protocols.messages import texts_of
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES
 from groundedcache.protocols.written_reply import written_reply
@@ -149,7 +149,8 @@ def _numbered(exchange: pb.Exchange, example: Chunk) -> tuple[Chunk, ...]:
 
 
 def _asking(body: Body, old: str, new: str) -> Body:
-    for path, text in reversed(last_user_turn(body)[1]):
+    said = [(at, message) for at, message in enumerate(body["messages"]) if message.get("role") == "user"]
+    for path, text in reversed([slot for at, message in said for slot in texts_of(message, ("messages", at))]):
         if old and old in text:
             before, _, after = text.rpartition(old)
             return dict(replaced(body, path, before + new + after))

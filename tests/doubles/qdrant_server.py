@@ -1,7 +1,8 @@
 """A test double for a Qdrant server: its REST calls, served from qdrant-client's local mode. It is not Qdrant.
 
-It has no real shards, indexes or persistence. It records their settings, and acts out what Qdrant 1.18.3 was seen to
-do: its refusals, the stall of its compressed replies, and a cluster with a node that is down, hung or cut off.
+It has no real shards, indexes or persistence. It records their settings, and acts out what Qdrant 1.18.3 and 1.19.0
+were seen to do: its refusals, the stall of its compressed replies, a cluster with a node that is down, hung or cut off,
+a volume that fills, and deleted text that stays in its files.
 
 In a test:      async with QdrantDouble(api_key="secret") as qdrant: ... qdrant.url, .hang(), .resume(), .empty()
 As a program:   python qdrant_server.py --host 0.0.0.0 --port 6333 [--api-key KEY]
@@ -16,6 +17,7 @@ import json
 import math
 import os
 import time
+import zlib
 from collections import deque
 from weakref import WeakKeyDictionary
 
@@ -35,6 +37,50 @@ class Refusal(Exception):
         self.status, self.message, self.headers = status, message, headers
 
 
+class Files:
+    """What one collection's files would hold. A delete frees and erases nothing until its segment is rebuilt."""
+
+    def __init__(self, settings, shards):
+        self.log_mib = (settings.wal_config and settings.wal_config.wal_capacity_mb) or 32
+        self.logs, self.logged = [deque() for _ in range(shards)], [0] * shards
+        self.live, self.dead, self.overwritten = {}, [], deque(maxlen=1000)
+        self.on_disk = self.built_on_disk = True
+        self.rebuilds, self.rebuilt_at, self.error = 0, 0.0, None
+
+    def write(self, point):
+        """A log keeps what it was given until three times its capacity has followed."""
+        name, text = str(point.id), json.dumps(point.payload)
+        if name in self.live:
+            self.overwritten.append(self.live[name][:100_000])
+        self.live[name], shard = text, zlib.crc32(name.encode()) % len(self.logs)
+        log = self.logs[shard]
+        log.append(text)
+        self.logged[shard] += len(text)
+        while self.logged[shard] - len(log[0]) >= 3 * self.log_mib << 20:
+            self.logged[shard] -= len(log.popleft())
+
+    def keep_only(self, names):
+        self.dead += [self.live.pop(name) for name in self.live.keys() - names]
+
+    @property
+    def segment_bytes(self):
+        return sum(map(len, self.live.values())) + sum(map(len, self.dead))
+
+    def optimize(self, free):
+        """A rebuild needs twice the segments' size. Its error stays, even after a later one has worked."""
+        if self.on_disk == self.built_on_disk or time.monotonic() < self.rebuilt_at:
+            return
+        if free < 2 * self.segment_bytes:
+            sizes = f"needed: {2 * self.segment_bytes / 2**20:.2f} MiB, available: {free / 2**20:.2f} MiB"
+            self.error = self.error or f"Service runtime error: Not enough space available for optimization, {sizes}"
+        else:
+            self.built_on_disk, self.dead, self.rebuilds = self.on_disk, [], self.rebuilds + 1
+            self.overwritten.clear()
+
+    def texts(self):
+        return [*self.live.values(), *self.dead, *self.overwritten, *(text for log in self.logs for text in log)]
+
+
 class QdrantDouble:
     def __init__(self, api_key=None, host="127.0.0.1", port=0, nodes=1):
         self.api_key, self.host, self.port, self.nodes = api_key, host, port, nodes
@@ -45,6 +91,11 @@ class QdrantDouble:
         self.latency = 0.0
         self.disk_full = False
         """Writes and deletes are refused."""
+        self.volume, self.other_files = 20 << 30, 0
+        """In bytes. Writes are refused with 507 once 80% of the volume is used."""
+        self.rebuild_seconds = 0.0
+        self.may_manage = True
+        """False is as with a token that may read and write one collection."""
         self.node_down = False
         """Reads fail unless each shard has another copy."""
         self._awake, self._nodes_awake = asyncio.Event(), asyncio.Event()
@@ -60,7 +111,7 @@ class QdrantDouble:
     def empty(self):
         """Loses every collection, as a Qdrant does that comes back on a new volume."""
         self.local = QdrantClient(":memory:")
-        self.settings, self.indexes = {}, {}
+        self.settings, self.indexes, self.files = {}, {}, {}
         self._tokens, self._peers_data = {}, None
 
     def hang(self):
@@ -90,6 +141,15 @@ class QdrantDouble:
         }
         return linked if hnsw.payload_m or hnsw.m else set()
 
+    @property
+    def used(self):
+        return self.other_files + sum(files.segment_bytes + sum(files.logged) for files in self.files.values())
+
+    def dump(self, folder):
+        """Writes what the server's files would hold, for `forensics.recoverable`."""
+        (folder / "qdrant-files").write_text("\n".join(text for each in self.files.values() for text in each.texts()))
+        return folder
+
     def count(self, kind):
         return sum(payload.get("kind") == kind for payload in self._payloads())
 
@@ -97,9 +157,9 @@ class QdrantDouble:
         return (point.payload for name in self.settings for point in self.local.scroll(name, limit=1 << 30)[0])
 
     def payloads(self, leases=False):
-        """Of the policies' own points, or of their leases. Sightings and the epoch are left out."""
+        """Of the policies' own points, or of their leases. The epoch and erasure's records are left out."""
         found = self._payloads()
-        kept = (payload for payload in found if payload.get("kind") not in ("sighting", "epoch"))
+        kept = (payload for payload in found if payload.get("kind") not in ("erasure", "epoch"))
         return [payload for payload in kept if (payload.get("kind") == "lease") == leases]
 
     async def start(self):
@@ -112,6 +172,7 @@ class QdrantDouble:
                 web.get("/double/points", self._list),
                 web.post("/double/{control:hang|resume|empty}", self._control),
                 web.get("/cluster", self._serve(self._cluster, exists=False)),
+                web.get("/telemetry", self._serve(self._telemetry, "manage", exists=False)),
                 web.get("/collections", self._serve(self._names, exists=False)),
                 web.get(f"{collection}/exists", self._serve(self._exists, exists=False)),
                 web.put(collection, self._serve(self._create, "manage", exists=False)),
@@ -120,6 +181,7 @@ class QdrantDouble:
                 web.delete(collection, self._serve(self._drop, "manage")),
                 web.get(f"{collection}/cluster", self._serve(self._shards)),
                 web.put(f"{collection}/index", self._serve(self._index, "manage")),
+                web.post(f"{collection}/facet", self._serve(self._facet, "read")),
                 web.put(points, self._serve(self._upsert, "write")),
                 web.post(f"{points}/delete", self._serve(self._delete, "write")),
                 web.post(points, self._serve(self._retrieve, "read")),
@@ -148,7 +210,7 @@ class QdrantDouble:
 
     @web.middleware
     async def _front(self, request, handler):
-        if not request.path.startswith(("/collections", "/cluster")):
+        if not request.path.startswith(("/collections", "/cluster", "/telemetry")):
             return await handler(request)
         self.calls += 1
         self.log.append(f"{request.method} /{'/'.join(request.path.split('/')[3:])}")
@@ -181,7 +243,8 @@ class QdrantDouble:
             name, body, started = request.match_info.get("name"), await request.read(), time.perf_counter()
             status, headers = 200, None
             try:
-                if access in ("write", "manage") and request.headers.get("api-key") == READ_ONLY_KEY:
+                is_read_only = request.headers.get("api-key") == READ_ONLY_KEY
+                if (is_read_only and access in ("write", "manage")) or (access == "manage" and not self.may_manage):
                     raise Refusal(403, "Forbidden: Global manage access is required")
                 if exists and name not in self.settings:
                     raise Refusal(404, f"Not found: Collection `{name}` doesn't exist!")
@@ -257,6 +320,14 @@ class QdrantDouble:
             "shard_transfers": [],
         }
 
+    def _telemetry(self, *_):
+        """The one field that is used. It is in the client's schema, and was not seen on a server."""
+        return {"app": {"system": {"disk_size": self.volume >> 10}}}
+
+    def _require_quota(self):
+        if self.used >= 0.8 * self.volume:
+            raise Refusal(507, "Insufficient storage: disk usage is at or above the quota of 80%")
+
     def _names(self, *_):
         return {"collections": [{"name": name} for name in self.settings]}
 
@@ -267,21 +338,35 @@ class QdrantDouble:
         if name in self.settings:
             raise Refusal(409, f"Wrong input: Collection `{name}` already exists!")
         self.settings[name], self.indexes[name] = m.CreateCollection.model_validate_json(body), {}
+        self.files[name] = Files(self.settings[name], self.settings[name].shard_number or self.nodes)
         return self.local.create_collection(name, vectors_config=self.settings[name].vectors)
 
     def _update(self, name, body):
-        """Only strict mode can be changed. A server takes a higher replication factor too, and makes no copies."""
-        if strict := m.UpdateCollection.model_validate_json(body).strict_mode_config:
+        """A server takes a higher replication factor too, and makes no copies."""
+        request, files = m.UpdateCollection.model_validate_json(body), self.files[name]
+        if request.params and request.params.on_disk_payload not in (None, files.on_disk):
+            files.on_disk, files.rebuilt_at = not files.on_disk, time.monotonic() + self.rebuild_seconds
+        if request.optimizers_config:
+            self.settings[name].optimizers_config = request.optimizers_config
+        if strict := request.strict_mode_config:
             self.settings[name].strict_mode_config = strict
             self._tokens.pop(name, None)
         return True
 
     def _drop(self, name, _):
-        del self.settings[name], self.indexes[name]
+        del self.settings[name], self.indexes[name], self.files[name]
         return self.local.delete_collection(name)
 
     def _describe(self, name, _):
         info, settings = self.local.get_collection(name), self.settings[name]
+        files = self.files[name]
+        files.optimize(self.volume - self.used)
+        info.status = "red" if files.error else "green" if files.on_disk == files.built_on_disk else "yellow"
+        info.status = m.CollectionStatus(info.status)
+        if files.error:
+            info.optimizer_status = m.OptimizersStatusOneOf1(error=files.error)
+        info.config.params.on_disk_payload, info.config.wal_config.wal_capacity_mb = files.on_disk, files.log_mib
+        info.config.optimizer_config.max_segment_size = getattr(settings.optimizers_config, "max_segment_size", None)
         info.config.params.shard_number = settings.shard_number or self.nodes
         info.config.params.replication_factor = settings.replication_factor or 1
         info.config.params.sharding_method = settings.sharding_method
@@ -294,6 +379,7 @@ class QdrantDouble:
         return info
 
     def _index(self, name, body):
+        self._require_quota()
         request = m.CreateFieldIndex.model_validate_json(body)
         self.indexes[name][request.field_name] = request.field_schema
         return m.UpdateResult(status=m.UpdateStatus.COMPLETED)
@@ -308,9 +394,20 @@ class QdrantDouble:
         for vector in {vector for point in request.points if isinstance(point.vector, dict) for vector in point.vector}:
             if not isinstance(vectors, dict) or vector not in vectors:
                 raise ValueError(f"Not existing vector name error: {vector}")
-        return self.local.upsert(
+        self._require_quota()
+        done = self.local.upsert(
             name, request.points, update_filter=request.update_filter, update_mode=request.update_mode
         )
+        for point in self.local.retrieve(name, [point.id for point in request.points]):
+            self.files[name].write(point)
+        return done
+
+    def _facet(self, name, body):
+        request = m.FacetRequest.model_validate_json(body)
+        self._require_within(name, "max_query_limit", request.limit or 10)
+        if request.key not in self.indexes[name]:
+            raise ValueError(f"No appropriate index for faceting: `{request.key}`")
+        return self.local.facet(name, request.key, request.filter, request.limit or 10)
 
     def _retrieve(self, name, body):
         request = m.PointRequest.model_validate_json(body)
@@ -345,7 +442,11 @@ class QdrantDouble:
         return self.local.count(name, m.CountRequest.model_validate_json(body).filter)
 
     def _delete(self, name, body):
-        return self.local.delete(name, TypeAdapter(m.PointsSelector).validate_json(body))
+        done = self.local.delete(name, TypeAdapter(m.PointsSelector).validate_json(body))
+        self.files[name].keep_only(
+            {str(point.id) for point in self.local.scroll(name, None, 1 << 30, with_payload=False)[0]}
+        )
+        return done
 
 
 def _wanted(request):

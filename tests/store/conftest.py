@@ -33,11 +33,11 @@ async def shared(qdrant, tmp_path):
     """`await shared(**settings)` opens one more replica's store on the double, with a data folder of its own."""
     stores = []
 
-    async def open_(api_key="secret", embedder="e", folder=None, owner="shop/chat", **settings):
+    async def open_(api_key="secret", embedder="e", folder=None, owner="shop/chat", volume=None, **settings):
         spec = StoreSpec.model_validate({"qdrant": {"url": qdrant.url, "timeout": "10s"} | settings})
         folder = tmp_path / (folder or f"replica-{len(stores)}")
         store = await open_store(
-            spec, owner=owner, embedder=embedder, dimensions=DIMENSIONS, data_dir=folder, api_key=api_key
+            spec, owner=owner, embedder=embedder, dimensions=DIMENSIONS, data_dir=folder, api_key=api_key, volume=volume
         )
         stores.append(store)
         return store

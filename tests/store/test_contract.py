@@ -18,7 +18,7 @@ from groundedcache.store.backend import FORMAT, Where
 from groundedcache.store.base import MAX_ENTRY_BYTES, Store, StoreError
 from groundedcache.store.edge.embedded import Embedded
 from groundedcache.store.records import Record, Shelf
-from groundedcache.store.shared.remote import Remote
+from groundedcache.store.shared.compaction import Compacting
 from tests.doubles.qdrant_server import QdrantDouble
 from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, WARRANTY, Place, delete, entry, eventually, vector, works
 
@@ -37,7 +37,7 @@ async def backend(request, tmp_path):
                 url = os.environ.get("QDRANT_URL") or pytest.skip("QDRANT_URL is not set")
                 key = os.environ.get("QDRANT_API_KEY")
             place = await stack.enter_async_context(Place(url, key, f"test{uuid.uuid4().hex}"))
-            opened = await Remote.open(Qdrant(url=url, timeout="10s"), key, [place.name], DIMENSIONS, OWNER)
+            opened = await Compacting.open(Qdrant(url=url, timeout="10s"), key, [place.name], DIMENSIONS, OWNER)
         stack.push_async_callback(opened.close)
         await eventually(lambda: works(Store(opened, "probe", DIMENSIONS)))
         yield opened

@@ -11,12 +11,10 @@ import pytest
 from groundedcache.answers.entries import Entries
 from groundedcache.domain.asker import Asker
 from groundedcache.domain.query import Query
-from groundedcache.resources.store import StoreSpec
+from groundedcache.store import erasure
 from groundedcache.store.backend import Where
 from groundedcache.store.edge import engine, scrub
-from groundedcache.store.edge.embedded import LAYOUT
 from groundedcache.store.edge.limits import Bounds
-from groundedcache.store.open import open_store
 from groundedcache.store.records import Record, Shelf, pack_entry
 from tests.forensics import recoverable
 from tests.store.crash import open_small
@@ -77,7 +75,7 @@ def test_an_expired_entry_leaves_the_files(worker, restarts):
     assert worker.holds(SECRET, KEPT) == {SECRET, KEPT}, "a delete and a flush alone leave it readable"
     if restarts:
         worker.restart()
-    worker.idle(scrub.AFTER_EXPIRY.shortest)
+    worker.idle(erasure.AFTER_EXPIRY.shortest)
     assert worker.holds(SECRET, KEPT) == {KEPT}
     assert worker.engine.count(ENTRIES) == 1
 
@@ -87,14 +85,14 @@ def test_expired_evidence_of_a_conversation_leaves_the_files(worker):
     worker.engine.upsert([Shelf("a/b", "addition").seal(Record("talk", 5, carried.encode()))])
     assert worker.engine.delete(Where("a/b", "addition", before=6), 128) == 1
     assert worker.holds(carried)
-    worker.idle(scrub.AFTER_EXPIRY.shortest + 1)
+    worker.idle(erasure.AFTER_EXPIRY.shortest + 1)
     assert worker.holds(carried, KEPT) == {KEPT}
 
 
 def test_a_replaced_answer_leaves_the_files(worker):
     for answer in ("Level nine, bay forty.", "In the yard."):
         worker.put(entry(KEPT, answer=answer))
-    worker.idle(scrub.AFTER_EXPIRY.shortest + 1)
+    worker.idle(erasure.AFTER_EXPIRY.shortest + 1)
     assert worker.holds("Level nine", "In the yard") == {"In the yard"}
 
 
@@ -107,7 +105,7 @@ def test_what_is_purged_during_a_rotation_gets_another(worker):
     worker.put(entry("A late secret", created=0))
     worker.engine.delete(ENTRIES._replace(before=1), 128)
     worker.engine.scrub()
-    worker.idle(scrub.BETWEEN_PURGES.shortest + 2)
+    worker.idle(erasure.BETWEEN_PURGES.shortest + 2)
     assert worker.holds(SECRET, "A late secret", KEPT) == {KEPT}
 
 
@@ -148,18 +146,6 @@ async def test_the_first_releases_entries_are_listed_and_go_with_any_users_purge
         assert await entries.store.get_pin("talk") == "v1"
     finally:
         await entries.close()
-
-
-async def test_an_embedded_store_goes_when_the_policy_moves_to_a_server(tmp_path, shared):
-    folder = tmp_path / "pod"
-    store = await open_store(StoreSpec(), owner="a/b", embedder="e", dimensions=16, data_dir=folder, api_key=None)
-    await eventually(lambda: answers(store))
-    await store.put(entry(SECRET), None)
-    await shared(folder="pod")
-    assert (folder / LAYOUT).exists(), "it is in use"
-    await store.close()
-    await shared(folder="pod")
-    assert not recoverable(folder, SECRET)
 
 
 @pytest.fixture(params=["embedded", "shared"])

@@ -63,7 +63,7 @@ async def test_the_first_releases_collection_opens_whole_and_sheds_its_spare_gra
     async def one_graph():
         found = (await anywhere.call("GET"))[2]["result"]["payload_schema"]
         spare = {field for field, index in found.items() if (index.get("params") or {}).get("enable_hnsw") is False}
-        return spare == indexes.keys() - {"owner"}
+        return spare == indexes.keys() - {"owner"} | {"weight"}
 
     await eventually(one_graph, 10)
     await require_whole(Store(store.backend, "a/b", 16))

@@ -2,6 +2,8 @@
 
 import uuid
 
+from tests.store.samples import eventually
+
 NAMED = {"vectors": {"text": {"size": 2, "distance": "Dot"}}}
 IDS = [str(uuid.UUID(int=number)) for number in range(1, 4)]
 
@@ -43,12 +45,27 @@ async def test_a_limit_on_size_is_named_with_both_numbers(anywhere):
 
 
 async def test_a_limit_on_the_rate_of_writes_says_when_to_come_back(anywhere):
+    """On a cluster the limit may reach the shard's node a little after the call that sets it has returned."""
     await anywhere.call("PUT", "", NAMED | {"shard_number": 1})
     await anywhere.restrict(write_rate_limit=2)
-    replies = [await anywhere.call("PUT", "/points?wait=true", points(IDS[0])) for _ in range(4)]
-    status, headers, _ = replies[-1]
-    assert status == 429 and 0 < int(headers["retry-after"]) <= 30
+
+    async def is_refused():
+        status, headers, _ = await anywhere.call("PUT", "/points?wait=true", points(IDS[0]))
+        assert status in (200, 429)
+        return status == 429 and headers
+
+    assert 0 < int((await eventually(is_refused, 10))["retry-after"]) <= 30
     assert (await anywhere.call("POST", "/points", {"ids": IDS}))[0] == 200
+
+
+async def test_a_facet_counts_the_values_of_the_points_that_are_left(anywhere):
+    await anywhere.call("PUT", "", NAMED)
+    schema = {"type": "integer", "lookup": True, "range": False}
+    await anywhere.call("PUT", "/index?wait=true", {"field_name": "n", "field_schema": schema})
+    await anywhere.call("PUT", "/points?wait=true", points(*IDS))
+    await anywhere.call("POST", "/points/delete?wait=true", {"points": IDS[:1]})
+    request = {"key": "n", "limit": 100, "filter": {"must": [{"has_id": IDS}]}}
+    assert (await anywhere.call("POST", "/facet", request))[2]["result"]["hits"] == [{"value": 1, "count": 2}]
 
 
 async def test_a_vector_with_no_name_refuses_ours(anywhere):

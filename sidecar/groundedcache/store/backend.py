@@ -11,7 +11,7 @@ FORMAT = 1
 VECTOR = "text"
 """The vector has a name because only then may a point go without one."""
 
-Kind = Literal["entry", "pin", "chunk", "lease", "purge", "sighting", "epoch", "addition"]
+Kind = Literal["entry", "pin", "chunk", "lease", "purge", "sighting", "epoch", "addition", "erasure"]
 Order = Literal["newest", "oldest"]
 Only = Literal["absent", "unchanged"] | None
 """The condition of a write: that the point is not stored, or that it (one point) is stored with the same `time`."""
@@ -71,7 +71,7 @@ class Backend(Protocol):
     async def exists(self, where: Where) -> bool: ...
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
-        """A server may cap the limit. Without `payloads`, a point has only its `time`."""
+        """A server may cap the limit. Without `payloads`, a point has only its `time` and `weight`."""
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
         """With their vectors."""
@@ -83,10 +83,19 @@ class Backend(Protocol):
     async def scrub(self) -> None:
         """Asks that what has been deleted soon leave the files too."""
 
+    async def compact(self, now: float, sweeps: bool) -> None:
+        """A shared store makes room and erases at this call. The embedded store's worker keeps its own time."""
+
     async def require_room(self) -> None:
         """Raises while writes would be refused for lack of space."""
 
     async def close(self) -> None: ...
+
+
+def stored_bytes(point: Point) -> int:
+    """Estimates a point's size on disk, with its share of the indexes."""
+    payload = point.payload
+    return 600 + len(payload.get("data", "")) + 2 * len(point.vector or ()) + 20 * len(payload.get("keys", ()))
 
 
 async def pages(backend: Backend, where: Where, payloads: bool = True, size: int = 64) -> AsyncIterator[list[Point]]:

@@ -15,6 +15,7 @@ from groundedcache.domain.fault import Fault
 from groundedcache.domain.query import Query
 from groundedcache.store import purges
 from groundedcache.store.backend import Backend, Kind, Point, StoreError, Where, WriteError, pages
+from groundedcache.store.carry_over import CarryOver
 from groundedcache.store.journal import Journal
 from groundedcache.store.leases import OwnerLease
 from groundedcache.store.records import Record, Shelf, Vector, pack_entry, unpack_entry
@@ -59,6 +60,7 @@ class Store:
         self._swept_for: tuple[float, int] | None = None
         self.purges = purges.Purges(backend, owner, journal)
         """No entry that they cover is returned."""
+        self.carry_over: CarryOver | None = None
 
     @property
     def faults(self) -> list[Fault]:
@@ -153,14 +155,18 @@ class Store:
     async def upkeep(self, ttl: float, max_entries: int, now: float) -> int:
         """Finishes purges, and sweeps if it is this replica's turn or the settings are new. Returns the count."""
         await self.purges.retry(now, now - ttl)
+        if self.carry_over:
+            await self.carry_over.step(now - ttl)
         settled = self._swept_for == (ttl, max_entries)
         if self.shared and settled and not self._lease.is_my_turn(now, self.backend.writes_fail):
             await self.backend.require_room()
+            await self.backend.compact(now, sweeps=False)
             return self._lease.entries
         left = await self.sweep(now - ttl, max_entries)
         self._swept_for = ttl, max_entries
         with suppress(WriteError):
             await self.keep_lease(ttl, now, left)
+        await self.backend.compact(now, sweeps=True)
         return left
 
     async def sweep(self, since: float, max_entries: int) -> int:
@@ -211,6 +217,12 @@ class Store:
         records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
         return int(records[0].data) if records else None
 
+    async def knows_purges_since(self) -> float:
+        """Returns the time from which no purge can be unknown here. The epoch's record is as old as the store."""
+        await self.watch(time.time())
+        records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
+        return records[0].time if records else math.inf
+
     async def put_epoch(self, epoch: int, now: float) -> None:
         await self.backend.upsert([Shelf(self.owner, "epoch").seal(Record("epoch", now, str(epoch).encode()))])
 
@@ -227,6 +239,8 @@ class Store:
         return await self.backend.delete(Where(self.owner, "chunk", before=before))
 
     async def close(self) -> None:
+        if self.carry_over:
+            await self.carry_over.close()
         await self.backend.close()
 
     async def _trim(self, kind: Kind, before: float, most: int) -> int:

@@ -22,7 +22,7 @@ TAKEOVER_SECONDS = 12
 """Another replica sweeps once the lease has gone this long without renewal."""
 CLEAR_SECONDS = 60
 _POLICIES_AT_ONCE = 8
-_OWNED: tuple[Kind, ...] = tuple(kind for kind in get_args(Kind) if kind != "lease")
+_OWNED: tuple[Kind, ...] = tuple(kind for kind in get_args(Kind) if kind not in ("lease", "erasure"))
 _SHELF = Shelf("leases", "lease")
 """No policy has this owner, since it has no slash."""
 

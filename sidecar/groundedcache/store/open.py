@@ -1,17 +1,19 @@
 """Chooses the back end that a policy asks for."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from groundedcache.domain.digest import digest
 from groundedcache.resources.store import StoreSpec
-from groundedcache.store.backend import Backend
+from groundedcache.store.backend import Backend, StoreError
 from groundedcache.store.base import Store
-from groundedcache.store.edge.embedded import Embedded, discard
+from groundedcache.store.carry_over import CarryOver
+from groundedcache.store.edge.embedded import LAYOUT, Embedded
 from groundedcache.store.journal import Journal
 from groundedcache.store.migrations import collection_names
 from groundedcache.store.purges import MAX_PURGES
-from groundedcache.store.shared.remote import Remote
+from groundedcache.store.shared.compaction import Compacting
 
 
 async def open_store(
@@ -26,14 +28,18 @@ async def open_store(
 ) -> Store:
     """Opens even if Qdrant is down or the volume is full: calls then fail at once, until the store has healed.
 
-    Raises StoreError only if another store holds `data_dir`.
+    `volume` is the size in bytes of a server's volume, if it was stated. Raises StoreError only if another embedded
+    store holds `data_dir`.
     """
     names = collection_names(embedder, dimensions)
     backend: Backend
     if spec.qdrant is None:
         backend = await Embedded.open(data_dir, names, dimensions)
     else:
-        await asyncio.to_thread(discard, data_dir)
-        backend = await Remote.open(spec.qdrant, api_key, names, dimensions, owner)
+        backend = await Compacting.open(spec.qdrant, api_key, names, dimensions, owner, volume)
     journal = Journal(data_dir / f"purges-{digest(owner)}.jsonl", 4 * MAX_PURGES)
-    return await asyncio.to_thread(Store, backend, owner, dimensions, journal, embedder)
+    store = await asyncio.to_thread(Store, backend, owner, dimensions, journal, embedder)
+    if store.shared and await asyncio.to_thread((data_dir / LAYOUT).exists):
+        with suppress(StoreError):  # Another process is using it.
+            store.carry_over = CarryOver(await Embedded.open(data_dir, names, dimensions), backend, owner, store.purges)
+    return store

@@ -16,7 +16,7 @@ from typing import Literal
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.query import Query
-from groundedcache.store.backend import TICK, Backend, StoreError, Where, pages
+from groundedcache.store.backend import TICK, Backend, Point, StoreError, Where, pages
 from groundedcache.store.journal import Journal, Line
 from groundedcache.store.records import Record, Shelf
 
@@ -66,6 +66,7 @@ class Purges:
         """When to delete once more, for the sake of another replica's late write."""
         self._caught_up, self._read_at = not backend.shared, -math.inf
         self._reading = asyncio.Lock()
+        self._former: Backend | None = None
         for mark, time, finished in journal.read() if journal else ():
             self._remember(mark, time)
             if self._times.get(mark) == time and finished:
@@ -85,6 +86,19 @@ class Purges:
         if entry.created > self._latest:
             return False
         return entry.created <= max(self._floor, self._last_naming(entry.id, entry.query))
+
+    def covers(self, point: Point) -> bool:
+        """Tells the same of an entry's or an addition's point, without unpacking it."""
+        keys = point.payload["keys"]
+        marks = [_ALL, f"id:{point.id}", *(f"key:{key}" for key in keys)]
+        marks += [_UNNAMED] if point.payload["kind"] == "entry" and self._named not in keys else []
+        return bool(point.payload["time"] <= max(self._floor, *(self._times.get(mark, -math.inf) for mark in marks)))
+
+    def adopt(self, former: Backend | None) -> None:
+        """Purges then delete from a former store too, and those that only it knew of are made again in this one."""
+        self._former = former
+        if former:
+            self._unfinished |= dict.fromkeys(self._times)
 
     def last(self, entry_id: str, query: Query) -> float:
         """When the answer to a query was last purged. One whose request began by then may not be kept or shared."""
@@ -147,7 +161,8 @@ class Purges:
                     if mark in self._unfinished:
                         return
                 else:
-                    await self._delete(mark, time + TICK)
+                    if await self._delete(mark, time + TICK):
+                        await self._backend.scrub()
                     self._repeat.pop(mark, None)
 
     @property
@@ -186,6 +201,9 @@ class Purges:
         """The delete comes first, since a full collection takes deletes and may then have room for the notice."""
         deleted = await self._delete(mark, before)
         await self._backend.scrub()
+        if former := self._former:
+            with suppress(StoreError):
+                await former.scrub()
         if self._backend.shared:
             try:
                 await self._backend.upsert([self._shelf.seal(Record(f"{mark} {time!r}", now))], urgent=True)
@@ -200,11 +218,13 @@ class Purges:
 
     async def _delete(self, mark: str, before: float | None) -> int:
         """Returns how many entries. The evidence that conversations carry has the same search keys, and goes too."""
-        covered = self._covered(mark, before)
-        deleted = await self._backend.delete(covered)
-        if mark != _UNNAMED and not covered.ids:
-            await self._backend.delete(covered._replace(kind="addition"))
-        return deleted
+        entries, deleted = self._covered(mark, before), 0
+        wheres = [entries] if mark == _UNNAMED or entries.ids else [entries, entries._replace(kind="addition")]
+        if former := self._former:
+            with suppress(StoreError):  # What a purge covers is never carried over.
+                deleted, *_ = [await former.delete(where) for where in wheres]
+        counts = [await self._backend.delete(where) for where in wheres]
+        return deleted + counts[0]
 
     def _mark(self, by: By, name: str) -> str:
         if by == "all":

@@ -104,17 +104,29 @@ class Embedded:
     async def scrub(self) -> None:
         await self._ask("scrub")
 
+    async def compact(self, now: float, sweeps: bool) -> None:
+        pass
+
     async def require_room(self) -> None:
         await self._ask("require_room")
 
     async def close(self) -> None:
+        await self._stop()
+        if self._lock is not None:
+            os.close(self._lock)
+            self._lock = None
+
+    async def remove(self) -> None:
+        """Closes the store and deletes its files."""
+        await self._stop()
+        await asyncio.to_thread(shutil.rmtree, self._data_dir / LAYOUT, ignore_errors=True)
+        await self.close()
+
+    async def _stop(self) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.wait(self._tasks)
         self._fault = "the store is closed"
-        if self._lock is not None:
-            os.close(self._lock)
-            self._lock = None
 
     async def _ask(self, method: str, *arguments: object) -> Any:
         if self._worker is None:
@@ -214,18 +226,6 @@ class Embedded:
                 start = page[-1][0]
         finally:
             self._next_presence = None
-
-
-def discard(data_dir: Path) -> None:
-    """Blocks. Removes a store that is no longer used, since nothing would expire or purge its entries."""
-    with suppress(OSError):
-        lock = os.open(data_dir, os.O_RDONLY)
-        try:
-            if (data_dir / LAYOUT).exists() and _try_lock(lock):
-                shutil.rmtree(data_dir / LAYOUT)
-                log.info("the embedded store is removed, since the policy has a Qdrant server")
-        finally:
-            os.close(lock)
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -15,6 +15,7 @@ from groundedcache.store.backend import FORMAT, TICK, Only, Order, Point, StoreE
 from groundedcache.store.edge.limits import KIB, Bounds, disk_use
 from groundedcache.store.edge.scrub import Scrub
 from groundedcache.store.edge.shard import Shard, labelled
+from groundedcache.store.erasure import WITH_TEXT
 
 _FLUSH_SECONDS = 5.0
 _MOVE_BATCH = 16
@@ -23,7 +24,6 @@ _EVICTION_BATCH = 128
 _STARVED_SECONDS = 0.05
 _FOR_DELETES = 1 / 8
 """The share of the reserve that a delete needs. It writes to mapped files, where a full volume means SIGBUS."""
-_WITH_TEXT = ("entry", "pin", "addition")
 
 
 class Engine:
@@ -48,7 +48,7 @@ class Engine:
         held = {point.id: point for point in self.fetch([point.id for point in points], False)}
         weighed = [labelled(point) for point in points if _may_replace(point, held.get(point.id), only)]
         stored = [held[point.id] for point in weighed if point.id in held]
-        if any(point.payload.get("kind") in _WITH_TEXT for point in stored):
+        if any(point.payload.get("kind") in WITH_TEXT for point in stored):
             self._scrub.deleting(self._points)
         for old in self._shards[1:]:
             old.remove([point.id for point in weighed])
@@ -79,7 +79,7 @@ class Engine:
         ids = list({point_id for shard in self._shards for point_id in shard.ids(where, limit)})
         if ids and not self._has_room(_FOR_DELETES):
             raise StoreError(f"the volume of {self._folder} is full")
-        if ids and where.kind in _WITH_TEXT:
+        if ids and where.kind in WITH_TEXT:
             self._scrub.deleting(self._points)
         self._remove(ids)
         return len(ids)

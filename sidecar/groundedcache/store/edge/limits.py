@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from groundedcache.store.backend import Point
+from groundedcache.store.backend import Point, stored_bytes
 
 KIB, MIB = 1 << 10, 1 << 20
 
@@ -28,10 +28,8 @@ class Bounds(NamedTuple):
 
 def weigh(point: Point) -> int:
     """In KiB: a point's size on disk, or twice its memory if that is more, so that one budget bounds both."""
-    keys = len(point.payload.get("keys", ()))
-    disk = 600 + len(point.payload.get("data", "")) + 2 * len(point.vector or ()) + 20 * keys
-    memory = 700 + 170 * keys
-    return math.ceil(max(disk, 2 * memory) / KIB)
+    memory = 700 + 170 * len(point.payload.get("keys", ()))
+    return math.ceil(max(stored_bytes(point), 2 * memory) / KIB)
 
 
 def disk_use(folder: Path) -> int:

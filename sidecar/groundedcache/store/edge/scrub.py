@@ -1,29 +1,10 @@
-"""When a shard must be replaced for the sake of what was deleted from it. Runs in the worker.
-
-A deleted point can still be decoded from Edge's log and pages. The only sure way to be rid of it is to move the live
-points to a new shard and remove the old one's folder. That costs time in proportion to the points, and so the waits
-grow with them too.
-"""
+"""When a shard must be replaced for the sake of what was deleted from it. Runs in the worker."""
 
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-
-class Wait(NamedTuple):
-    shortest: float
-    for_each_point: float
-    longest: float
-
-    def seconds(self, points: int) -> float:
-        return min(max(self.shortest, self.for_each_point * points), self.longest)
-
-
-AFTER_EXPIRY = Wait(120, 0.1, 1800)
-"""From the first entry that expired, or was evicted or replaced."""
-BETWEEN_PURGES = Wait(10, 0.01, 300)
-"""From the end of the last rotation, so that an app which purges all the time does not keep the store moving."""
+from groundedcache.store.erasure import AFTER_EXPIRY, BETWEEN_PURGES
 
 
 class Scrub:

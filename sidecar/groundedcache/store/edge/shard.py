@@ -11,6 +11,7 @@ from groundedcache.store.backend import FORMAT, VECTOR, Order, Point, Where
 from groundedcache.store.edge.limits import weigh
 
 _PAGE = 256
+_BRIEF = ["time", "weight"]
 _LOOKUP = q.IntegerIndexParams(lookup=True, range=False)
 _INDEXES: dict[str, Any] = {
     "shelf": q.PayloadSchemaType.Keyword,
@@ -68,12 +69,12 @@ class Shard:
 
     def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         by_time = q.OrderBy("time", q.Direction.Desc if order == "newest" else q.Direction.Asc)
-        return self._scroll(limit=limit, filter=_filter(where), order_by=by_time, with_payload=payloads or ["time"])
+        return self._scroll(limit=limit, filter=_filter(where), order_by=by_time, with_payload=payloads or _BRIEF)
 
     def oldest(self, shelf: str, limit: int) -> list[Point]:
         """With their weights."""
         by_time, on_shelf = q.OrderBy("time", q.Direction.Asc), q.Filter(must=[_on(shelf)])
-        return self._scroll(limit=limit, filter=on_shelf, order_by=by_time, with_payload=["time", "weight"])
+        return self._scroll(limit=limit, filter=on_shelf, order_by=by_time, with_payload=_BRIEF)
 
     def nearest(self, where: Where, vector: list[float], limit: int) -> list[tuple[float, Point]]:
         """Compares every vector that the filter leaves. Edge's search graph would take minutes to build."""

@@ -23,14 +23,24 @@ _INDEXES: dict[str, Json] = {
     "format": {"type": "integer", "lookup": True, "range": True, "enable_hnsw": False},
     "keys": {"type": "integer", "lookup": True, "range": False, "enable_hnsw": False},
     "time": {"type": "float", "enable_hnsw": False},
+    "weight": {"type": "integer", "lookup": True, "range": False, "enable_hnsw": False},
 }
+_SMALL_SEGMENTS = {"optimizers_config": {"max_segment_size": 8000}}
+"""In KiB of vectors, which is about 10,000 entries. Such a segment needs little room to be rebuilt, and no graph."""
+_LOG_MIB = 1
+"""Erasure writes three times this. An existing collection keeps its size, which is 32 by default."""
 
 
 class Collection:
     def __init__(self, client: Client, spec: Qdrant, names: Sequence[str], dimensions: int, owner: str) -> None:
         """The first of the `names` is for a new collection."""
         self._client, self._spec, self._names, self._dimensions, self._owner = client, spec, names, dimensions, owner
-        self.name = names[0]
+        self.name, self.log_mib, self.has_weights = names[0], _LOG_MIB, False
+
+    @property
+    def is_inherited(self) -> bool:
+        """Tells whether an earlier release made the collection. None of them erased what it deleted."""
+        return self.log_mib != _LOG_MIB
 
     async def call(self, method: str, path: str = "", request: Json | None = None) -> Any:
         return await self._client.call(method, f"/collections/{self.name}{path}", request)
@@ -53,6 +63,8 @@ class Collection:
             "shard_number": self._spec.shards,
             "replication_factor": self._spec.replicas or _COPIES,
             "hnsw_config": {"m": 0, "payload_m": 16},
+            "wal_config": {"wal_capacity_mb": _LOG_MIB},
+            **_SMALL_SEGMENTS,
         }
         try:
             await self.call("PUT", "", settings)
@@ -61,6 +73,7 @@ class Collection:
                 raise
         else:
             log.info("made the collection %s in Qdrant at %s", self.name, self._spec.url)
+            await self._index("weight")
 
     async def set_up(self) -> None:
         """Writes nothing to a collection that has its indexes. Raises QdrantFault if it has another shape."""
@@ -70,16 +83,28 @@ class Collection:
                 f"has a collection {self.name} of another shape: {flaw}. It is left as it is; "
                 "delete it, and it will be made again"
             )
+        self.log_mib = info["config"]["wal_config"]["wal_capacity_mb"]
+        self.has_weights = "weight" in info["payload_schema"]
         for field, wanted in _INDEXES.items():
-            if info["payload_schema"].get(field, {}).get("data_type") != wanted["type"]:
+            if field != "weight" and info["payload_schema"].get(field, {}).get("data_type") != wanted["type"]:
                 await self._index(field)
 
     async def tune(self, info: Json) -> None:
         """Gives an earlier release's collection today's settings, in place. Lookups work without them."""
-        for field, wanted in _INDEXES.items():
-            found = info["payload_schema"].get(field, {}).get("params") or {}
-            if wanted.get("enable_hnsw") is False and found.get("enable_hnsw") is not False:
+        if "weight" not in info["payload_schema"]:
+            await self._index("weight")
+        self.has_weights = True
+        for field, found in info["payload_schema"].items():
+            has_graph = (found.get("params") or {}).get("enable_hnsw") is not False
+            if has_graph and _INDEXES.get(field, {}).get("enable_hnsw") is False:
                 await self._index(field)
+        if not info["config"]["optimizer_config"].get("max_segment_size"):
+            await self.call("PATCH", "", _SMALL_SEGMENTS)
+
+    async def volume(self) -> int:
+        """Returns the size in bytes of the filesystem that holds Qdrant's storage, or 0 if Qdrant does not say."""
+        app = (await self._client.call("GET", "/telemetry?details_level=1")).get("app") or {}
+        return 1024 * int((app.get("system") or {}).get("disk_size") or 0)
 
     async def lone_shards(self) -> str:
         """Says so if losing one node of a cluster would lose a shard, unless the policy asks for one copy."""
@@ -122,6 +147,11 @@ class Collection:
         if vector.get("multivector_config") or vector.get("datatype") not in (None, "float16", "float32"):
             return "its vectors are not plain floats"
         return "it has custom sharding" if params.get("sharding_method") == "custom" else ""
+
+
+def optimizer_error(info: Json) -> str:
+    status = info["optimizer_status"]
+    return " ".join(status["error"].split())[:200] if isinstance(status, dict) else ""
 
 
 def points_of(found: Sequence[Json]) -> list[Point]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.spec import seconds
@@ -14,7 +14,7 @@ from groundedcache.resources.store import Qdrant
 from groundedcache.store.backend import FORMAT, TICK, VECTOR, Only, Order, Point, Where
 from groundedcache.store.shared.causes import QdrantFault, explain
 from groundedcache.store.shared.client import Client, Json
-from groundedcache.store.shared.collection import Collection, points_of
+from groundedcache.store.shared.collection import Collection, optimizer_error, points_of
 from groundedcache.store.shared.lanes import CHORE_SECONDS, Reads, Writes, within
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ T = TypeVar("T")
 _RETRY_SECONDS = 0.5
 _OPEN_SECONDS = 2.0
 _INSPECT_SECONDS = 60.0
+_FACET_VALUES = 100
 _KNOWN_FORMAT = {"key": "format", "range": {"lte": FORMAT}}
 _NOT_LATER_FORMAT = {"must_not": [{"key": "format", "range": {"gt": FORMAT}}]}
 
@@ -30,7 +31,15 @@ _NOT_LATER_FORMAT = {"must_not": [{"key": "format", "range": {"gt": FORMAT}}]}
 class Remote:
     shared = True
 
-    def __init__(self, spec: Qdrant, api_key: str | None, names: Sequence[str], dimensions: int, owner: str) -> None:
+    def __init__(
+        self,
+        spec: Qdrant,
+        api_key: str | None,
+        names: Sequence[str],
+        dimensions: int,
+        owner: str,
+        volume: int | None = None,
+    ) -> None:
         self._client = Client(spec.url, api_key)
         self._collection = Collection(self._client, spec, names, dimensions, owner)
         self._timeout = seconds(spec.timeout)
@@ -40,14 +49,23 @@ class Remote:
         self._was_away = True
         self._limits: dict[str, int] = {}
         """The most that each kind of call may ask for, as learned from strict mode's refusals."""
-        self._lone_shards = ""
+        self._lone_shards = self._stopped = self._unbounded = ""
+        self._volume = self._stated_volume = volume
         self._not_before = 0.0
         self._tried, self._doubted, self._was_set_up = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._tasks = [asyncio.create_task(self._keep_up()), asyncio.create_task(self._inspect())]
 
     @classmethod
-    async def open(cls, spec: Qdrant, api_key: str | None, names: Sequence[str], dimensions: int, owner: str) -> Self:
-        remote = cls(spec, api_key, names, dimensions, owner)
+    async def open(
+        cls,
+        spec: Qdrant,
+        api_key: str | None,
+        names: Sequence[str],
+        dimensions: int,
+        owner: str,
+        volume: int | None = None,
+    ) -> Self:
+        remote = cls(spec, api_key, names, dimensions, owner, volume)
         with suppress(TimeoutError):
             await asyncio.wait_for(remote._tried.wait(), _OPEN_SECONDS)
         return remote
@@ -59,6 +77,8 @@ class Remote:
             Fault("StoreReadsFailing", reads and f"some lookups fail: {reads}"),
             Fault("StoreWritesFailing", writes and f"stored answers still hit, but new ones are not stored: {writes}"),
             Fault("StoreNotReplicated", self._lone_shards),
+            Fault("StoreOptimizerStopped", self._stopped),
+            Fault("StoreUnbounded", self._unbounded),
         ]
         return [fault for fault in found if fault.message and not self._reads.down]
 
@@ -106,7 +126,7 @@ class Remote:
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         by_time = {"key": "time", "direction": "desc" if order == "newest" else "asc"}
-        request = {"filter": _filter(where), "order_by": by_time, "with_payload": payloads or ["time"]}
+        request = {"filter": _filter(where), "order_by": by_time, "with_payload": payloads or ["time", "weight"]}
         return await self._search("/scroll", request, limit, chore=order == "oldest")  # Only a sweep wants the oldest.
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
@@ -125,21 +145,12 @@ class Remote:
 
     async def delete(self, where: Where) -> int:
         """Qdrant does not say how many it deleted, so they are counted first."""
-
-        async def send() -> None:
-            done = await self._collection.call("POST", "/points/delete?wait=true", {"filter": _filter(where)})
-            _require_applied(done["status"])
-
         count = await self.count(where)
-        if count or where.keys or where.ids:  # A sweep will come again, but a purge must not trust a lagging copy.
-            await self._writes.run(send, urgent=True)
+        await self._remove(where, count)
         return count
 
-    async def scrub(self) -> None:
-        """A server's files are its optimizer's to rewrite."""
-
     async def require_room(self) -> None:
-        """Qdrant does not report its free space. A write that it refuses shows in `faults`."""
+        """A write that Qdrant refuses shows in `faults`."""
         self._reads.require_up()
 
     async def close(self) -> None:
@@ -149,6 +160,25 @@ class Remote:
         self._reads.down = "the store is closed"
         await self._writes.close()
         await self._client.close()
+
+    async def _remove(self, where: Where, count: int) -> None:
+        async def send() -> None:
+            done = await self._collection.call("POST", "/points/delete?wait=true", {"filter": _filter(where)})
+            _require_applied(done["status"])
+
+        if count or where.keys or where.ids:  # A sweep will come again, but a purge must not trust a lagging copy.
+            await self._writes.run(send, urgent=True)
+
+    async def _facet(self, field: str, where: Where | None) -> dict[Any, int]:
+        """Counts the points that have each value of an indexed field."""
+
+        async def send(most: int) -> dict[Any, int]:
+            request = {"key": field, "limit": most, "filter": _filter(where) if where else {"must": [_KNOWN_FORMAT]}}
+            return {
+                hit["value"]: hit["count"] for hit in (await self._collection.call("POST", "/facet", request))["hits"]
+            }
+
+        return await self._reads.run(partial(self._within_limit, "facet", _FACET_VALUES, send), chore=True)
 
     async def _search(self, path: str, request: Json, limit: int, chore: bool = False) -> list[Point]:
         async def send(most: int) -> list[Point]:
@@ -241,14 +271,30 @@ class Remote:
             with suppress(QdrantFault):  # The key may not be allowed to see the cluster.
                 async with within(CHORE_SECONDS):
                     self._lone_shards = await self._collection.lone_shards()
-            try:
-                async with within(_INSPECT_SECONDS):
-                    await self._collection.tune(await self._collection.call("GET"))
-            except QdrantFault as cause:
-                log.info("the collection keeps its earlier settings for now: Qdrant %s", cause)
+            with suppress(QdrantFault):
+                await self._inspect_room()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_INSPECT_SECONDS):
                     await self._was_set_up.wait()
+
+    async def _inspect_room(self) -> None:
+        async with within(CHORE_SECONDS):
+            error = optimizer_error(info := await self._collection.call("GET"))
+        self._stopped = error and (
+            f"Qdrant's optimizer has stopped, and deleting entries frees no space without it: {error}. Enlarge the "
+            f"volume and restart Qdrant, or delete the collection {self._collection.name} to start again empty"
+        )
+        lack = "the volume's size is unknown: set store.qdrant.size"
+        with suppress(QdrantFault):  # The key may not be allowed to see the telemetry.
+            async with within(CHORE_SECONDS):
+                self._volume = min(filter(None, (self._stated_volume, await self._collection.volume())), default=None)
+        try:
+            async with within(_INSPECT_SECONDS):
+                await self._collection.tune(info)
+        except QdrantFault as cause:
+            lack = lack if self._collection.has_weights else f"it cannot be given an index of sizes: Qdrant {cause}"
+        is_bounded = self._volume and self._collection.has_weights
+        self._unbounded = "" if is_bounded else f"only maxEntries bounds the shared store, because {lack}"
 
 
 def _require_applied(status: str) -> None:

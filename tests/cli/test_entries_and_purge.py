@@ -119,9 +119,25 @@ async def test_a_purge_beats_a_miss_in_flight(serve, model, words):
     assert (await cache.ask(body, headers=tenant("a"))).text == ANSWER
 
 
-@pytest.mark.parametrize("words", [(), ("--user=",), ("--all", "--tenant=a"), ("--all", "chat")])
+@pytest.mark.parametrize("words", [(), ("--user=",), ("--text= ",), ("--all", "--tenant=a"), ("--all", "chat")])
 async def test_a_purge_that_is_unclear_is_refused(words):
     await run("purge", *words, on=[SimpleNamespace(address="127.0.0.1:1")], status=2)
+
+
+async def test_a_purge_by_text_takes_what_the_list_shows_on_every_replica(serve, spawn, model):
+    one, other = await serve(**OPEN), await spawn(policy(model.url, **OPEN))
+    asked = [(one, "Where is Marta Straße?", ANSWER), (other, "Who is in?", "MARTA STRASSE is."), (one, "Why?", OTHER)]
+    for cache, question, answer in asked:
+        model.script(answer)
+        await cache.ask(rag(question, []))
+    for deleted in (2, 0):
+        [result] = await objects("purge", "--text=marta strasse", on=[one, other])
+        assert (result["deleted"], result["complete"], len(result["reached"])) == (deleted, True, 2)
+    assert [row["question"] for row in await objects("entries", "list", on=[one, other])] == ["Why?"]
+    assert "marta" not in (one.log + other.log).lower()
+    gone = SimpleNamespace(address=f"127.0.0.1:{free_port()}")
+    assert gone.address in (await run("purge", "--text=Why", on=[one, gone], status=1)).stderr
+    assert (await one.ask(rag("Why?", []))).outcome == "miss"
 
 
 async def test_replicas_are_added_up_and_a_missed_one_is_named(serve, spawn, model):

@@ -29,6 +29,7 @@ from tests.store.samples import answers, eventually
 DIMENSIONS = 384
 SCOPE = "scope"
 OVERLAP = 0.6
+"""As for public documents. By default a lookup names its very set of chunks."""
 _rng = random.Random(0)
 _WORDS = ["".join(_rng.choices("etaoinshrdlucmfwyp", k=_rng.randint(2, 9))) for _ in range(20_000)]
 _TEXT = " ".join(_rng.choices(_WORDS, [1 / rank for rank in range(1, len(_WORDS) + 1)], k=400_000))
@@ -53,7 +54,7 @@ def sample(number):
 async def plain_miss(store, entry, _):
     assert not await store.get(entry.id)
     assert not await store.same_question(SCOPE, entry.question_key, entry.query.digests, 0, 4)
-    assert not await store.shares_evidence(SCOPE, entry.query.digests, 0, OVERLAP)
+    assert not await store.shares_evidence(SCOPE, entry.query.digests, 0, 1)
 
 
 async def exact_hit(store, entry, _):
@@ -62,6 +63,10 @@ async def exact_hit(store, entry, _):
 
 async def same_question(store, entry, _):
     assert await store.same_question(SCOPE, entry.question_key, entry.query.digests, 0, 4)
+
+
+async def same_chunks(store, entry, vector):
+    assert await store.nearest(SCOPE, entry.query.digests, vector, 0, 8, 1)
 
 
 async def nearest(store, entry, vector):
@@ -115,7 +120,7 @@ async def filled(folder, size):
 
 async def compare(stores):
     print(f"{'median ms':20}", *(f"{size:>9}" for size in stores), "    ratio")
-    for lookup in (plain_miss, exact_hit, same_question, nearest, all_share_evidence, all_share_nearest):
+    for lookup in (plain_miss, exact_hit, same_question, same_chunks, nearest, all_share_evidence, all_share_nearest):
         times = {size: [] for size in stores}
         for _ in range(300):
             for size, store in stores.items():

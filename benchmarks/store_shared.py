@@ -44,7 +44,7 @@ class Canned(QdrantDouble):
             return {"status": "completed"}
         if call == "/query/batch":
             return [{"points": self._known(each["filter"]["must"][0].get("has_id", ()))} for each in body["searches"]]
-        return {"points": [], "count": 0} if call else self._known(body["ids"])
+        return {"points": [], "count": 0, "status": "completed"} if call else self._known(body["ids"])
 
     def _known(self, ids):
         return [self._points[each] for each in ids if each in self._points]

@@ -6,6 +6,7 @@ import pytest
 
 from groundedcache.answers.pod_policy import Pod
 from groundedcache.bundle.model import Bundle
+from groundedcache.domain.secrets import Secrets
 from groundedcache.pipeline.call import Call
 from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.openai import OPENAI
@@ -75,3 +76,19 @@ async def test_a_purge_that_the_store_in_force_refuses_still_fails(sidecar, sett
     await qdrant.stop()
     with pytest.raises(StoreError, match="keeps trying"):
         await sidecar.purges.purge(EVERYTHING)
+
+
+@pytest.mark.slow
+async def test_the_embedded_store_serves_until_the_operators_qdrant_has_answered(sidecar, model, qdrant):
+    bundle = Bundle(namespace="a", name="b", spec=policy(model.url)["spec"], managed_store={"url": qdrant.url})
+    await qdrant.stop()
+    await sidecar.apply(Loaded(bundle, "digest"))
+    assert not await is_hit(sidecar)
+    await sidecar.apply(Loaded(bundle, "digest", secrets=Secrets(managed_qdrant_key="key")))
+    assert "StoreUnreachable" in [fault.reason for fault in sidecar.state.faults]
+    assert await is_hit(sidecar)
+    await qdrant.start()
+    await eventually(lambda: qdrant.count("entry"))
+    assert sidecar.state.active.entries.store.shared
+    assert await is_hit(sidecar)
+    assert "StoreUnreachable" not in [fault.reason for fault in sidecar.state.faults]

@@ -13,19 +13,20 @@ from groundedcache.answers.epoch import Epoch
 from groundedcache.answers.local_models import LocalModels
 from groundedcache.answers.lookup import Answers
 from groundedcache.answers.pod_policy import Pod, Policy
+from groundedcache.background import Jobs
 from groundedcache.bundle.model import Bundle
 from groundedcache.corpus.retriever import Retriever
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.secrets import Secrets
 from groundedcache.models.embedder import Embedder
 from groundedcache.resources.policy import PolicySpec
-from groundedcache.resources.store import StoreSpec
+from groundedcache.resources.store import Qdrant, StoreSpec
 from groundedcache.state.active import Active
 from groundedcache.state.erasure import Erasure
 from groundedcache.state.loading import Loaded
 from groundedcache.store.base import StoreError
 from groundedcache.store.migrations import Migration
-from groundedcache.store.open import open_store
+from groundedcache.store.open import open_store, require_answer
 from groundedcache.store.purges import By
 from groundedcache.telemetry import tracing
 
@@ -67,6 +68,9 @@ class State:
         self._epoch: Epoch | None = None
         self._active: Active | None = None
         self._store_settings: object = None
+        self._settings: Loaded
+        self._has_reached_managed = False
+        self._moves = Jobs("move to the policy's Qdrant", 1)
         self._otel: dict[str, str] | None = None
         self._upkeep: dict[str, asyncio.Task[None]] = {}
         self._applying = asyncio.Lock()
@@ -93,6 +97,7 @@ class State:
                         raise
 
     async def close(self) -> None:
+        await self._moves.close(grace=10)
         for task in self._upkeep.values():
             task.cancel()
         await asyncio.gather(*self._upkeep.values(), return_exceptions=True)
@@ -102,14 +107,14 @@ class State:
         self._models.close()
 
     async def _apply(self, settings: Loaded) -> None:
-        old = self._active
+        old, self._settings = self._active, settings
         bundle = settings.bundle or _pass_through(old)
         policy = Policy.of(bundle, self._pod)
-        embedder = Embedder.name
+        server, key = await self._server(bundle, settings.secrets)
         self._trace(bundle)
         load_models = self._models.load
         entries, _ = await asyncio.gather(
-            self._entries(policy, embedder, settings.secrets),
+            self._entries(policy, server, key),
             self._attempt("ModelUnavailable", load_models),
         )
         embed = self._models.embed_for_corpus
@@ -127,6 +132,9 @@ class State:
         sweep = partial(entries.sweep, policy.ttl, policy.spec.max_entries)
         self._keep_up("StoreUnavailable", sweep if settings.bundle else None, every=SWEEP_SECONDS)
         self._keep_up("StoreUnwatched", partial(self._watch, entries), every=SWEEP_SECONDS)
+        key, managed = settings.secrets.managed_qdrant_key, bundle.managed_store
+        move = partial(self._move_when_reached, managed, key) if managed and key and not server else None
+        self._keep_up("StoreUnreachable", move, every=SWEEP_SECONDS)
         migration = Migration(entries.store, self._models.embed_for_entry)
         self._keep_up("StoreUnmigrated", migration.keep_up, every=SWEEP_SECONDS)
         self._follow_epoch(entries, policy.spec.epoch if settings.bundle else None)
@@ -136,12 +144,28 @@ class State:
         if not old or old.digest != settings.digest:
             log.info("bundle %s is in force" if settings.digest else "there is no policy%s", settings.digest)
 
-    async def _entries(self, policy: Policy, embedder: str, secrets: Secrets) -> Entries:
-        server, key, owner = policy.spec.store.qdrant, secrets.qdrant_key, policy.bundle.owner
-        if not server and secrets.managed_qdrant_key:  # Until its key is mounted, the embedded store serves.
-            server, key = policy.bundle.managed_store, secrets.managed_qdrant_key
-        volume = policy.bundle.volume_bytes
-        wanted = (owner, embedder, server and (server, key, volume))
+    async def _server(self, bundle: Bundle, secrets: Secrets) -> tuple[Qdrant | None, str]:
+        """The embedded store serves until the operator's Qdrant has answered this pod, since nobody asked for it."""
+        server, key = bundle.managed_store, secrets.managed_qdrant_key
+        if bundle.spec.store.qdrant or not (server and key):
+            return bundle.spec.store.qdrant, secrets.qdrant_key
+        reach = partial(require_answer, server, key)
+        if self._has_reached_managed or await self._attempt("StoreUnreachable", reach):
+            self._has_reached_managed = True
+            return server, key
+        return None, ""
+
+    async def _move_when_reached(self, server: Qdrant, key: str) -> None:
+        async def move() -> None:
+            async with self._applying:
+                await self._apply(self._settings)
+
+        await require_answer(server, key)
+        self._moves.start(move())  # It is a task of its own, because applying settings cancels this one.
+
+    async def _entries(self, policy: Policy, server: Qdrant | None, key: str) -> Entries:
+        owner, volume = policy.bundle.owner, policy.bundle.volume_bytes
+        wanted = (owner, server and (server, key, volume))
         if self._active and wanted == self._store_settings:
             return self._active.entries
         if self._active and self._store_settings:
@@ -152,7 +176,7 @@ class State:
         opened = await open_store(
             StoreSpec(qdrant=server),
             owner=owner,
-            embedder=embedder,
+            embedder=Embedder.name,
             dimensions=Embedder.dimensions,
             data_dir=self._data_dir,
             api_key=key or None,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from groundedcache.domain.digest import digest
-from groundedcache.resources.store import StoreSpec
+from groundedcache.resources.store import Qdrant, StoreSpec
 from groundedcache.store.backend import Backend, StoreError
 from groundedcache.store.base import Store
 from groundedcache.store.carry_over import CarryOver
@@ -13,7 +13,24 @@ from groundedcache.store.edge.embedded import LAYOUT, Embedded
 from groundedcache.store.journal import Journal
 from groundedcache.store.migrations import collection_names
 from groundedcache.store.purges import MAX_PURGES
+from groundedcache.store.shared.causes import QdrantFault
+from groundedcache.store.shared.client import Client
 from groundedcache.store.shared.compaction import Compacting
+from groundedcache.store.shared.lanes import within
+
+_REACH_SECONDS = 2
+
+
+async def require_answer(server: Qdrant, api_key: str) -> None:
+    """Raises StoreError unless the server can be reached and takes the key."""
+    client = Client(server.url, api_key)
+    try:
+        async with within(_REACH_SECONDS):
+            await client.call("GET", "/collections")
+    except QdrantFault as cause:
+        raise StoreError(f"this replica keeps its embedded store, because Qdrant at {server.url} {cause}") from cause
+    finally:
+        await client.close()
 
 
 async def open_store(

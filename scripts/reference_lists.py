@@ -5,13 +5,12 @@ from itertools import groupby
 
 from groundedcache.cli.replay.regimes import REGIMES
 from groundedcache.cli.trace import MAX_LINE_BYTES, TraceLine
-from groundedcache.pipeline.prepare import LONGEST_QUESTION
-from groundedcache.pipeline.room import LARGEST_CACHED, MIB
-from groundedcache.protocols.body import MAX_DEPTH
+from groundedcache.pipeline.admission import LARGEST_CACHED, MIB
+from groundedcache.pipeline.plan import LONGEST_QUESTION
+from groundedcache.protocols.body import MAX_DEPTH, MAX_VALUES
 from groundedcache.protocols.prompt_texts import MAX_SEARCHED
 from groundedcache.protocols.scoping import UNORDERED_MAPS
 from groundedcache.protocols.split import MAX_PARTS
-from groundedcache.protocols.survey import MAX_VALUES
 from groundedcache.server.routes import BUILT_IN
 from groundedcache.upstream.harmless import HARMLESS
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
@@ -54,7 +53,7 @@ def _limits() -> Iterator[str]:
         ("Messages and content blocks", f"{MAX_PARTS:,}", "bypassed"),
         ("Question", f"{LONGEST_QUESTION:,} characters", "exact repeats only"),
         ("One text that is searched for evidence", f"{MAX_SEARCHED:,} characters", "exact repeats only"),
-        ("JSON values in a body that must be rewritten", f"{MAX_VALUES:,}", "400"),
+        ("JSON values", f"{MAX_VALUES:,}", "400"),
         ("JSON depth", f"{MAX_DEPTH}", "400"),
         ("One header", f"{MAX_HEADER_BYTES // 1024} KiB", "400, in plain text"),
     )

@@ -192,6 +192,10 @@ class Sidecar:
     async def status(self):
         return await self.rpc("GetStatus", GetStatusRequest(), address=f"127.0.0.1:{self.status_port}")
 
+    async def tokens_saved(self):
+        totals = (await self.status()).totals
+        return sum(saved.input_tokens + saved.output_tokens for saved in (totals.served, totals.shadow))
+
     async def faults(self):
         return {fault.reason: fault.message for fault in (await self.status()).faults}
 

@@ -36,6 +36,12 @@ PASS_THROUGH = {
     "/tokenize": {"count": 2, "tokens": [1, 2], "max_model_len": 8192},
     "/invocations": {"object": "chat.completion", "choices": []},
 }
+METRICS = """# TYPE process_open_fds gauge
+process_open_fds 7.0
+# HELP vllm:num_requests_waiting Number of requests waiting to be processed.
+# TYPE vllm:num_requests_waiting gauge
+vllm:num_requests_waiting{model_name="m"} 0.0
+"""
 STOP_REASONS = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool_use"}
 
 
@@ -153,6 +159,8 @@ class ModelServer:
     async def _handle(self, request):
         if request.path == "/health":
             return web.Response()
+        if request.path == "/metrics" and self.provider == "vLLM":
+            return web.Response(text=METRICS)
         raw = await request.read()
         try:
             body = json.loads(raw)

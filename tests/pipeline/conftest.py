@@ -13,6 +13,7 @@ from groundedcache.answers.lookup import Answers
 from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
 from groundedcache.domain.secrets import Secrets
+from groundedcache.pipeline.admission import Admission
 from groundedcache.pipeline.call import Call, Options
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.steps import Pipeline
@@ -32,7 +33,7 @@ SPEC = {"upstream": {"url": "http://model.invalid"}, "audit": {"sampleRate": 0},
 class HeldCall:
     """A call that the model has been sent. It answers when the test says."""
 
-    streams: bool
+    body: bytes
     outcome: asyncio.Future = field(default_factory=asyncio.Future)
     said: asyncio.Queue = field(default_factory=asyncio.Queue)
     closed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -74,12 +75,13 @@ class HeldTransport:
             await self.check_may_end.wait()
             yield Response(self.check_status, [], pieces(b"{}"))
             return
-        self.calls.put_nowait(call := HeldCall(b'"stream":true' in request.body))
+        sent = request.body if isinstance(request.body, bytes) else request.body.read()
+        self.calls.put_nowait(call := HeldCall(sent))
         try:
             status, body = await call.outcome
             if body is None:
                 yield Response(status, [("content-type", "text/event-stream")], call.events())
-            elif call.streams and status == 200:
+            elif b'"stream":true' in sent and status == 200:
                 events = OPENAI.replay(body, {"stream": True})
                 yield Response(status, [("content-type", "text/event-stream")], pieces(events))
             else:
@@ -120,7 +122,9 @@ class Rig:
         self.now = 1_800_000_000.0
         self.model, self.models, stats = HeldTransport(), LocalModels(), Stats()
         self.entries, self._folder = Entries(store, lambda: self.now), folder
-        self.pipeline = Pipeline(Forwarder(self.model, stats, clock=lambda: self.now), stats)
+        self.stats, self.admission, self.elapsed = stats, Admission(), 0.0
+        forwarder = Forwarder(self.model, stats, admission=self.admission, clock=lambda: self.now)
+        self.pipeline = Pipeline(forwarder, stats, lambda: self.elapsed)
         self.apply()
 
     def apply(self, **spec):

@@ -27,12 +27,12 @@ async def second(cache, name, path=None, **fields):
 async def test_the_question_follows_the_callers_own_prompt_and_drops_what_would_bend_the_verdict(serve, model):
     cache = await serve(gates=GATES)
     model.script(says(lambda _: "No"))
-    fields = {"cache_salt": "abc", "stop": ["N"], "temperature": 1, "stream": True}
+    fields = {"cache_salt": "abc", "stop": ["N"], "service_tier": "flex", "temperature": 1, "stream": True}
     assert (await second(cache, "plain", **fields)).reason == "same-question"
     _, asked, miss = (request.body for request in model.requests)
     assert asked["messages"][:-2] == miss["messages"]
     assert [message["role"] for message in asked["messages"][-3:]] == ["user", "assistant", "user"]
-    assert asked.keys() == {"model", "messages", "cache_salt", "max_tokens", "temperature"}
+    assert asked.keys() == {"model", "messages", "cache_salt", "service_tier", "max_tokens", "temperature"}
 
 
 async def test_a_model_that_thinks_is_asked_not_to_and_that_is_remembered(serve, model):

@@ -1,29 +1,23 @@
 """Twins of calls that stream, stall, hang and fail. Time passes only when a test moves it."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
-from groundedcache.pipeline import room
-from groundedcache.pipeline.twins import PATIENCE_SECONDS
+from groundedcache.pipeline.flights import PATIENCE_SECONDS
 from groundedcache.upstream.transport import UpstreamError
 
-LONG = "word " * 20_000
+LONG = "".join(f"word{n % 997} " for n in range(10_000))
 
 
 @pytest.fixture(autouse=True)
-def passes(rig, monkeypatch):
+def passes(rig):
     """`await passes(seconds)` moves the twins' clock, and lets them act on it."""
-    now = [0.0]
-    for module in ("twins", "shared_call"):
-        monkeypatch.setattr(f"groundedcache.pipeline.{module}.time", SimpleNamespace(monotonic=lambda: now[0]))
 
     async def passes(seconds):
         await settle()
-        now[0] += seconds
-        for twins in rig.pipeline._under_way.values():
-            twins.stir()
+        rig.elapsed += seconds
+        rig.pipeline.flights.wake()
         await settle()
 
     return passes
@@ -48,7 +42,7 @@ async def test_a_hung_call_costs_a_crowd_one_wait_and_the_model_one_call(rig, pa
     assert rig.model.calls.empty()
 
 
-async def test_a_slow_call_is_doubled_ever_more_rarely_and_still_serves_all(rig, passes):
+async def test_a_slow_call_is_hedged_ever_more_rarely_and_still_serves_those_who_wait(rig, passes):
     leader, slow = await rig.lead()
     twins, calls = [await rig.follow() for _ in range(40)], []
     for _ in range(7):
@@ -56,10 +50,10 @@ async def test_a_slow_call_is_doubled_ever_more_rarely_and_still_serves_all(rig,
         calls.append(rig.model.calls.qsize())
     assert calls == [1, 1, 2, 2, 2, 2, 3]
     slow.reply("At four.")
-    assert {reply[:2] for reply in await asyncio.gather(*twins)} == {("hit", "twin")}
     assert (await leader)[0] == "miss"
     for _ in range(3):
-        await rig.model.calls.get_nowait().closed.wait()
+        rig.model.calls.get_nowait().reply("At four.")
+    assert sorted(reply[0] for reply in await asyncio.gather(*twins)) == ["hit"] * 37 + ["miss"] * 3
 
 
 async def test_tokens_keep_a_plain_twin_waiting_and_pings_do_not(rig, passes):
@@ -156,28 +150,27 @@ async def test_a_twin_gets_no_token_of_a_call_that_a_purge_overtook(rig):
 
 
 @pytest.mark.parametrize("stream", [False, True])
-async def test_a_reader_that_stalls_slows_no_twin_and_loses_nothing(rig, passes, stream):
+async def test_a_reader_that_stalls_slows_no_twin_and_loses_nothing(rig, stream):
     leader, call = await rig.lead(stream=True, into=(stalled := asyncio.Queue(1)))
-    call.say(*[LONG] * 8, None)
-    await passes(10 * PATIENCE_SECONDS)
-    assert call.said.qsize() > 4  # With no twin, the model goes at the reader's pace.
-    outcome, _, _, body = await rig.ask(stream=stream)
-    assert (outcome, body.count(b"word"), leader.done()) == ("hit", 160_000, False)
+    call.say(*[LONG] * 4)
+    twin = await rig.follow(stream=stream)
+    call.say(*[LONG] * 4, None)
+    outcome, _, _, body = await twin
+    assert (outcome, body.count(b"word")) == ("hit", 80_000)
     draining = asyncio.create_task(drain(stalled))
-    assert (await leader)[3].count(b"word") == 160_000
+    assert (await leader)[3].count(b"word") == 80_000
     draining.cancel()
-    assert room.REPLIES.free == room.REPLIES.size
+    assert rig.admission.memory.free == rig.admission.memory.size
 
 
-async def test_with_no_room_for_its_backlog_a_stalled_reader_is_cut_off(rig, monkeypatch):
-    monkeypatch.setattr(room, "REPLIES", room.Room(200_000))
+async def test_a_stream_with_no_memory_to_record_it_goes_at_its_readers_pace(rig):
+    rig.admission.memory.free = 1000
     leader, call = await rig.lead(stream=True, into=(stalled := asyncio.Queue(1)))
-    twin = await rig.follow()
-    call.say(*[LONG] * 8, None)
-    assert (await twin)[0] == "hit"
+    call.say(*["word " * 100] * 100, None)
+    await settle()
+    assert call.said.qsize() > 50
     draining = asyncio.create_task(drain(stalled))
-    with pytest.raises(UpstreamError, match="too far behind"):
-        await leader
+    assert (await leader)[3].count(b"word") == 10_000
     draining.cancel()
 
 

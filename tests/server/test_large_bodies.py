@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
 import aiohttp
@@ -13,6 +12,7 @@ import pytest
 from aiohttp import web
 
 from groundedcache.client import AnswerRequest, CacheServiceStub, Chunk, Query
+from groundedcache.pipeline.admission import Budget, Spool
 from groundedcache.pipeline.call import RefusedError
 from groundedcache.server import grpc_intake
 from tests.harness import CHAT, config_map, eventually, policy, prefix
@@ -81,19 +81,18 @@ async def test_stalled_uploads_keep_no_request_waiting(serve):
         writer.close()
 
 
-async def test_a_slow_grpc_upload_is_broken_off_only_when_memory_is_short(monkeypatch):
+async def test_a_slow_grpc_upload_is_broken_off_only_when_memory_is_short():
     class Stalled:
         read, peer = asyncio.Event().wait, str
 
     answers = [False, False, True]
-    monkeypatch.setattr(grpc_intake, "TURN_SECONDS", 0)
-    monkeypatch.setattr(grpc_intake, "is_memory_short", lambda: answers.pop(0))
-    with pytest.raises(RefusedError, match="memory is short"), ExitStack() as stack:
-        await grpc_intake.Intake().receive(Stalled(), MB, stack)
+    with pytest.raises(RefusedError, match="memory is short"):
+        await grpc_intake.Intake(0, lambda: answers.pop(0)).receive(Stalled(), MB, Spool(Budget(MB), Budget(MB)))
     assert not answers
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 @pytest.mark.timeout(600)
 async def test_memory_does_not_grow_with_the_bodies_that_are_open(spawn):
     """The model answers none until it has them all: 1.1 GB over HTTP and gRPC, cached, rewritten and passed on."""

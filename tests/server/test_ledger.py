@@ -21,7 +21,7 @@ async def test_savings_are_counted_in_both_modes_and_outlive_the_process(spawn, 
     for _ in range(3):
         await cache.ask(rag("When do parcels leave?", FACTS))
     status = await cache.status()
-    assert (status.tokens_saved, status.totals.shadow.hits, status.totals.served.hits) == (2000, 2, 0)
+    assert (await cache.tokens_saved(), status.totals.shadow.hits, status.totals.served.hits) == (2000, 2, 0)
     assert await cache.metric("groundedcache_saved_money", mode="Shadow") == pytest.approx(2.8)
 
     cache.stop()

@@ -175,12 +175,12 @@ def counts(reply):
 async def test_a_hit_can_report_no_usage_and_still_count_as_saved(serve, path):
     cache = await serve(usageOnHit="Zero")
     body = {"model": "m", "max_tokens": 9, "messages": [{"role": "user", "content": ASKED}]}
-    saved, miss = (await cache.status()).tokens_saved, await cache.ask(body, path)
+    saved, miss = await cache.tokens_saved(), await cache.ask(body, path)
     assert any(counts(miss))
     for form in ({}, {"stream": True, "stream_options": {"include_usage": True}}):
         hit = await cache.ask(body | form, path)
         assert (hit.outcome, hit.text, set(counts(hit))) == ("hit", miss.text, {0})
-    assert (await cache.status()).tokens_saved > saved
+    assert await cache.tokens_saved() > saved
     await serve()
     assert counts(await cache.ask(body, path)) == counts(miss)
 

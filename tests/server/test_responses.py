@@ -187,11 +187,11 @@ async def test_an_earlier_answer_may_come_back_with_or_without_its_defaults(serv
 @pytest.mark.parametrize("stream", [False, True])
 async def test_a_hit_may_report_no_usage_and_still_counts_as_saved(serve, stream):
     cache = await serve(usageOnHit="Zero")
-    before = (await cache.status()).tokens_saved
+    before = await cache.tokens_saved()
     got = [await respond(cache, in_instructions(QUESTION), stream=stream) for _ in range(2)]
     usages = [g.response.usage for g in got]
     assert [(u.total_tokens, u.input_tokens_details.cached_tokens) for u in usages] == [(110, 64), (0, 0)]
-    assert (await cache.status()).tokens_saved - before == 110
+    assert await cache.tokens_saved() - before == 110
 
 
 async def test_a_field_that_splits_is_named_and_once_ignored_is_not_shown_to_another_caller(serve):

@@ -8,6 +8,7 @@ import pytest
 from tests.harness import CHAT, eventually, policy, rag
 from tests.server.samples import ANSWER, BODY, FACTS
 
+LONG = ANSWER + "".join(f" Point {n}." for n in range(200))
 STREAMED = {**BODY, "stream": True}
 
 
@@ -54,12 +55,12 @@ async def test_hanging_up_cancels_the_call(serve, model, body):
 @pytest.mark.parametrize("body", [BODY, STREAMED])
 async def test_the_call_goes_on_for_a_twin(serve, model, body):
     cache = await serve()
-    model.script(ANSWER + " More." * 200, hold=True)
+    model.script(LONG, hold=True)
     leader, twin = await waiting(cache, body), await waiting(cache, BODY)
     leader.cancel()
     await cache.request("GET", "/v1/models")
     model.release()
-    assert (await twin).text == ANSWER + " More." * 200
+    assert (await twin).text == LONG
     assert [request.hung_up for request in model.requests] == [False]
 
 

@@ -98,7 +98,14 @@ class Answers:
             return finding
 
     def keep(
-        self, key: Key, answer: str, reply: bytes, reuse: Reuse, began: float, origin: Origin | None = None
+        self,
+        key: Key,
+        answer: str,
+        reply: bytes,
+        reuse: Reuse,
+        began: float,
+        origin: Origin | None = None,
+        exported: Entry | None = None,
     ) -> Entry:
         """The entry dates from when its request began, since it knows nothing of what came while the model wrote."""
         if key.exact_only or not key.query.evidence:
@@ -114,7 +121,7 @@ class Answers:
             return vector
 
         same_as = "" if reuse is Reuse.EXACT else key.question_key
-        query, echo = replace(key.query, ignored=""), echo_of(answer, key.query)
+        query, echo = replace(key.query, ignored=""), exported.echo if exported else echo_of(answer, key.query)
         entry = Entry(key.id, key.scope, query, same_as, answer, reply, reuse, began, origin, echo)
         self._passes.pop(key.id, None)
         self.entries.put(entry, embed)

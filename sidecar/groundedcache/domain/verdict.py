@@ -47,6 +47,9 @@ class Reason(StrEnum):
     STORED_RESPONSE = "stored-response"
     UNCACHEABLE = "uncacheable"
     INTERNAL_ERROR = "internal-error"
+    # Requests that ended before the cache had decided. They are counted as bypasses.
+    REFUSED = "refused"
+    HUNG_UP = "hung-up"
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,21 @@
 
 import math
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
+from groundedcache.background import Worker
 from groundedcache.domain.verdict import Decision
-from groundedcache.pipeline.large_body import LargeBody, work_on
-from groundedcache.protocols.body import Body
+from groundedcache.protocols.body import Body, parse_request
 from groundedcache.protocols.dialect import Dialect
 
 T = TypeVar("T")
+
+_LARGEST_LIGHT_BODY, _MOST_LIGHT_PARTS = 128 * 1024, 1024
+_PART_STARTS = b"{" + bytes(range(32))
+# More threads would only share the interpreter. With two, a long chat does not wait for someone's 100,000 chunks.
+_HEAVY_BODIES = Worker("heavy bodies", 2, 2**16)
 
 
 class RefusedError(Exception):
@@ -30,48 +35,60 @@ class Options:
     no_cache: bool = False
     no_store: bool = False
     max_age: float = math.inf
-    """In seconds. An older entry is not served."""
+    """An entry that is more seconds old than this is not served."""
 
 
 @dataclass(frozen=True)
 class Call:
     dialect: Dialect
-    parsed: Body
-    """As the dialect accepted it. Empty for a large body."""
-    raw: bytes | LargeBody
+    body: Body
+    """The parsed body, as the dialect accepted it."""
+    raw: bytes
     """The body as it came. It goes upstream byte for byte unless something has to be added."""
     headers: Mapping[str, str]
-    """With lower-case names."""
+    """The names are in lower case."""
     options: Options = Options()
     query_string: str = ""
     by_sdk: bool = False
-    """Reach the upstream through Anthropic's SDK."""
+    """The upstream is reached through Anthropic's SDK."""
     built: bool = False
-    """We wrote the body, and its evidence is not yet in a form that a model reads."""
+    """The sidecar wrote the body, and its evidence is not yet in a form that a model reads."""
 
-    @property
-    def body(self) -> Body:
-        """Of a large one, only the outline, unless it is `opened`."""
-        return self.parsed if isinstance(self.raw, bytes) else self.raw.body
+    @classmethod
+    def parse(cls, dialect: Dialect, headers: Mapping[str, str], options: Options, query: str, raw: bytes) -> Self:
+        """Raises BadRequest."""
+        return cls(dialect, dialect.accept(parse_request(raw)), raw, headers, options, query)
 
     @property
     def model(self) -> str:
         return str(self.body.get("model", ""))[:256]
 
-    def opened(self) -> AbstractAsyncContextManager[None]:
-        """Holds room that others wait for, so nothing inside may wait for a caller or for the model's answer."""
-        return nullcontext() if isinstance(self.raw, bytes) else self.raw.opened()
+    @cached_property
+    def is_light(self) -> bool:
+        return is_light(self.raw)
 
     async def work(self, work: Callable[..., T], *args: Any) -> T:
-        """Whatever takes time in proportion to the body."""
-        return work(*args) if isinstance(self.raw, bytes) else await work_on(self.raw.spool, work, *args)
+        """Runs a function that takes time in proportion to the body, on a thread if the body is heavy."""
+        return work(*args) if self.is_light else await on_thread(work, *args)
 
 
 @dataclass(frozen=True)
 class Answer:
     decision: Decision
     prefix_version: str
+    dialect: Dialect
     status: int
     headers: Sequence[tuple[str, str]]
     body: bytes | AsyncIterator[bytes]
-    """Pieces may end in an UpstreamError."""
+    """Reading the pieces may raise UpstreamError."""
+
+
+def is_light(raw: bytes) -> bool:
+    """Tells whether JSON or protobuf has so few bytes, objects and lines that the event loop may work on it."""
+    if len(raw) <= 8 * _MOST_LIGHT_PARTS or len(raw) > _LARGEST_LIGHT_BODY:
+        return len(raw) <= _LARGEST_LIGHT_BODY
+    return len(raw) - len(raw.translate(None, _PART_STARTS)) + raw.count(b"\\n") <= _MOST_LIGHT_PARTS
+
+
+async def on_thread(work: Callable[..., T], *args: Any) -> T:
+    return await _HEAVY_BODIES.run(work, *args)

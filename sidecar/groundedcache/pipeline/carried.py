@@ -11,7 +11,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from groundedcache.corpus.compress import compress
 from groundedcache.domain.asker import Asker
@@ -33,15 +33,15 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 LARGEST_KEPT = 2**20
-"""Of one turn's documents, as JSON. Larger ones must come with each request."""
+"""One turn's documents that are larger than this, as JSON, must come with each request."""
 MOST_ADDITIONS, MOST_BYTES = 1000, 4 * 2**20
-"""In a conversation with signed thinking, so that a small request cannot grow without bound."""
+"""These bound a conversation with signed thinking, so that a small request cannot grow without end."""
 
 
 @dataclass
 class Addition:
     index: int
-    """Of the message that it goes into."""
+    """The place of the message that it goes into."""
     name: str
     own: bool
     """Whether it is the caller's documents, and not the corpus's."""
@@ -52,7 +52,7 @@ class Addition:
     uncompressed_for: str = ""
     """The question, until the evidence has been compressed for it."""
     is_stored: bool = False
-    """And not yet halfway to its expiry."""
+    """The store has it, and it is not yet halfway to its expiry."""
 
     @cached_property
     def chunks(self) -> tuple[Chunk, ...]:
@@ -68,13 +68,13 @@ class Carried:
     brought: str
     """The name of this request's own documents."""
     additions: list[Addition] = field(default_factory=list)
-    """In the order in which they were made."""
+    """The additions, in the order in which they were made."""
     retrieved: Addition | None = None
     """What the corpus gave for the last question, as the gates judge it."""
 
     @property
     def earlier(self) -> list[Addition]:
-        """Those that are there only because an earlier request had them."""
+        """The additions that are there only because an earlier request had them."""
         current = {self.brought, self.retrieved and self.retrieved.name}
         last = {addition.name: addition for addition in self.additions if addition.name in current}
         return [addition for addition in self.additions if last.get(addition.name) is not addition]
@@ -85,21 +85,19 @@ class Carried:
         return (f"{addition.index} {addition.name}" for addition in self.earlier)
 
     @property
-    def size(self) -> int:
-        """The memory that it holds while the model writes."""
-        return sum(3 * len(addition.data) for addition in self.additions)
-
-    @property
     def added_bytes(self) -> int:
-        """Of the evidence that the request itself does not hold."""
+        """The size of the evidence that the request itself does not hold."""
         return sum(len(addition.data) for addition in self.additions if addition.name != self.brought)
 
-    def lighten(self) -> bool:
-        """Gives up the earlier turns' evidence, if there is any and no signature is bound to it."""
+    def lightened(self) -> Self | None:
+        """Drops the earlier turns' evidence. Gives None if there is none, or a signature is bound to it."""
         if self.trail.is_signed or not (earlier := set(map(id, self.earlier))):
-            return False
-        self.additions = [addition for addition in self.additions if id(addition) not in earlier]
-        return True
+            return None
+        return replace(self, additions=[addition for addition in self.additions if id(addition) not in earlier])
+
+    def without_documents(self) -> Self:
+        """Keeps the places of the caller's own documents, and lets go of their text."""
+        return replace(self, additions=[replace(each, data=b"") if each.own else each for each in self.additions])
 
     @property
     def record(self) -> str:
@@ -108,7 +106,7 @@ class Carried:
         return encode_body({"format": FORMAT, "messages": self.messages, "added": added}).decode()
 
     def texts(self, began: float, *, with_own: bool) -> Iterator[tuple[Record, Query]]:
-        """Those that the store lacks. A hit has compressed nothing, and so leaves that out."""
+        """Yields the texts that the store lacks. A hit has compressed nothing, and so leaves that out."""
         for addition in self.additions:
             is_wanted = addition.data and (with_own or not addition.own)
             if is_wanted and not (addition.is_stored or addition.uncompressed_for):
@@ -124,7 +122,7 @@ class Carried:
 
 
 async def carry(active: Active, call: Call, talker: str, *, retrieves: bool) -> Carried | None:
-    """None if nothing is or was written into this conversation. Raises CorpusNotReady."""
+    """Gives None if nothing is or was written into this conversation. Raises CorpusNotReady."""
     body, policy = call.body, active.policy
     is_signed = len(body["messages"]) > 1 and await call.work(call.dialect.has_signed_thinking, body)
     if not (policy.corpus or is_signed or body.get("documents") or CONVERSATION_HEADER in call.headers):
@@ -146,7 +144,7 @@ async def carry(active: Active, call: Call, talker: str, *, retrieves: bool) -> 
         if addition.joined is None:
             addition.joined = isinstance(body["messages"][addition.index].get("content"), str)
     if sum(len(addition.data) for addition in carried.earlier) > policy.limits.carried_bytes:
-        carried.lighten()
+        return carried.lightened() or carried
     return carried
 
 
@@ -206,7 +204,7 @@ async def _recall(active: Active, carried: Carried, own: Addition | None) -> tup
 async def _retrieve(
     active: Active, carried: Carried, bare: list[tuple[int, str]], turns: list[tuple[int, str]]
 ) -> None:
-    """For the last user turn, and for earlier ones that another replica may have answered.
+    """Retrieves for the last user turn, and for earlier ones that another replica may have answered.
 
     Retrieval gives those the same again unless the corpus has changed. It is worth the tokens only where a signature
     is or may be at stake: otherwise they are as likely to be an app's examples.
@@ -248,6 +246,6 @@ def _data(chunks: tuple[Chunk, ...]) -> bytes:
 
 
 def _read(documents: list[Any]) -> tuple[Chunk, ...]:
-    """None of them unless all can be read: the field is then the upstream's to refuse."""
+    """Reads none of them unless all can be read: the field is then the upstream's to refuse."""
     chunks = tuple(passage.chunk for passage in map(read_document, documents) if passage)
     return chunks if len(chunks) == len(documents) else ()

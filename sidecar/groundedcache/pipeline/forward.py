@@ -2,18 +2,20 @@
 
 import logging
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, ExitStack, aclosing, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from groundedcache.answers.pod_policy import Policy
+from groundedcache.background import OverloadedError
 from groundedcache.domain.origin import Origin
-from groundedcache.pipeline.call import Call
+from groundedcache.domain.verdict import Reason
+from groundedcache.pipeline.admission import Admission, Spool
+from groundedcache.pipeline.call import Call, RefusedError
 from groundedcache.pipeline.origins import Succession, origin_of_reply
-from groundedcache.pipeline.prepare import Prepared, upstream_body
-from groundedcache.pipeline.room import LARGEST_CACHED
-from groundedcache.pipeline.shared_call import Head, Piece
-from groundedcache.pipeline.spool import Spool
+from groundedcache.pipeline.plan import Plan
+from groundedcache.pipeline.rewriters import Conversation, rewrite
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
 from groundedcache.protocols.dialect import Dialect, Reply
 from groundedcache.telemetry import attributes, tracing
@@ -25,17 +27,37 @@ from groundedcache.upstream.transport import Request, Response, Transport, Upstr
 
 log = logging.getLogger(__name__)
 
-UNCOUNTED_BYTES = 16 * 1024
-"""A rewritten body up to this size needs no room of its own."""
+_UNCOUNTED_GROWTH = 16 * 1024
+"""A rewritten body that has grown by more is held in a spool, where it counts against the budget."""
+
+
+class Head(NamedTuple):
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes | None
+    """Is None if the body follows in pieces."""
+
+
+class Piece(NamedTuple):
+    data: bytes
+    advances: bool = False
+    """It ends an event of the answer. A ping or a comment does not."""
+    failed: bool = False
 
 
 class Fresh(NamedTuple):
-    """A whole, successful reply, and its plain JSON. It comes before the last part, so an instant repeat hits."""
+    """A whole, successful reply."""
 
+    plan: Plan
+    """The plan as it was sent, which may have lost its earlier evidence or its key on the way."""
     reply: Reply
     body: bytes
-    origin: Origin | None = None
-    """Set for a caller's request."""
+    """The reply as plain JSON, even if it was streamed."""
+    origin: Origin
+
+
+Emit = Callable[[Head | Piece], Awaitable[None]]
+OnWhole = Callable[[Fresh], Awaitable[None]]
 
 
 class Forwarder:
@@ -46,152 +68,183 @@ class Forwarder:
         *,
         sdk: Callable[[], Awaitable[Transport]] | None = None,
         own: Transport | None = None,
+        admission: Admission | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`sdk` gives the way to Anthropic's SDK. `own` carries the calls of `ask`, such as the judge's."""
         self._transport, self._sdk, self._own, self._stats = transport, sdk, own or transport, stats
         self._credentials, self._stores = Credentials(transport, clock), ResponseStores(transport, clock)
-        self.succession = Succession()
+        self.admission, self.succession = admission or Admission(), Succession()
 
-    async def send(self, request: Prepared, *, plain: bool = False) -> AsyncGenerator[Head | Piece | Fresh]:
-        """The caller's request, with whatever preparing it added. Closing hangs up. Raises UpstreamError.
+    async def send(self, plan: Plan, emit: Emit, on_whole: OnWhole, *, plain: bool = False) -> None:
+        """Sends the caller's request and emits the reply. Cancelling hangs up. Raises UpstreamError.
 
-        If it is refused, the evidence of earlier turns may have made it too long, and it is sent once more without.
+        `on_whole` is awaited before the last part is emitted, so that an instant repeat hits. A request that gets 400
+        is sent once more without the evidence of its earlier turns, which may have made it too long.
         """
-        async with aclosing(self._send(request, plain)) as parts:
-            async for part in parts:
-                if isinstance(part, Head) and part.status == 400 and request.carried and request.carried.lighten():
-                    break
-                yield part
-            else:
-                return
-        request.outgoing = None
-        async with aclosing(self._send(request, plain)) as parts:
-            async for part in parts:
-                yield part
-
-    async def _send(self, request: Prepared, plain: bool) -> AsyncGenerator[Head | Piece | Fresh]:
-        call, policy = request.call, request.policy
+        call, policy = plan.call, plan.policy
         transport = await self._sdk() if call.by_sdk and self._sdk else self._transport
         with ExitStack() as stack:
-            body = (not plain and request.outgoing) or await outgoing(request, stack, plain=plain)
-            if isinstance(body, Spool):  # No audit or retry will want these bytes again.
-                body.sent_once = len(body) > LARGEST_CACHED and not (request.key or request.carried or call.by_sdk)
-            sent, started = _request(policy, request.caller, "POST", _path(call), body), time.perf_counter()
-            async with aclosing(_exchange(transport, sent, policy, call)) as parts:
-                async for part in parts:
-                    if isinstance(part, Response):
-                        self._stats.upstream_statuses[part.status] += 1
-                        self._credentials.observe(policy.upstream_url, request.caller.identity, part)
-                        continue
-                    if isinstance(part, Fresh):
-                        origin = origin_of_reply(request, part.reply, time.perf_counter() - started)
-                        self.succession.see(request.route_to_model, origin)
-                        part = Fresh(part.reply, part.body, origin)
-                        if request.prefix:
-                            self._stats.record_prefix(call.options.prefix, part.reply.usage)
-                    yield part
+            plan, payload = await self.payload(plan, stack, plain=plain)
+            request, started = _request(policy, plan.caller, "POST", _path(call), payload), time.perf_counter()
+            async with _opened(transport, request, policy, call, plain=plain) as (response, span):
 
-    async def regenerate(self, request: Prepared) -> str | None:
-        """The model's answer now, if it gives one that could have been cached."""
+                async def whole(body: Body, as_json: bytes) -> None:
+                    await on_whole(self._fresh(plan, body, as_json, time.perf_counter() - started, span))
+
+                self._stats.upstream_statuses[response.status] += 1
+                self._credentials.observe(policy.upstream_url, plan.caller.identity, response)
+                lighter = response.status == 400 and not plan.payload and plan.conversation.lightened()
+                last = None if lighter else await _relay(response, call, policy.limits.reply_bytes, emit, whole, span)
+        if lighter:
+            await self.send(replace(plan, conversation=lighter), emit, on_whole, plain=plain)
+        elif last:
+            await emit(last)  # By now the connection is back in its pool.
+
+    async def payload(self, plan: Plan, stack: ExitStack, *, plain: bool = False) -> tuple[Plan, bytes | Spool]:
+        """Gives the bytes for the model, and the plan that they follow. Raises UpstreamError.
+
+        If rewriting fails, the request goes as it came, unless the model would then lack its prefix or evidence.
+        """
+        if plan.payload:
+            return plan, plan.payload
+        call = plan.call
         try:
-            replies = [part.reply async for part in self.send(request, plain=True) if isinstance(part, Fresh)]
+            body = call.dialect.streamed(call.body, False) if plain else call.body
+            if (body := await rewrite(plan.active, call, plan.conversation, body)) is call.body:
+                return plan, call.raw
+            data = await call.work(call.dialect.encode, body)
+            is_counted = len(data) <= len(call.raw) + _UNCOUNTED_GROWTH
+            return plan, data if is_counted else await self.admission.spooled(data, stack)
+        except (OverloadedError, RefusedError) as error:
+            raise UpstreamError(503, str(error)) from error
+        except Exception as error:
+            log.exception("a request was not rewritten")
+            if plain or call.built or call.options.prefix or call.body.get("documents"):
+                raise UpstreamError(502, "the sidecar could not add this request's prefix or evidence") from error
+            return replace(plan.without_key(Reason.INTERNAL_ERROR), conversation=Conversation()), call.raw
+
+    async def regenerate(self, plan: Plan) -> str | None:
+        """Gives the model's answer now, if it is one that could have been cached. Only `stream` is changed."""
+        replies: list[Reply] = []
+
+        async def note(fresh: Fresh) -> None:
+            replies.append(fresh.reply)
+
+        try:
+            await self.send(plan, _to_nobody, note, plain=True)
         except UpstreamError as error:
             log.info("an audit sample was lost: %s", error)
-            return None
         return replies[0].text if replies and replies[0].reuse else None
 
-    async def ask(self, policy: Policy, caller: Caller, dialect: Dialect, body: Body) -> Reply:
-        """A plain request of the cache's own. Raises UpstreamError unless it succeeds."""
-        call = Call(dialect, body, raw := dialect.encode(body), {})
-        sent = _request(policy, caller.versioned(), "POST", dialect.route, raw)
-        parts = _exchange(self._own, sent, policy, call, private=True)
-        response, *rest = [part async for part in parts if isinstance(part, Response | Fresh)]
-        assert isinstance(response, Response)
-        if rest and isinstance(rest[0], Fresh):
-            return rest[0].reply
-        raise UpstreamError(response.status, f"the model server answered {response.status}")
+    async def ask(self, policy: Policy, caller: Caller, dialect: Dialect, body: Body, query: str = "") -> Reply:
+        """Sends a plain request of the cache's own, whose text no span holds. Raises UpstreamError unless it works."""
+        call = Call(dialect, body, dialect.encode(body), {}, query_string=query)
+        request = _request(policy, caller.versioned(), "POST", _path(call), call.raw)
+        async with _opened(self._own, request, policy, call) as (response, span):
+            data, _ = await response.read(policy.limits.reply_bytes)
+            if response.status != 200 or not (answered := _parsed(data)):
+                raise UpstreamError(response.status, f"the model server answered {response.status}")
+            reply = dialect.read(answered)
+            span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
+            return reply
 
-    async def accepts(self, request: Prepared) -> Acceptance | None:
-        policy, caller = request.policy, request.caller
+    async def accepts(self, plan: Plan) -> Acceptance | None:
+        """Tells whether the model server is known to accept the caller's credential, and asks it if need be."""
+        policy, caller = plan.policy, plan.caller
         if accepted := self._credentials.fresh(policy.upstream_url, caller.identity, policy.credential_recheck):
             return accepted
         return await self._credentials.renew(caller.identity, _request(policy, caller.versioned(), "GET", "/v1/models"))
 
-    async def would_store(self, request: Prepared) -> bool:
-        """Whether the model server might keep this reply under its id, which it cannot do for a hit."""
-        call, policy = request.call, request.policy
+    async def would_store(self, plan: Plan) -> bool:
+        """Tells whether the model server might keep this reply under its id, which it cannot do for a hit."""
+        call, policy = plan.call, plan.policy
         return call.dialect.asks_to_store(call.body) and await self._stores.may_store(
             policy.upstream_url,
             call.model,
-            lambda: _request(policy, request.caller, "POST", _path(call), store_check(call.model)),
+            lambda: _request(policy, plan.caller, "POST", _path(call), store_check(call.model)),
         )
 
     def pass_through(
         self, policy: Policy, caller: Caller, method: str, path: str, body: bytes | Spool | None
     ) -> AbstractAsyncContextManager[Response]:
-        """For routes that are never cached."""
+        """Opens a call to a route that is never cached."""
         return self._transport.open(_request(policy, caller, method, path, body).traced())
 
+    def _fresh(self, plan: Plan, body: Body, as_json: bytes, seconds: float, span: tracing.Span) -> Fresh:
+        call = plan.call
+        reply = call.dialect.read(body, call.body)
+        origin = origin_of_reply(plan, reply, seconds)
+        self.succession.see(plan.model_route, origin)
+        if prefixes := plan.conversation.prefixes:
+            self._stats.record_prefix(prefixes[0].name, reply.usage)
+        if span.is_recording():
+            span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
+            if plan.policy.captures_content and (turns := call.dialect.user_turns(call.body)):
+                span.set_attributes(attributes.of_content(turns[-1][1], reply.text))
+        return Fresh(plan, reply, as_json, origin)
 
-async def outgoing(request: Prepared, stack: ExitStack, *, plain: bool = False) -> bytes | Spool:
-    """The bytes for the model. New ones hold their room until `stack` closes. Raises UpstreamError."""
-    call = request.call
-    if not request.untouched:
-        async with call.opened():
-            body = await upstream_body(request, plain=plain)
-            if body is not call.body:
-                encoded = await call.work(call.dialect.encode, body)
-                return encoded if len(encoded) <= UNCOUNTED_BYTES else await Spool.of(encoded, stack)
-    return call.raw if isinstance(call.raw, bytes) else call.raw.spool
 
-
-async def _exchange(
-    transport: Transport, sent: Request, policy: Policy, call: Call, *, private: bool = False
-) -> AsyncGenerator[Response | Head | Piece | Fresh]:
-    """The response as it opens, then a head and any pieces, in a span that never holds the text of a `private` call."""
-    dialect, limit = call.dialect, policy.limits.reply_bytes
-    described = attributes.of_model_request(policy.provider, call.model)
-
-    def fresh(body: Body, plain: bytes) -> Fresh:
-        reply = dialect.read(body, call.body)
-        span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
-        if policy.captures_content and not private and (turns := dialect.user_turns(call.body)):
-            span.set_attributes(attributes.of_content(turns[-1][1], reply.text))
-        return Fresh(reply, plain)
-
+@asynccontextmanager
+async def _opened(
+    transport: Transport, request: Request, policy: Policy, call: Call, *, plain: bool = False
+) -> AsyncIterator[tuple[Response, tracing.Span]]:
+    described = attributes.of_model_request(policy.provider, call.model, not plain and bool(call.body.get("stream")))
     with tracing.span(f"chat {call.model}", described, kind=tracing.SpanKind.CLIENT) as span:
         try:
-            async with transport.open(sent.traced()) as response:
-                yield response
-                span.set_attributes(attributes.of_model_status(response.status))
+            async with transport.open(request.traced()) as response:
+                span.set_attribute("http.response.status_code", response.status)
                 if response.status >= 400:
-                    span.set_status(tracing.StatusCode.ERROR)
-                start, whole = (b"", False) if response.is_stream else await response.read(limit)
-                if not whole:
-                    yield Head(response.status, returned(response.headers), None)
-                    if start:
-                        yield Piece(start)
-                    assembler = dialect.assembler(limit) if response.is_stream and response.status == 200 else None
-                    async for piece in response.pieces:
-                        if not assembler:
-                            yield Piece(piece)
-                            continue
-                        before = assembler.events
-                        assembler.feed(piece)
-                        passed = Piece(piece, assembler.events > before, assembler.error is not None)
-                        if body := assembler.result():
-                            assembler = None
-                            yield fresh(body, encode_body(body))
-                        yield passed
-                    return
+                    tracing.fail(span, str(response.status))
+                yield response, span
         except UpstreamError as error:
-            span.set_attribute("error.type", "timeout" if error.status == 504 else "connection")
+            if error.status in (502, 504):
+                tracing.fail(span, "timeout" if error.status == 504 else "connection")
             raise
-        with suppress(BadRequest):
-            if response.status == 200 and (body := parse_body(start)):
-                yield fresh(body, start)
-    yield Head(response.status, returned(response.headers), start)  # By now the connection is back in its pool.
+
+
+async def _relay(
+    response: Response,
+    call: Call,
+    limit: int,
+    emit: Emit,
+    on_whole: Callable[[Body, bytes], Awaitable[None]],
+    span: tracing.Span,
+) -> Head | None:
+    """Emits a stream, or a body past the limit, as it arrives. Any other reply is given back whole."""
+    head = Head(response.status, returned(response.headers), None)
+    start, is_whole = (b"", False) if response.is_stream else await response.read(limit)
+    if is_whole:
+        if response.status == 200 and (body := _parsed(start)):
+            await on_whole(body, start)
+        return head._replace(body=start)
+    await emit(head)
+    if start:
+        await emit(Piece(start))
+    assembler = call.dialect.assembler(limit) if response.is_stream and response.status == 200 else None
+    async for data in response.pieces:
+        piece = Piece(data)
+        if assembler:
+            before = assembler.events
+            assembler.feed(data)
+            piece = Piece(data, assembler.events > before, assembler.error is not None)
+            if piece.failed:
+                tracing.fail(span, "stream_error")
+            if body := assembler.result():
+                assembler = None
+                await on_whole(body, encode_body(body))
+        await emit(piece)
+    return None
+
+
+async def _to_nobody(_: Head | Piece) -> None:
+    """Drops the parts of a reply that no caller waits for."""
+
+
+def _parsed(data: bytes) -> Body | None:
+    with suppress(BadRequest):
+        return parse_body(data)
+    return None
 
 
 def _path(call: Call) -> str:

@@ -4,10 +4,10 @@ import logging
 from itertools import chain
 
 from groundedcache.answers.lookup import Finding
-from groundedcache.answers.neighbours import MOST_PARTS, Setting, hashed, sketch
+from groundedcache.answers.neighbours import MOST_PARTS, Setting, Sketch, hashed, sketch
 from groundedcache.domain.lost_hits import Cause, Loss
 from groundedcache.domain.verdict import Reason
-from groundedcache.pipeline.prepare import Prepared
+from groundedcache.pipeline.plan import Plan
 from groundedcache.protocols.body import BadRequest
 from groundedcache.protocols.scoping import parts_of
 from groundedcache.resources.scope import CREDENTIAL_FIELDS
@@ -21,33 +21,34 @@ _QUERY_STRING, _PREFIX = Loss(Cause.CALL, "query-string"), Loss(Cause.CALL, "pre
 _CREDENTIAL_FIELDS = [Loss(Cause.FIELD, name) for name in CREDENTIAL_FIELDS]
 
 
-def compare_with_neighbours(request: Prepared, finding: Finding) -> None:
-    """Sets what a miss `differs` in, and its `sketch`, which is remembered if its answer is stored."""
-    rest, request.rest = request.rest, b""
-    if finding.entry or not (key := request.key):
-        return
-    policy, neighbours = request.policy, request.active.neighbours
+def compare_with_neighbours(plan: Plan, found: Finding) -> tuple[Sketch | None, tuple[Loss, ...]]:
+    """Gives a miss's sketch, which is remembered if its answer is stored, and what it differs in from earlier ones."""
+    if found.entry or not (key := plan.key):
+        return None, ()
+    policy, neighbours = plan.policy, plan.active.neighbours
     try:
-        if not (setting := neighbours.settings.get(key.scope) or _setting(request, rest)):
-            return
+        if not (setting := neighbours.settings.get(key.scope) or _setting(plan)):
+            return None, ()
         neighbours.settings[key.scope] = setting
         gated = key.query.evidence and policy.profile.gates and not key.exact_only
-        request.sketch = sketch(setting, key.query, key.question_key if gated else None, request.began)
-        if finding.reason in _NO_CANDIDATE:
-            request.differs = neighbours.blame(request.sketch, request.began - policy.ttl, policy.profile.overlap)
+        own = sketch(setting, key.query, key.question_key if gated else None, plan.began)
+        if found.reason not in _NO_CANDIDATE:
+            return own, ()
+        return own, neighbours.blame(own, plan.began - policy.ttl, policy.profile.overlap)
     except Exception:
         log.exception("the cause of a miss was not worked out")
+        return None, ()
 
 
-def _setting(request: Prepared, rest: bytes) -> Setting | None:
-    if not 0 < len(rest) <= LONGEST_REST:
+def _setting(plan: Plan) -> Setting | None:
+    if not 0 < len(plan.rest) <= LONGEST_REST:
         return None
-    call, (credentials, headers) = request.call, named_headers(request.caller)
-    of_call = ((_QUERY_STRING, call.query_string), (_PREFIX, request.prefix_version))
+    call, (credentials, headers) = plan.call, named_headers(plan.caller)
+    of_call = ((_QUERY_STRING, call.query_string), (_PREFIX, plan.prefix_version))
     try:
-        parts = hashed(chain(parts_of(rest), headers, (part for part in of_call if part[1])))
+        parts = hashed(chain(parts_of(plan.rest), headers, (part for part in of_call if part[1])))
     except BadRequest:
         return None
     in_body = tuple(parts.pop(name, None) for name in _CREDENTIAL_FIELDS)
-    owner = hash((request.policy.identity, call.dialect.route, call.options.tenant, credentials, in_body))
+    owner = hash((plan.policy.identity, call.dialect.route, call.options.tenant, credentials, in_body))
     return Setting(owner, parts) if len(parts) <= MOST_PARTS else None

@@ -1,7 +1,7 @@
 """What a reply cost and which model wrote it, and whether that model still answers."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.usage import Usage
-from groundedcache.pipeline.prepare import Prepared
+from groundedcache.pipeline.plan import Plan
 from groundedcache.protocols.body import BadRequest, parse_body
 from groundedcache.protocols.dialect import Dialect, Reply
 from groundedcache.text.tokens import estimate_tokens
@@ -25,16 +25,16 @@ _BYTES_PER_TOKEN = 4
 _MEDIA = frozenset({"image", "image_url", "input_image", "input_audio", "base64", "file", "input_file"})
 
 
-def origin_of_reply(request: Prepared, reply: Reply, seconds: float) -> Origin:
+def origin_of_reply(plan: Plan, reply: Reply, seconds: float) -> Origin:
     """A stream has usage only if its caller asked for that, and the caller's request is never changed to get it."""
     usage, marks = reply.usage, (reply.model[:_LONGEST_MARK], reply.fingerprint[:_LONGEST_MARK])
-    if estimated := bool(request.key) and not (usage.input_tokens or usage.output_tokens):
-        usage = Usage(_prompt_tokens(request), estimate_tokens(reply.text))
+    if estimated := bool(plan.key) and not (usage.input_tokens or usage.output_tokens):
+        usage = Usage(_prompt_tokens(plan), estimate_tokens(reply.text))
     return Origin(usage, round(seconds, 3), estimated, *marks)
 
 
 def origin_of_entry(entry: Entry, dialect: Dialect) -> Origin:
-    """An entry of 0.1.0, or one that an app stored, has only its reply and its texts to go by."""
+    """An entry that was stored without an origin, as an app's is, has only its reply and its texts to go by."""
     if entry.origin:
         return entry.origin
     reply = Reply()
@@ -54,14 +54,14 @@ class Succession:
     """
 
     def __init__(self) -> None:
-        self._lines: LRUCache[tuple[str, int], _Line] = LRUCache(_MOST_MODELS)
+        self._lines: LRUCache[tuple[Hashable, int], _Line] = LRUCache(_MOST_MODELS)
 
-    def see(self, asked: str, origin: Origin) -> None:
+    def see(self, asked: Hashable, origin: Origin) -> None:
         for kind, mark in enumerate((origin.model, origin.fingerprint)):
             if mark and self._lines.setdefault((asked, kind), _Line()).see(mark):
                 log.warning("a model now answers as %r, so its earlier answers are not served", mark)
 
-    def is_outdated(self, asked: str, origin: Origin) -> bool:
+    def is_outdated(self, asked: Hashable, origin: Origin) -> bool:
         marks = enumerate((origin.model, origin.fingerprint))
         return any(mark and (line := self._lines.get((asked, kind))) and not line.has(mark) for kind, mark in marks)
 
@@ -83,11 +83,10 @@ class _Line:
         return self._last_seen.get(mark, 0) >= max(self._last_debut, self._replies - RECENT_REPLIES + 1)
 
 
-def _prompt_tokens(request: Prepared) -> int:
-    call = request.call
-    added = request.carried.added_bytes // _BYTES_PER_TOKEN if request.carried else 0
-    added += len(request.prefix.text) // _BYTES_PER_TOKEN if request.prefix and not request.prefix.in_tools else 0
-    if not isinstance(call.raw, bytes):
+def _prompt_tokens(plan: Plan) -> int:
+    call, carried, documents = plan.call, plan.conversation.carried, plan.conversation.documents
+    added = ((carried.added_bytes if carried else 0) + (len(documents.text) if documents else 0)) // _BYTES_PER_TOKEN
+    if not call.is_light:
         return added + len(call.raw) // _BYTES_PER_TOKEN
     return added + estimate_tokens(" ".join(_texts([call.body.get(name) for name in _PROMPT_FIELDS])))
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from groundedcache.domain.verdict import Reason
 from groundedcache.pipeline.call import RefusedError
-from groundedcache.pipeline.prepare import Prepared
+from groundedcache.pipeline.plan import Plan
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +22,9 @@ LINGER_SECONDS = 15
 
 @dataclass(frozen=True)
 class Capture:
-    request: Prepared
+    plan: Plan
     reply: bytes
-    """Whole, as plain JSON."""
+    """The whole reply, as plain JSON."""
     answered: float
     """When the request that the model wrote this reply for began."""
     seconds: float
@@ -39,11 +39,11 @@ class _Recorder:
         self._bytes = self._left_out = 0
 
     def offer(self, sample: Capture) -> None:
-        call = sample.request.call
+        call = sample.plan.call
         if self._tenant not in (None, call.options.tenant) or random.random() >= self._rate:
             return
         size = len(call.raw) + len(sample.reply)
-        if isinstance(call.raw, bytes) and self._bytes + size <= HELD_BYTES:
+        if self._bytes + size <= HELD_BYTES:
             self._bytes += size
             self._held.append(sample)
         else:
@@ -52,7 +52,7 @@ class _Recorder:
     def empty(self) -> tuple[list[Capture], int]:
         held, left_out = self._held, self._left_out
         self._held, self._bytes, self._left_out = [], 0, 0
-        return [sample for sample in held if sample.answered > sample.request.last_purge], left_out
+        return [sample for sample in held if sample.answered > sample.plan.last_purge], left_out
 
 
 class Recorders:
@@ -84,5 +84,5 @@ class Recorders:
 
     def offer(self, sample: Capture) -> None:
         """A request that has no key, such as one marked no-store, is never recorded."""
-        for recorder in self._running.values() if sample.request.key else ():
+        for recorder in self._running.values() if sample.plan.key else ():
             recorder.offer(sample)

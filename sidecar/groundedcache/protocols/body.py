@@ -15,8 +15,12 @@ Body = dict[str, Any]
 Path = tuple[str | int, ...]
 
 MAX_DEPTH = 200
+MAX_VALUES = 2_000_000
+TOO_MANY_VALUES = f"the request has more than {MAX_VALUES} values, too many to read"
 
-_VALUES_AT_ONCE = 2000
+_VALUES_AT_ONCE = 20_000
+_VALUE_STARTS = b",{[" + bytes(range(32))
+_SLICE = 2**18
 _OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
 _MAYBE_PAST_64_BITS = b"0" * 19
 _TOO_DEEP = f"the body is nested more than {MAX_DEPTH} levels deep"
@@ -39,11 +43,22 @@ def parse_body(raw: bytes) -> Body:
     return _checked(body, may_be_deep=outline.count(b"[") > MAX_DEPTH)
 
 
-def parse_in_steps(raw: bytes, values: int) -> Body:
-    """For a thread. A parser keeps the interpreter to itself until it is done, unless it has Python code to call."""
-    if values <= _VALUES_AT_ONCE:
+def parse_request(raw: bytes) -> Body:
+    """Parses a caller's body of any size.
+
+    A parser keeps the interpreter to itself until it is done, unless it has Python code to call. So a body of many
+    values is given a hook, which lets the event loop run beside the thread that parses it.
+    """
+    if len(raw) <= _VALUES_AT_ONCE or (values := most_values(raw)) <= _VALUES_AT_ONCE:
         return parse_body(raw)
+    if values > MAX_VALUES and _values_outside_strings(raw) > MAX_VALUES:
+        raise BadRequest(TOO_MANY_VALUES)
     return _checked(_parse_slowly(raw, lambda parsed: parsed), may_be_deep=True)
+
+
+def most_values(raw: bytes) -> int:
+    """Gives an upper bound on the values in JSON, or on the short fields in protobuf, without parsing it."""
+    return len(raw) - len(raw.translate(None, _VALUE_STARTS))
 
 
 def encode_body(body: Any, *, sort_keys: bool = False) -> bytes:
@@ -81,6 +96,16 @@ def count(counts: Any, name: str) -> int:
     """A token count from an upstream's usage, where any part may be missing or null."""
     value = counts.get(name) if isinstance(counts, dict) else None
     return value if isinstance(value, int) and value > 0 else 0
+
+
+def _values_outside_strings(raw: bytes) -> int:
+    """Counts a slice at a time, so that it neither holds the interpreter nor makes millions of objects."""
+    bare, values, in_string = raw.replace(b"\\\\", b"").replace(b'\\"', b""), 0, False
+    for at in range(0, len(bare), _SLICE):
+        parts = bare[at : at + _SLICE].split(b'"')
+        values += sum(map(b"".join(parts[in_string::2]).count, (b",", b"{", b"[")))
+        in_string ^= len(parts) % 2 == 0
+    return values
 
 
 def _checked(body: Any, *, may_be_deep: bool) -> Body:

@@ -17,11 +17,6 @@ from groundedcache.protocols.split import Split, split_request
 from groundedcache.resources.evidence import Evidence
 from groundedcache.resources.policy import Provider
 
-_OUTLINED_CHARACTERS = 16_000
-_OF_THE_FORMAT = (
-    *("response_format", "output_format", "output_config", "text"),
-    *("structured_outputs", "guided_json", "tools", "tool_choice"),
-)
 _ASIDE = "groundedcache"
 """The field of a stored reply that holds what only its own prompt may be given."""
 _ASIDE_BEGINS = b'"groundedcache":{"format":'
@@ -94,19 +89,6 @@ class Dialect(ABC):
             if message.get("role") == "user"
         )
         return [(index, text) for index, text in turns if text]
-
-    def outline(self, body: Body) -> Body:
-        """The little of a request that reading, replaying and tracing its reply need."""
-        options, said = body.get("stream_options"), self.user_turns(body)[-1:]
-        flags = [item for item in options.items() if isinstance(item[1], bool)] if isinstance(options, dict) else []
-        return {
-            "model": str(body.get("model", ""))[:256],
-            "messages": [{"role": "user", "content": text[:_OUTLINED_CHARACTERS]} for _, text in said],
-            "stream": bool(body.get("stream")),
-            "stream_options": dict(flags[:8]),
-            **{name: body[name] for name in _OF_THE_FORMAT if name in body},
-            "thinking": {"type": "enabled"} if self.requires_thinking(body) else None,
-        }
 
     def add_evidence(self, body: Body, index: int, chunks: Sequence[Chunk], joined: bool | None = None) -> Body:
         return writing.add_evidence(body, index, chunks, joined)

@@ -69,9 +69,6 @@ class Responses(OpenAI):
     def split(self, body: Body, *settings: Any, **named: Any) -> Split | None:
         return super().split(responses_items.as_keyed(body), *settings, **named)
 
-    def outline(self, body: Body) -> Body:
-        return super().outline(body) | {"store": self.asks_to_store(body)}
-
     def asks_to_store(self, body: Body) -> bool:
         return body.get("store") is not False
 

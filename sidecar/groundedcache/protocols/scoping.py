@@ -38,7 +38,7 @@ def scoped(rest: bytes, body: Body, ignored: Sequence[FieldPath]) -> bytes:
     except BadRequest:  # The rest is a few levels deeper than the body, which was just within the limit.
         return rest
     for path in ignored:
-        fields = _without(fields, path)
+        fields = without(fields, path)
     return b"[%s,%s]" % (encode_body(prompt), encode_body(_inner_in_order(fields, _READ_BY_KEY)))
 
 
@@ -78,12 +78,12 @@ def _parsed(rest: bytes) -> tuple[list[Any], Body]:
     return prompt, fields
 
 
-def _without(holder: Body, path: FieldPath) -> Body:
-    """A map that is left empty goes too, so that the request equals one that never had it."""
+def without(holder: Body, path: FieldPath) -> Body:
+    """Gives the holder without a field. A map that is left empty goes too, as if the request never had it."""
     name, *below = path
     if name not in holder or (below and not isinstance(holder[name], dict)):
         return holder
-    if below and (left := _without(holder[name], below)):
+    if below and (left := without(holder[name], below)):
         return {**holder, name: left}
     return {key: value for key, value in holder.items() if key != name}
 

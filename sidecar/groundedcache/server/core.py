@@ -19,7 +19,7 @@ from groundedcache.domain.fault import Fault
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.steps import Pipeline
 from groundedcache.prefix.history import PrefixHistory
-from groundedcache.prefix.serve.apply import warm_request
+from groundedcache.prefix.serve.prewarm import warm_requests
 from groundedcache.prefix.serve.workers import RESTORING, index_prefixes
 from groundedcache.prefix.version import PrefixVersion
 from groundedcache.resources.policy import Upstream
@@ -124,7 +124,6 @@ class SidecarCore:
             exact_hits=stats.exact_hits,
             gated_hits=stats.gated_hits,
             misses=stats.misses,
-            tokens_saved=stats.tokens_saved,
             totals=totals_message(self.ledger.totals),
             prices=pb.Prices(**prices.model_dump()) if (prices := active.policy.spec.prices) else None,
             mode=active.policy.spec.mode,
@@ -137,6 +136,9 @@ class SidecarCore:
                 pb.LowerConfidence(confidence=step, hits=tuning.hits[step], samples=_samples(tuning.samples[step]))
                 for step in tuning.steps
             ],
+            if_public=pb.IfPublic(
+                hits=tuning.public_hits, tried=tuning.public_tried, samples=_samples(tuning.public_samples)
+            ),
             breached=active.breached,
             context_tokens=self._contexts.by_model,
             lost_hits=stats.losses.report(had_traffic=bool(stats.requests)),
@@ -201,13 +203,13 @@ class SidecarCore:
     async def _warm(self, active: Active, history: PrefixHistory) -> None:
         """Readies a new version here, then upstream. That is tried for minutes, as a sidecar starts before its vLLM."""
         await index_prefixes([history])
-        request = await RESTORING.run(warm_request, history, active.policy.provider)
-        if not request:
-            return
         caller = identify({}, active.secrets, require_token=False)
+        requests = await RESTORING.run(warm_requests, history, active.policy.provider)
         for attempt in range(WARM_ATTEMPTS):
             try:
-                await self.forwarder.ask(active.policy, caller, *request)
+                while requests:
+                    await self.forwarder.ask(active.policy, caller, *requests[0])
+                    del requests[0]
                 return
             except UpstreamError as error:
                 log.warning("a prefix was not pre-warmed: %s", error)

@@ -43,7 +43,6 @@ def _traffic(status: GetStatusResponse, stats: Stats) -> Iterator[Metric]:
     yield _counter("shadow_hits", "Requests that Shadow mode would have served.", (), {(): stats.shadow_hits.total()})
     codes: Values = {(str(code),): count for code, count in stats.upstream_statuses.items()}
     yield _counter("upstream_responses", "The model server's replies, by status.", ("code",), codes)
-    yield _counter("tokens_saved", "Input and output tokens of the hits.", (), {(): status.tokens_saved})
 
 
 def _lost_and_passed(status: GetStatusResponse, stats: Stats) -> Iterator[Metric]:

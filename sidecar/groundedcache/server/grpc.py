@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import ExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, asynccontextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,14 +11,9 @@ import grpc
 from google.protobuf.message import DecodeError
 from grpc import StatusCode
 
-from groundedcache.pipeline import room
+from groundedcache.pipeline.admission import Arrival, Spool
 from groundedcache.pipeline.call import Answer, Call, RefusedError
-from groundedcache.pipeline.forward import UNCOUNTED_BYTES
-from groundedcache.pipeline.large_body import LargeBody, small_body, work_on
-from groundedcache.pipeline.room import RoomClaim
-from groundedcache.pipeline.spool import Spool
-from groundedcache.protocols.body import BadRequest, parse_body
-from groundedcache.protocols.survey import survey_protobuf
+from groundedcache.protocols.body import MAX_VALUES, TOO_MANY_VALUES, BadRequest, parse_body
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.grpc_intake import Intake
 from groundedcache.server.proto_messages import app_call, decision_message, finish_message, model_call
@@ -35,6 +30,8 @@ MAX_REPLY_BYTES = 32 * 2**20
 Context = grpc.aio.ServicerContext[Any, Any]
 T = TypeVar("T")
 
+_FIELD_STARTS = bytes(range(32)).replace(b"\n", b"")
+_COUNTED = ("Answer", "StreamAnswer", "Lookup")
 _OPEN_TO_ALL = ("Answer", "StreamAnswer")
 _CODES = {
     400: StatusCode.INVALID_ARGUMENT,
@@ -59,32 +56,21 @@ class _Rpc:
     context: Context
     spool: Spool
     """The request's message, not yet parsed."""
-    stack: ExitStack
 
-    @asynccontextmanager
-    async def read(self, convert: Callable[[bytes], T]) -> AsyncIterator[T]:
-        """A large message is converted on a thread, and holds room until leaving."""
-        if (data := small_body(self.spool)) is not None:
-            yield convert(data)
-            return
-        with RoomClaim() as claim:
-            found = await work_on(self.spool, survey_protobuf, self.spool.pieces())
-            found.check()
-            await claim.take(room.PARSING, found.weight)
-            yield await work_on(self.spool, lambda: convert(self.spool.read()))
+    def arrival(self, convert: Callable[[bytes], T]) -> Arrival[T]:
+        def parse(data: bytes) -> T:
+            # A short field has a length below 32, and a longer one is paid for by its bytes.
+            if len(data) > MAX_VALUES and len(data) - len(data.translate(None, _FIELD_STARTS)) > MAX_VALUES:
+                raise BadRequest(TOO_MANY_VALUES)
+            return convert(data)
 
-    async def call(self, convert: Callable[[bytes], Call]) -> Call:
-        """For the model. A large one goes on as JSON in a spool, like one that came over HTTP."""
-        async with self.read(convert) as call:
-            assert isinstance(call.raw, bytes)
-            if len(call.raw) <= UNCOUNTED_BYTES:
-                return call
-            spool = await Spool.of(call.raw, self.stack)
-            self.spool.discard()
-            return call if small_body(spool) else replace(call, parsed={}, raw=LargeBody(call.dialect, spool))
+        return Arrival(self.spool, parse)
 
-    def model_call(self, query: pb.Query, *, stream: bool) -> Call:
-        return model_call(query, self.headers, self.active.policy.provider, stream=stream)
+    def for_model(self, message: type[pb.AnswerRequest | pb.StreamAnswerRequest], *, stream: bool) -> Arrival[Call]:
+        provider = self.active.policy.provider
+        return self.arrival(
+            lambda data: model_call(message.FromString(data).query, self.headers, provider, stream=stream)
+        )
 
 
 class CacheService:
@@ -92,6 +78,7 @@ class CacheService:
 
     def __init__(self, sidecar: SidecarCore) -> None:
         self._sidecar, self._intake = sidecar, Intake()
+        self._parsed = sidecar.pipeline.admission.parsed
 
     def handlers(self) -> dict[str, Any]:
         """A request is declared a stream, which is the same on the wire, so that gRPC takes it in only when asked."""
@@ -115,11 +102,10 @@ class CacheService:
         return {"GetStatus": grpc.unary_unary_rpc_method_handler(status, *codec)}
 
     async def Answer(self, rpc: _Rpc) -> pb.AnswerResponse:
-        call = await rpc.call(lambda data: rpc.model_call(pb.AnswerRequest.FromString(data).query, stream=False))
-        async with self._sidecar.pipeline.answer(rpc.active, call) as answer:
+        async with self._sidecar.pipeline.answer(rpc.active, rpc.for_model(pb.AnswerRequest, stream=False)) as answer:
             await _require_success(answer, rpc.context)
             try:
-                reply = call.dialect.read(parse_body(await _whole(answer)))
+                reply = answer.dialect.read(parse_body(await _whole(answer)))
             except BadRequest as error:
                 raise UpstreamError(502, "the model server's reply is not a JSON object") from error
         finish = finish_message(reply)
@@ -129,9 +115,9 @@ class CacheService:
         )
 
     async def StreamAnswer(self, rpc: _Rpc) -> None:
-        call = await rpc.call(lambda data: rpc.model_call(pb.StreamAnswerRequest.FromString(data).query, stream=True))
-        assembler, context = call.dialect.assembler(MAX_REPLY_BYTES), rpc.context
-        async with self._sidecar.pipeline.answer(rpc.active, call) as answer:
+        arrival, context = rpc.for_model(pb.StreamAnswerRequest, stream=True), rpc.context
+        async with self._sidecar.pipeline.answer(rpc.active, arrival) as answer:
+            assembler = answer.dialect.assembler(MAX_REPLY_BYTES)
             await _require_success(answer, context)
             decision = decision_message(answer.decision, answer.prefix_version)
             await context.write(pb.StreamAnswerResponse(decision=decision))
@@ -140,11 +126,12 @@ class CacheService:
                     await context.write(pb.StreamAnswerResponse(text=text))
         if assembler.error or not assembler.ended:
             raise UpstreamError(502, f"the model's stream broke off: {assembler.error or 'it has no end'}")
-        finish = finish_message(call.dialect.read(assembler.result() or {}))
+        finish = finish_message(answer.dialect.read(assembler.result() or {}))
         await context.write(pb.StreamAnswerResponse(finish=finish))
 
     async def Lookup(self, rpc: _Rpc) -> pb.LookupResponse:
-        async with rpc.read(lambda data: app_call(pb.LookupRequest.FromString(data).query, rpc.headers)) as call:
+        arrival = rpc.arrival(lambda data: app_call(pb.LookupRequest.FromString(data).query, rpc.headers))
+        async with self._parsed(arrival) as call:
             decision, text = await self._sidecar.pipeline.lookup(rpc.active, call)
         return pb.LookupResponse(text=text, decision=decision_message(decision))
 
@@ -157,11 +144,11 @@ class CacheService:
                 raise BadRequest(f"text is larger than the limit of {limit} bytes (spec.limits.replyBytes)")
             return app_call(request.query, rpc.headers), request.text
 
-        async with rpc.read(convert) as (call, text):
+        async with self._parsed(rpc.arrival(convert)) as (call, text):
             return pb.StoreResponse(entry_id=await self._sidecar.pipeline.store(rpc.active, call, text))
 
     async def Invalidate(self, rpc: _Rpc) -> pb.InvalidateResponse:
-        async with rpc.read(pb.InvalidateRequest.FromString) as request:
+        async with self._parsed(rpc.arrival(pb.InvalidateRequest.FromString)) as request:
             deleted = await self._sidecar.purges.purge(request)
         if is_partial := self._sidecar.state.active.policy.bundle.split_stores:
             log.warning("Invalidate reached this replica's store alone; `groundedcache purge` reaches them all")
@@ -177,8 +164,11 @@ class CacheService:
                     secret = f"{active.policy.bundle.name}-cache"
                     raise RefusedError(401, f"{name} needs the caller-token of the Secret {secret}, as a Bearer")
                 with ExitStack() as stack:
-                    spool = await self._intake.receive(context, active.policy.limits.request_bytes, stack)
-                    return await method(_Rpc(active, headers, context, spool, stack))
+                    pipeline = self._sidecar.pipeline
+                    spool = pipeline.admission.spool(stack)
+                    with pipeline.receiving(active) if name in _COUNTED else nullcontext():
+                        await self._intake.receive(context, active.policy.limits.request_bytes, spool)
+                    return await method(_Rpc(active, headers, context, spool))
 
 
 @asynccontextmanager

@@ -17,7 +17,6 @@ from groundedcache.domain.fault import Fault
 from groundedcache.resources.policy import Limits
 from groundedcache.server.admin import ADMIN_SERVICE, AdminService
 from groundedcache.server.core import SidecarCore
-from groundedcache.server.door import Door, Occupancy
 from groundedcache.server.drain import Drain
 from groundedcache.server.grpc import SERVICE, CacheService
 from groundedcache.server.http import admin_routes, api_routes
@@ -71,14 +70,13 @@ class _Identity:
 class Listeners:
     def __init__(self, sidecar: SidecarCore, ports: Ports, data_dir: Path) -> None:
         self._sidecar, self._ports, self._data_dir = sidecar, ports, data_dir
-        self._api = _runner([*admin_routes(sidecar), *api_routes(sidecar)])
-        self._occupancy = Occupancy(self._api.app)
-        self._drain = Drain(self._api.app, self._occupancy)
+        self._api = _runner(api_routes(sidecar))
+        self._drain = Drain(self._api.app)
         self._admin = _runner(admin_routes(sidecar))
         self._service, self._largest_message = CacheService(sidecar), 0
         self._identity: _Identity | None = None
         self._context: ssl.SSLContext | None = None
-        self._site: Door | None = None
+        self._site: web.TCPSite | None = None
         self._site_context: ssl.SSLContext | None = None
         self._grpc: grpc.aio.Server | None = None
         self._status: grpc.aio.Server | None = None
@@ -158,7 +156,9 @@ class Listeners:
         old, self._site = self._site, None
         if old:
             await old.stop()
-        site = Door(self._api, self._ports.http_host, self._ports.http, self._context, self._occupancy)
+        site = web.TCPSite(
+            self._api, self._ports.http_host, self._ports.http, ssl_context=self._context, backlog=MAX_CALLS
+        )
         try:
             await site.start()
         except OSError:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from cachetools import LRUCache
 
 from groundedcache.answers.audit.auditor import Auditor
 from groundedcache.answers.entries import Entries
-from groundedcache.answers.lookup import Answers, Key
+from groundedcache.answers.lookup import Answers
 from groundedcache.answers.neighbours import Neighbours
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.corpus.retriever import Embed, Retriever
@@ -27,8 +28,8 @@ class Active:
     auditor: Auditor
     retriever: Retriever | None
     embed: Embed
-    recent_keys: LRUCache[object, Key] = field(default_factory=lambda: LRUCache(RECENT_KEYS), init=False)
-    """Of requests by their very bytes. Splitting and hashing are half of an exact hit's work."""
+    recent_keys: LRUCache[object, Any] = field(default_factory=lambda: LRUCache(RECENT_KEYS), init=False)
+    """Holds what was worked out for recent requests, by their very bytes."""
     neighbours: Neighbours = field(default_factory=Neighbours, init=False)
 
     @property

@@ -1,5 +1,6 @@
 """This replica's counts: the one source of both `GetStatus` and `/metrics`."""
 
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -12,12 +13,31 @@ from groundedcache.resources.savings import Counts, Saved
 from groundedcache.telemetry.losses import Losses
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
+_HUNG_UP = Decision(Outcome.BYPASS, Reason.HUNG_UP)
+_UNKNOWN_COST = Origin(Usage(), 0.0, True)
 
 
 @dataclass
 class PrefixUse:
     requests: int = 0
     usage: Usage = field(default_factory=Usage)
+
+
+@dataclass(slots=True)
+class Event:
+    """The one record of a request, from which its counts, its metrics and its span's attributes are made."""
+
+    gated: bool = True
+    """The policy allows more than exact repeats."""
+    decision: Decision = _HUNG_UP
+    saved: Origin | None = None
+    """What the answer that was served, or that Shadow mode held back, had cost."""
+    shadow_hit: Reason | None = None
+    """The reason that the hit would have had, if Shadow mode held one back."""
+    runner_up: tuple[str, float] | None = None
+    """The id and the score of the entry that a miss was compared with."""
+    prefix_version: str = ""
+    started: float = field(default_factory=time.perf_counter)
 
 
 class Stats:
@@ -34,26 +54,22 @@ class Stats:
         self.prefixes: defaultdict[str, PrefixUse] = defaultdict(PrefixUse)
         self.durations = Histogram(
             "groundedcache_request_duration_seconds",
-            "Time from a parsed request to the end of its reply.",
+            "Time from a received request to the end of its reply.",
             ["outcome"],
             buckets=_BUCKETS,
             registry=None,
         )
         self._durations = {outcome: self.durations.labels(outcome.value) for outcome in Outcome}
 
-    def record(self, decision: Decision, seconds: float) -> None:
+    def observe(self, event: Event) -> None:
+        decision = event.decision
         self.decisions[decision.outcome, decision.reason] += 1
-        self._durations[decision.outcome].observe(seconds)
-
-    def record_saving(self, origin: Origin, *, shadow: bool = False, hits: int = 1) -> None:
-        """A repeat would have read from the provider's cache what the first call wrote to it."""
-        saved, usage = self._savings[shadow], origin.usage
-        saved["hits"] += hits
-        saved["estimatedHits"] += hits * origin.estimated
-        saved["inputTokens"] += hits * usage.input_tokens
-        saved["cachedInputTokens"] += hits * min(usage.cache_read_tokens + usage.cache_write_tokens, usage.input_tokens)
-        saved["outputTokens"] += hits * usage.output_tokens
-        saved["milliseconds"] += hits * round(1000 * origin.seconds)
+        self._durations[decision.outcome].observe(time.perf_counter() - event.started)
+        self.losses.note(decision, gated=event.gated)
+        if event.shadow_hit:
+            self.shadow_hits[event.shadow_hit] += 1
+        if event.shadow_hit or decision.outcome is Outcome.HIT:
+            self._save(event.saved or _UNKNOWN_COST, self._savings[bool(event.shadow_hit)])
 
     def record_prefix(self, name: str, usage: Usage) -> None:
         self.prefixes[name].requests += 1
@@ -68,11 +84,6 @@ class Stats:
         return Counts(requests=self.requests, served=_saved(self._savings[False]), shadow=_saved(self._savings[True]))
 
     @property
-    def tokens_saved(self) -> int:
-        """Like the hits, with what Shadow mode would have saved."""
-        return sum(saved["inputTokens"] + saved["outputTokens"] for saved in self._savings.values())
-
-    @property
     def exact_hits(self) -> int:
         return self._hits(Reason.EXACT) + self._hits(Reason.TWIN)
 
@@ -83,6 +94,16 @@ class Stats:
     @property
     def misses(self) -> dict[str, int]:
         return {reason.value: count for (outcome, reason), count in self.decisions.items() if outcome is Outcome.MISS}
+
+    def _save(self, origin: Origin, saved: Counter[str]) -> None:
+        """A repeat would have read from the provider's cache what the first call wrote to it."""
+        usage = origin.usage
+        saved["hits"] += 1
+        saved["estimatedHits"] += origin.estimated
+        saved["inputTokens"] += usage.input_tokens
+        saved["cachedInputTokens"] += min(usage.cache_read_tokens + usage.cache_write_tokens, usage.input_tokens)
+        saved["outputTokens"] += usage.output_tokens
+        saved["milliseconds"] += round(1000 * origin.seconds)
 
     def _hits(self, reason: Reason) -> int:
         return self.decisions[Outcome.HIT, reason] + self.shadow_hits[reason]

@@ -63,6 +63,11 @@ def span(
     return _tracer.start_as_current_span(name, context, kind, attributes, record_exception=False)
 
 
+def fail(span: Span, kind: str) -> None:
+    span.set_attribute("error.type", kind)
+    span.set_status(StatusCode.ERROR)
+
+
 def inject(headers: MutableMapping[str, str]) -> None:
     """Points outgoing headers at the current span. With tracing off, the caller's own `traceparent` goes on."""
     if _tracer is not None:

@@ -1,22 +1,23 @@
-"""The transport for proxied requests, which adds nothing, and sends again only what the server has not read."""
+"""The transport for proxied requests, which adds nothing and never sends a request twice."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import lru_cache
+from ipaddress import ip_address
 
 import aiohttp
+from aiohttp.abc import AbstractStreamWriter
 from yarl import URL
 
-from groundedcache.upstream.connection import Connector, Upload
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
 from groundedcache.upstream.network import Network
-from groundedcache.upstream.transport import Request, Response, UpstreamError
+from groundedcache.upstream.transport import Request, Response, Spooled, UpstreamError
 
 CONNECT_SECONDS = 10
 # vLLM closes a connection that has been idle for 5 s, and a POST sent into that closing would be lost.
 KEEPALIVE_SECONDS = 4
 MAX_CONNECTIONS = 4096
-MAX_RESENDS = 8
-"""A server closes its idle connections together, so the next one in the pool may be closed too."""
 READ_BUFFER_BYTES = 32 * 1024
 
 
@@ -24,7 +25,7 @@ class HttpTransport:
     def __init__(self) -> None:
         self.network = Network()
         self._session = aiohttp.ClientSession(
-            connector=Connector(limit=MAX_CONNECTIONS, keepalive_timeout=KEEPALIVE_SECONDS),
+            connector=aiohttp.TCPConnector(limit=MAX_CONNECTIONS, keepalive_timeout=KEEPALIVE_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),  # One caller's cookies must not reach the upstream as another's.
             headers={"accept-encoding": "identity"},
             max_field_size=MAX_HEADER_BYTES,
@@ -43,32 +44,62 @@ class HttpTransport:
     async def close(self) -> None:
         await self._session.close()
 
-    async def _send(self, request: Request, resends: int = MAX_RESENDS) -> aiohttp.ClientResponse:
-        network, headers = self.network, request.headers
-        upload = None if request.body is None else Upload(request.body, request.timeout)
+    async def _send(self, request: Request) -> aiohttp.ClientResponse:
+        network, headers, body = self.network, request.headers, request.body
         for_proxy = network.proxy_headers
         if for_proxy and request.base_url.startswith("http:"):  # With no tunnel, the proxy reads the request itself.
             headers, for_proxy = {**headers, **for_proxy}, None
-        try:
-            return await self._session.request(
-                request.method,
-                URL(request.base_url + request.path, encoded=True),
-                headers=headers,
-                data=upload,
-                allow_redirects=False,
-                proxy=network.proxy or None,
-                proxy_headers=for_proxy,
-                ssl=network.trust or True,
-                timeout=aiohttp.ClientTimeout(
-                    connect=request.timeout, sock_connect=CONNECT_SECONDS, sock_read=request.timeout
-                ),
-            )
-        except (aiohttp.ClientConnectorError, TimeoutError):
-            raise
-        except aiohttp.ClientConnectionError:
-            if not (resends and upload and upload.unread):
-                raise
-        return await self._send(request, resends - 1)
+        if may_be_service(request.base_url):
+            headers = {**headers, "connection": "close"}
+        is_brief = body is None or (isinstance(body, bytes) and len(body) <= READ_BUFFER_BYTES)
+        return await self._session.request(
+            request.method,
+            URL(request.base_url + request.path, encoded=True),
+            headers=headers,
+            data=body if is_brief or body is None else _Upload(body, request.timeout),
+            allow_redirects=False,
+            proxy=network.proxy or None,
+            proxy_headers=for_proxy,
+            ssl=network.trust or True,
+            timeout=aiohttp.ClientTimeout(
+                connect=request.timeout, sock_connect=CONNECT_SECONDS, sock_read=request.timeout
+            ),
+        )
+
+
+@lru_cache(maxsize=16)
+def may_be_service(base_url: str) -> bool:
+    """A Service chooses a pod for each connection, so only a connection for each request spreads them over its pods.
+
+    Connections are kept alive to this machine, which is no Service, and to a hosted API, where a handshake is dear.
+    """
+    url = URL(base_url)
+    host = url.host or ""
+    with suppress(ValueError):
+        return not (address := ip_address(host)).is_loopback and (url.scheme == "http" or address.is_private)
+    return host != "localhost" and (url.scheme == "http" or "." not in host or "svc" in host.split("."))
+
+
+class _Upload(aiohttp.Payload):
+    """A long body, which gives up on a server that stops reading. aiohttp's own timeouts start after the upload."""
+
+    _autoclose = True
+
+    def __init__(self, body: bytes | Spooled, timeout: float) -> None:
+        super().__init__(body)
+        self._size, self._timeout = len(body), timeout
+
+    async def write(self, writer: AbstractStreamWriter) -> None:
+        async for piece in _whole(self._value) if isinstance(self._value, bytes) else self._value:
+            async with asyncio.timeout(self._timeout):
+                await writer.write(piece)
+
+    def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
+        raise TypeError("an upload is only written")
+
+
+async def _whole(body: bytes) -> AsyncIterator[bytes]:
+    yield body
 
 
 async def _pieces(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:

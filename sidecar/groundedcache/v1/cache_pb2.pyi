@@ -18,6 +18,11 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
+if sys.version_info >= (3, 13):
+    from warnings import deprecated as _deprecated
+else:
+    from typing_extensions import deprecated as _deprecated
+
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class _Role:
@@ -140,6 +145,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The entry is older than the request allows, or its question was about a day that has ended."""
     REASON_NO_WITNESS: _Reason.ValueType  # 30
     """The request has a chunk that no entry with the same answer has seen."""
+    REASON_REFUSED: _Reason.ValueType  # 40
+    """The sidecar refused the request. Only metrics and spans have this reason."""
+    REASON_HUNG_UP: _Reason.ValueType  # 41
+    """The caller hung up before the cache had decided. Only metrics and spans have this reason."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why. Values may be added."""
@@ -206,6 +215,10 @@ REASON_TOO_OLD: Reason.ValueType  # 29
 """The entry is older than the request allows, or its question was about a day that has ended."""
 REASON_NO_WITNESS: Reason.ValueType  # 30
 """The request has a chunk that no entry with the same answer has seen."""
+REASON_REFUSED: Reason.ValueType  # 40
+"""The sidecar refused the request. Only metrics and spans have this reason."""
+REASON_HUNG_UP: Reason.ValueType  # 41
+"""The caller hung up before the cache had decided. Only metrics and spans have this reason."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
@@ -1218,6 +1231,7 @@ class GetStatusResponse(_message.Message):
     MODE_FIELD_NUMBER: _builtins.int
     SHARED_STORE_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
+    IF_PUBLIC_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """The sidecar's version."""
     bundle: _builtins.str
@@ -1232,8 +1246,16 @@ class GetStatusResponse(_message.Message):
     """Hits on the same question and evidence, twins included. In Shadow mode, those that would have been served."""
     gated_hits: _builtins.int
     """Hits that went through the gates. In Shadow mode, those that would have been served."""
-    tokens_saved: _builtins.int
-    """Input and output tokens of the hits. In Shadow mode, of those that would have been served."""
+    @_builtins.property
+    @_deprecated("""This field has been marked as deprecated using proto field options.""")
+    def tokens_saved(self) -> _builtins.int:
+        """No longer set. Read the tokens in totals."""
+
+    @tokens_saved.setter
+    @_deprecated("""This field has been marked as deprecated using proto field options.""")
+    def tokens_saved(self, value: _builtins.int) -> None:
+        """No longer set. Read the tokens in totals."""
+
     breached: _builtins.bool
     """Whether audit.maxFalseHitRate was breached, so that only exact reuse remains."""
     control_port: _builtins.int
@@ -1298,6 +1320,10 @@ class GetStatusResponse(_message.Message):
     def prices(self) -> Global___Prices:
         """The policy's prices, if it has any."""
 
+    @_builtins.property
+    def if_public(self) -> Global___IfPublic:
+        """What declaring the documents public would have changed since the spec last changed."""
+
     def __init__(
         self,
         *,
@@ -1328,11 +1354,44 @@ class GetStatusResponse(_message.Message):
         mode: _builtins.str = ...,
         shared_store: _builtins.bool = ...,
         confidence: _builtins.float = ...,
+        if_public: Global___IfPublic | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["exact_samples", b"exact_samples", "fresh_samples", b"fresh_samples", "gated_samples", b"gated_samples", "prices", b"prices", "totals", b"totals"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["exact_samples", b"exact_samples", "fresh_samples", b"fresh_samples", "gated_samples", b"gated_samples", "if_public", b"if_public", "prices", b"prices", "totals", b"totals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["breached", b"breached", "bundle", b"bundle", "confidence", b"confidence", "context_tokens", b"context_tokens", "control_port", b"control_port", "entries", b"entries", "exact_hits", b"exact_hits", "exact_samples", b"exact_samples", "faults", b"faults", "fresh_samples", b"fresh_samples", "gated_hits", b"gated_hits", "gated_samples", b"gated_samples", "generation", b"generation", "lost_hits", b"lost_hits", "lower_confidence", b"lower_confidence", "misses", b"misses", "mode", b"mode", "passed_through", b"passed_through", "prefixes", b"prefixes", "prices", b"prices", "purges", b"purges", "requests", b"requests", "requests_under_spec", b"requests_under_spec", "shared_store", b"shared_store", "tokens_saved", b"tokens_saved", "totals", b"totals", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["breached", b"breached", "bundle", b"bundle", "confidence", b"confidence", "context_tokens", b"context_tokens", "control_port", b"control_port", "entries", b"entries", "exact_hits", b"exact_hits", "exact_samples", b"exact_samples", "faults", b"faults", "fresh_samples", b"fresh_samples", "gated_hits", b"gated_hits", "gated_samples", b"gated_samples", "generation", b"generation", "if_public", b"if_public", "lost_hits", b"lost_hits", "lower_confidence", b"lower_confidence", "misses", b"misses", "mode", b"mode", "passed_through", b"passed_through", "prefixes", b"prefixes", "prices", b"prices", "purges", b"purges", "requests", b"requests", "requests_under_spec", b"requests_under_spec", "shared_store", b"shared_store", "tokens_saved", b"tokens_saved", "totals", b"totals", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetStatusResponse: _TypeAlias = GetStatusResponse  # noqa: Y015
+
+@_typing.final
+class IfPublic(_message.Message):
+    """What lowering gates.evidenceOverlap to 0.3 would have gained, from a sample of the misses."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HITS_FIELD_NUMBER: _builtins.int
+    TRIED_FIELD_NUMBER: _builtins.int
+    SAMPLES_FIELD_NUMBER: _builtins.int
+    hits: _builtins.int
+    """An estimate of how many more requests would have hit."""
+    tried: _builtins.int
+    """The misses that were looked up again to make that estimate."""
+    @_builtins.property
+    def samples(self) -> Global___Samples:
+        """The answers that those would have got, compared with the model's."""
+
+    def __init__(
+        self,
+        *,
+        hits: _builtins.int = ...,
+        tried: _builtins.int = ...,
+        samples: Global___Samples | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["samples", b"samples"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hits", b"hits", "samples", b"samples", "tried", b"tried"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IfPublic: _TypeAlias = IfPublic  # noqa: Y015

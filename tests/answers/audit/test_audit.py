@@ -46,7 +46,7 @@ async def test_shadow_always_asks_the_model_and_counts_what_it_would_have_served
     assert await samples(cache, 2) == [(1, 0), (1, 1)]
     status = await cache.status()
     assert (status.requests, status.exact_hits, status.gated_hits) == (3, 1, 1)
-    assert status.tokens_saved > 0
+    assert await cache.tokens_saved() > 0
     assert dict(status.misses) == {"no-entry": 1, "shadow": 2}
     assert await cache.metric("groundedcache_unsafe_served_rate", bound="value") == pytest.approx(1 / 3)
     assert await cache.metric("groundedcache_self_disagreement_rate", bound="value") == 0
@@ -54,14 +54,14 @@ async def test_shadow_always_asks_the_model_and_counts_what_it_would_have_served
 
 async def test_an_audit_that_agrees_keeps_the_entry(serve, model):
     cache = await serve(audit=ALWAYS)
-    saved = (await cache.status()).tokens_saved
+    saved = await cache.tokens_saved()
     usage = (await cache.ask(BODY)).json["usage"]
     assert (await cache.ask({**BODY, "stream": True})).outcome == "hit"
     assert await samples(cache, 1) == [(1, 0), (0, 0)]
     assert not model.requests[1].body.get("stream")
     assert model.requests[1].headers["authorization"] == "Bearer k1"
     assert (await cache.ask(BODY)).outcome == "hit"
-    assert (await cache.status()).tokens_saved - saved == 2 * usage["total_tokens"]
+    assert await cache.tokens_saved() - saved == 2 * usage["total_tokens"]
 
 
 async def test_a_poor_sample_counts_but_the_evidence_keeps_the_entry(serve, model):

@@ -4,16 +4,16 @@ import math
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 from groundedcache.answers.lookup import Key
-from groundedcache.domain.entry import Reuse
+from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Chunk
+from groundedcache.pipeline.admission import Admission, Arrival
 from groundedcache.pipeline.call import Call, Options, RefusedError
-from groundedcache.pipeline.large_body import LargeBody, small_body
 from groundedcache.pipeline.origins import origin_of_reply
-from groundedcache.pipeline.prepare import LONGEST_QUESTION, Prepared, prepare, split_of
-from groundedcache.pipeline.spool import Spool
+from groundedcache.pipeline.plan import LONGEST_QUESTION, Plan, make_plan, split_of
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body, replaced
 from groundedcache.protocols.messages import texts_of
@@ -33,13 +33,13 @@ _CLOCK_TICK = 1e-3
 _RENEW = "--renew takes it as new"
 
 
-async def warm(active: Active, request: pb.WarmRequest) -> pb.WarmResponse:
+async def warm(active: Active, admission: Admission, request: pb.WarmRequest) -> pb.WarmResponse:
     """Raises BadRequest, RefusedError and StoreError, for what would stop every item."""
     if len(request.items) > MOST_ITEMS:
         raise BadRequest(f"a call takes at most {MOST_ITEMS} items")
     if active.policy.disabled:
         raise RefusedError(409, "the policy's mode is Disabled")
-    warming, results = _Warming(active, request), []
+    warming, results = _Warming(active, admission, request), []
     for item in request.items:
         try:
             results.append(await warming.take(item))
@@ -49,75 +49,76 @@ async def warm(active: Active, request: pb.WarmRequest) -> pb.WarmResponse:
 
 
 class _Warming:
-    def __init__(self, active: Active, request: pb.WarmRequest) -> None:
+    def __init__(self, active: Active, admission: Admission, request: pb.WarmRequest) -> None:
         self._active, self._renew, self._survey = active, request.renew, request.survey
+        self._admission = admission
         self._headers: Mapping[str, str] = {name.lower(): value for name, value in request.headers.items()}
 
     async def take(self, item: pb.WarmItem) -> pb.WarmResult:
         if item.HasField("exported"):
             entry = exported_entry(item.exported, self._active.policy.identity)
             stored = Key(entry.scope, entry.query, entry.reuse is Reuse.EXACT)
-            return await self._keep(stored, entry.answer, entry.reply, entry.reuse, entry.created, entry.origin)
+            return await self._keep(stored, entry.answer, entry.reply, entry.reuse, entry.created, entry.origin, entry)
         exchange = item.exchange
-        with ExitStack() as stack:
-            call = await self._call(exchange, stack)
-            async with call.opened():
-                request = await prepare(
-                    self._active, call, Caller({}, exchange.caller, False) if exchange.caller else None
-                )
-                if not (key := request.key):
-                    raise SkippedError(f"the cache takes no part in such a request ({request.bypass})")
-                if self._survey:
-                    return pb.WarmResult(entry_id=key.id, question=key.query.question[:LONGEST_QUESTION])
-                return await self._keep_reply(request, key, exchange)
-
-    async def _call(self, exchange: pb.Exchange, stack: ExitStack) -> Call:
         if not (dialect := _DIALECTS.get(exchange.route)):
             raise BadRequest(f"route must be one of {', '.join(_DIALECTS)}")
-        rest = self._headers, Options(exchange.tenant, exchange.prefix), exchange.query
-        spool = await Spool.of(exchange.request, stack)
-        if (raw := small_body(spool)) is None:
-            return Call(dialect, {}, LargeBody(dialect, spool), *rest)
-        return Call(dialect, dialect.accept(parse_body(raw)), raw, *rest)
+        parse = partial(Call.parse, dialect, self._headers, Options(exchange.tenant, exchange.prefix), exchange.query)
+        caller = Caller({}, exchange.caller, False) if exchange.caller else None
+        with ExitStack() as stack:
+            spool = await self._admission.spooled(exchange.request, stack)
+            async with self._admission.parsed(Arrival(spool, parse)) as call:
+                plan = await make_plan(self._active, call, caller)
+                if not (key := plan.key):
+                    raise SkippedError(f"the cache takes no part in such a request ({plan.bypass})")
+                if self._survey:
+                    return pb.WarmResult(entry_id=key.id, question=key.query.question[:LONGEST_QUESTION])
+                return await self._keep_reply(plan, key, exchange)
 
-    async def _keep_reply(self, request: Prepared, key: Key, exchange: pb.Exchange) -> pb.WarmResult:
-        call, raw = request.call, exchange.reply
-        if len(raw) > request.policy.limits.reply_bytes:
+    async def _keep_reply(self, plan: Plan, key: Key, exchange: pb.Exchange) -> pb.WarmResult:
+        call, raw = plan.call, exchange.reply
+        if len(raw) > plan.policy.limits.reply_bytes:
             raise SkippedError("the reply is larger than spec.limits.replyBytes")
         reply = call.dialect.read(parse_body(raw), call.body)
         if not reply.reuse:
             raise SkippedError("the reply is not a finished answer, in the form that the request asks for")
         is_vouched = exchange.curated or (self._renew and not exchange.added)
-        if exchange.added != added_by_sidecar(request) and not is_vouched:
+        if exchange.added != added_by_sidecar(plan) and not is_vouched:
             raise SkippedError("the corpus or a prefix is not known to be as it was when this was answered")
         if exchange.question:
-            key = await self._rekeyed(request, key, exchange)
+            key = await self._rekeyed(plan, key, exchange)
         latency = exchange.latency if math.isfinite(exchange.latency) else 0
-        origin = origin_of_reply(request, reply, min(max(latency, 0), request.policy.upstream_timeout))
+        origin = origin_of_reply(plan, reply, min(max(latency, 0), plan.policy.upstream_timeout))
         if reply.model:
-            stored = call.dialect.stored(raw, reply, request.prompt)
+            stored = call.dialect.stored(raw, reply, lambda: plan.prompt)
         else:
             stored = encode_body(written_reply(call.dialect, reply.text, call.model))
         return await self._keep(key, reply.text, stored, reply.reuse, exchange.time, origin)
 
-    async def _rekeyed(self, request: Prepared, key: Key, exchange: pb.Exchange) -> Key:
+    async def _rekeyed(self, plan: Plan, key: Key, exchange: pb.Exchange) -> Key:
         """The key that the request would have with another question, and that question's evidence."""
-        call, question, example = request.call, exchange.question, key.query.evidence
-        if len(question) > LONGEST_QUESTION or len(exchange.evidence) > request.policy.limits.chunks:
+        call, question, example = plan.call, exchange.question, key.query.evidence
+        if len(question) > LONGEST_QUESTION or len(exchange.evidence) > plan.policy.limits.chunks:
             raise SkippedError("the question is too long, or has more chunks than spec.limits.chunks")
-        if example and (split := await split_of(request)) and split.query.evidence == example:
+        if example and (split := await split_of(plan)) and split.query.evidence == example:
             if not exchange.evidence:
                 raise SkippedError("it has no evidence, and no request in --like asks it")
             return replace(key, query=replace(key.query, question=question, evidence=_numbered(exchange, example[0])))
         # Any evidence is the sidecar's own, which it finds for the new question as it would for a caller's.
         body = _asking(call.body, key.query.question, question)
-        asked = await prepare(self._active, replace(call, parsed=body, raw=call.dialect.encode(body)), request.caller)
+        asked = await make_plan(self._active, replace(call, body=body, raw=call.dialect.encode(body)), plan.caller)
         if not asked.key or asked.key.query.question != question:
             raise SkippedError("the question would not be read as one in the request of --like")
         return asked.key
 
     async def _keep(
-        self, key: Key, answer: str, reply: bytes, reuse: Reuse, time: float, origin: Origin | None
+        self,
+        key: Key,
+        answer: str,
+        reply: bytes,
+        reuse: Reuse,
+        time: float,
+        origin: Origin | None,
+        exported: Entry | None = None,
     ) -> pb.WarmResult:
         """An entry keeps its date, so the TTL, purges and newer chunks count against it as if it had never left."""
         entries, now = self._active.entries, self._active.entries.clock()
@@ -128,7 +129,7 @@ class _Warming:
             raise SkippedError(f"it was purged, or the epoch changed, after it was answered; {_RENEW}")
         if (held := await entries.get(key.id)) and held.created > created + _CLOCK_TICK:
             raise SkippedError("the cache has a newer answer")
-        self._active.answers.keep(key, answer, reply, reuse, created, origin)
+        self._active.answers.keep(key, answer, reply, reuse, created, origin, exported)
         await entries.settle(lambda entry: entry.id == key.id, hurried=False)
         if not ((stored := await entries.store.get(key.id)) and stored.created == created):
             raise SkippedError("the store did not take it")

@@ -36,4 +36,4 @@ class WarmingMethods:
             yield pb.ExportResponse(lines=lines)
 
     async def Warm(self, request: pb.WarmRequest, _: object) -> pb.WarmResponse:
-        return await warm(self._sidecar.state.active, request)
+        return await warm(self._sidecar.state.active, self._sidecar.pipeline.admission, request)

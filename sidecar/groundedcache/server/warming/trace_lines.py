@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from groundedcache.domain.digest import digest
-from groundedcache.pipeline.prepare import Prepared
+from groundedcache.pipeline.plan import Plan
 from groundedcache.pipeline.recording import Capture
 from groundedcache.protocols.body import encode_body, parse_body
 from groundedcache.resources.scope import CREDENTIAL
@@ -19,16 +19,15 @@ _SHORTEST_SECRET = 8
 
 
 def trace_line(sample: Capture) -> bytes:
-    request, call = sample.request, sample.request.call
-    assert isinstance(call.raw, bytes)
+    plan, call = sample.plan, sample.plan.call
     body = {name: value if name in _PROMPT else _cleared(name, value) for name, value in parse_body(call.raw).items()}
     recorded = {
         "time": datetime.fromtimestamp(sample.answered, UTC).isoformat(),
-        "caller": request.caller.identity,
+        "caller": plan.caller.identity,
         "hit": sample.hit and sample.hit.value,
         "prefix": call.options.prefix,
         "query": "&".join(map(_parameter, filter(None, call.query_string.split("&")))),
-        "added": added_by_sidecar(request),
+        "added": added_by_sidecar(plan),
     }
     line = {
         "recorded": {name: value for name, value in recorded.items() if value},
@@ -43,10 +42,10 @@ def trace_line(sample: Capture) -> bytes:
     return encode_body(line)
 
 
-def added_by_sidecar(request: Prepared) -> str:
+def added_by_sidecar(plan: Plan) -> str:
     """A digest of what the model was shown beside the request itself, or nothing if that was all."""
-    versions = [used.version for used in (request.prefix, request.tools) if used]
-    carried = request.carried
+    versions = [prefix.version.version for prefix in plan.conversation.prefixes]
+    carried = plan.conversation.carried
     written = [*carried.names, *([carried.retrieved.name] if carried.retrieved else ())] if carried else []
     return digest(*versions, *written) if versions or written else ""
 

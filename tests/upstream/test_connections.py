@@ -1,4 +1,4 @@
-"""A kept-alive connection that the server closes, at each moment that it could, over real sockets."""
+"""The connections to a model server, over real sockets."""
 
 import asyncio
 import socket
@@ -6,8 +6,10 @@ import threading
 from contextlib import suppress
 
 import pytest
+from aiohttp import web
 
-from groundedcache.upstream.http_transport import HttpTransport
+from groundedcache.upstream.http_transport import HttpTransport, may_be_service
+from groundedcache.upstream.network import Network
 from groundedcache.upstream.transport import Request, UpstreamError
 
 BODY = b'{"question": "When?"}'
@@ -21,7 +23,6 @@ class Server(threading.Thread):
         super().__init__(daemon=True)
         self.listener, self.first, self.read = socket.create_server(("127.0.0.1", 0)), first, 0
         self.request = Request("POST", f"http://127.0.0.1:{self.listener.getsockname()[1]}", "/", {}, 30, BODY)
-        self.go, self.closed = threading.Event(), threading.Event()
 
     def run(self):
         act = self.first
@@ -29,7 +30,6 @@ class Server(threading.Thread):
             while True:
                 with self.listener.accept()[0] as link:
                     act(self, link)
-                self.closed.set()
                 act = Server.answer
 
     def take(self, link):
@@ -62,20 +62,6 @@ async def start():
     servers[0].listener.close()
 
 
-async def test_a_request_that_lay_unread_is_sent_again(start, monkeypatch):
-    monkeypatch.setattr("groundedcache.upstream.connection.RESET_SECONDS", 60)
-    server, send = start(lambda server, link: (server.answer(link), link.recv(1, socket.MSG_PEEK)))
-    assert [await send(), await send(), server.read] == [b"ok", b"ok", 2]
-
-
-async def test_a_request_that_crossed_the_close_is_sent_again(start):
-    server, send = start(lambda server, link: (server.answer(link), server.go.wait()))
-    await send()
-    server.go.set()
-    server.closed.wait()  # This holds the event loop, so the pool has not heard of the close.
-    assert [await send(), server.read] == [b"ok", 2]
-
-
 async def test_a_request_that_was_read_is_not_sent_again(start):
     server, send = start(lambda server, link: (server.answer(link), server.take(link)))
     await send()
@@ -84,16 +70,46 @@ async def test_a_request_that_was_read_is_not_sent_again(start):
     assert (raised.value.status, server.read) == (502, 2)
 
 
-async def test_a_late_reset_proves_nothing(start, monkeypatch):
-    monkeypatch.setattr("groundedcache.upstream.connection.RESET_SECONDS", 0)
-    _, send = start(lambda server, link: (server.answer(link), link.recv(1, socket.MSG_PEEK)))
-    await send()
-    with pytest.raises(UpstreamError):
-        await send()
-
-
 async def test_an_error_quotes_no_header_of_the_reply(start):
     _, send = start(lambda server, link: (server.take(link), link.sendall(b"HTTP/1.1 200 OK\r\nx y: hush\r\n\r\n")))
     with pytest.raises(UpstreamError) as raised:
         await asyncio.wait_for(send(), 30)
     assert "hush" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        *(
+            (url, True)
+            for url in ("http://qwen:8000", "http://qwen.models", "https://qwen.models.svc", "http://10.1.2.3")
+        ),
+        *(
+            (url, False)
+            for url in ("http://127.0.0.1:8000", "http://[::1]", "http://localhost", "https://api.example.com")
+        ),
+    ],
+)
+def test_which_addresses_may_be_a_service(url, expected):
+    assert may_be_service(url) == expected
+
+
+@pytest.mark.parametrize(("host", "connections"), [("127.0.0.1", 1), ("qwen", 5)])
+async def test_each_request_to_a_service_has_a_connection_of_its_own(host, connections):
+    """The server is also the proxy, so that a Service's name leads to it."""
+    peers = set()
+
+    async def note(request):
+        peers.add(request.transport.get_extra_info("peername"))
+        return web.Response()
+
+    await (runner := web.ServerRunner(web.Server(note))).setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    transport = HttpTransport()
+    transport.network = Network(proxy=f"http://127.0.0.1:{runner.addresses[0][1]}")
+    for _ in range(5):
+        async with transport.open(Request("POST", f"http://{host}", "/", {}, 30, BODY)) as response:
+            await response.read(100)
+    await transport.close()
+    await runner.cleanup()
+    assert len(peers) == connections

@@ -5,6 +5,8 @@ from pydantic import ValidationError
 
 from groundedcache.resources.scope import Routes
 from groundedcache.server.routes import open_route
+from tests.doubles.model_server import METRICS
+from tests.harness import free_port
 from tests.server.samples import BODY
 
 ADMIN = """
@@ -59,10 +61,16 @@ async def test_a_policy_adds_routes_and_what_passes_is_counted(serve, model):
 
 async def test_a_service_that_is_scraped_for_vllms_metrics_can_keep_them(serve, model):
     cache = await serve(routes={"passThrough": ["GET /metrics"]})
-    assert b"groundedcache_entries" not in (await cache.request("GET", "/metrics")).raw
-    assert [seen.path for seen in model.others] == ["/metrics"]
-    await serve()
-    assert b"groundedcache_entries" in (await cache.request("GET", "/metrics")).raw
+    assert (await cache.request("GET", "/metrics")).raw.decode() == METRICS
+
+
+async def test_a_router_finds_vllms_metrics_beside_the_sidecars_own(serve, model):
+    cache = await serve()
+    text = (await cache.request("GET", "/metrics")).raw.decode()
+    assert text.startswith(METRICS[METRICS.index("# HELP vllm:") :])
+    assert (text.count("# TYPE process_open_fds"), text.count("# TYPE groundedcache_entries")) == (1, 1)
+    await serve(upstream={"url": f"http://127.0.0.1:{free_port()}"})
+    assert await cache.metric("groundedcache_entries") is not None
 
 
 async def test_a_service_that_leads_back_to_the_sidecar_is_refused_at_once(serve):

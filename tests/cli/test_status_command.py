@@ -38,6 +38,16 @@ def test_replicas_add_up_and_no_name_can_act_on_a_terminal_or_a_page():
     assert "\x1b" not in text
     assert "<script" not in html
     assert len(text.splitlines()) <= 24
+    assert "evidenceOverlap" not in text + html
+
+
+def test_what_public_documents_would_gain_is_shown_with_what_that_declares():
+    tried = pb.IfPublic(hits=40, tried=15, samples=pb.Samples(compared=5, disagreed=1))
+    replicas = {name: report(30, if_public=tried, generation=n) for name, n in (("a", 2), ("b", 2), ("stale", 1))}
+    summary = summarise("shop/chat", replicas, {}, NOW)
+    for shown in (" ".join(screen(summary).split()), page(summary)):
+        assert "about 80 more hits (estimated from 30 misses)" in shown
+        assert "every user may read every passage" in shown
 
 
 def test_a_policys_totals_are_the_operators_with_only_what_has_grown_since():

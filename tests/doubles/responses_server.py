@@ -7,10 +7,7 @@ from aiohttp import web
 from tests.doubles.model_server import ModelServer, pieces
 
 RESPONSES = "/v1/responses"
-STORE_IS_OFF = (
-    "This vLLM engine does not support `store=True` and therefore does not support the background mode. To enable "
-    "these features, set the environment variable `VLLM_ENABLE_RESPONSES_API_STORE=1` when launching the vLLM server."
-)
+STORE_IS_OFF = {"message": "Background mode is not supported.", "param": "background"}
 
 
 class ResponsesServer(ModelServer):
@@ -26,7 +23,7 @@ class ResponsesServer(ModelServer):
             return await super()._answer(request, seen)
         body = seen.body
         if body.get("background") and not self.stores:
-            return self._error(seen, 400, STORE_IS_OFF)
+            return web.json_response({"error": STORE_IS_OFF}, status=400)
         if (previous := body.get("previous_response_id")) and previous not in self.stored:
             return self._error(seen, 404, f"Response with id '{previous}' not found.")
         self.asked.append(body)

@@ -1,7 +1,14 @@
 """The judge, through the real sidecar, before test doubles of the servers and models that it must work with."""
 
+import asyncio
+
 import pytest
 
+from groundedcache.pipeline.call import Call
+from groundedcache.pipeline.judge import Way, judge_body
+from groundedcache.pipeline.plan import make_plan
+from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.protocols.openai import OPENAI
 from tests.harness import MESSAGES, policy, rag
 
 EVIDENCE = ["Die Erstattung dauert 14 Tage.", "Das Lager liegt in Kassel."]
@@ -81,3 +88,35 @@ async def test_a_judge_that_never_answers_is_a_fault_until_it_does(spawn, model,
     model.script(says(lambda _: "Yes"))
     assert (await second(cache, "healed")).outcome == "hit"
     assert not await cache.faults()
+
+
+@pytest.mark.parametrize("way", Way)
+def test_every_way_keeps_where_and_how_the_prompt_is_processed(way):
+    kept = {"inference_geo": "us", "service_tier": "standard_only", "field_from_the_future": 1}
+    shaped = {"output_config": {"effort": "max", "format": {"type": "json_schema"}}, "stop_sequences": ["N"]}
+    body = {"model": "m", "messages": [], "thinking": {"type": "adaptive"}, **kept, **shaped}
+    asked = judge_body(ANTHROPIC, body, "Same?", "Anthropic", way)
+    assert kept.items() <= asked.items() and "stop_sequences" not in asked
+    assert asked["output_config"] == {"effort": "max"}
+    assert asked.get("thinking") == (None if way is Way.WITHOUT_THINKING else {"type": "adaptive"})
+
+
+def test_a_model_that_cannot_stop_thinking_is_asked_to_think_little():
+    asked = judge_body(ANTHROPIC, {"messages": []}, "Same?", "Anthropic", Way.WITH_LITTLE_THOUGHT)
+    assert asked["output_config"] == {"effort": "low"} and asked["max_tokens"] > 1000
+
+
+async def test_a_caller_who_hangs_up_is_no_fault_of_the_judge(rig):
+    judge = rig.pipeline.judge
+    body = {"model": "m", "messages": [{"role": "user", "content": FIRST}]}
+    plan = await make_plan(rig.active, Call(OPENAI, body, b"{}", {}))
+
+    async def look_up():
+        with judge.consulted(plan) as ask:
+            await ask("Same?")
+
+    task = asyncio.create_task(look_up())
+    await rig.model.calls.get()
+    task.cancel()
+    await asyncio.wait([task])
+    assert judge.cause == ""

@@ -133,10 +133,10 @@ async def test_limits_on_chunks_and_replies(serve, model):
     sidecar = await serve(limits={"chunks": 2, "replyBytes": 1024})
     reasons = [(await sidecar.ask(prompts.source_tags(q, FACTS))).reason for q in (QUESTION, QUESTION, REWORDED)]
     assert reasons == ["exact-only", "exact", "exact-only"]
-    model.script("word " * 400)
+    model.script(" ".join(map(str, range(550))))
     for stream in (True, False, True):
         reply = await sidecar.ask(prompts.chat("", "Say a lot.", stream=stream))
-        assert (reply.outcome, reply.text) == ("miss", "word " * 400)
+        assert (reply.outcome, reply.text) == ("miss", " ".join(map(str, range(550))))
 
 
 @pytest.mark.parametrize("body", [prompts.chat("", QUESTION, n=2), prompts.chat("", "Half an emoji: \ud83d")])

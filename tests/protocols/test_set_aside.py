@@ -27,6 +27,10 @@ def completion(said=None, **fields):
         completion({"reasoning_content": "It is so.", "thinking_blocks": [THINKING]}),
         completion(prompt_filter_results=[{"prompt_index": 0, "content_filter_results": SAFE}]),
         completion(x_groq={"id": "req_01jx", "seed": 7}, usage_breakdown={"models": [{"model": "meta/llama-3.3"}]}),
+        completion(tool_usage={"web_search": {"num_requests": 0}}),
+        completion(content_filters=[{"blocked": False, "source_type": "prompt", "content_filter_results": {}}]),
+        completion(metrics={"speculative_decoding": {"accepted_by_position": [9, 4, 1]}}),
+        completion(x_guard=[{"name": "research", "result": {"triggered": False}}], resource={"region": "eu"}),
         completion(timings={"predicted_ms": 31.5}),
         completion(vertex_ai_safety_results=[[{"category": "HARM_CATEGORY_HATE_SPEECH", "probability": "LOW"}]]),
     ],
@@ -44,6 +48,7 @@ def test_bookkeeping_does_not_block_reuse_and_reaches_no_other_prompt(reply):
     [
         (completion(citations=["https://example.com/terms"]), Reuse.EXACT),
         (completion(sources=[{"id": 3}]), Reuse.EXACT),
+        (completion(used=[{"page": 3}]), Reuse.EXACT),
         (completion(follow_up="Would you like to know more?"), Reuse.EXACT),
         (completion({"context": {"citations": [{"title": "Terms"}]}}), None),
         (completion({"images": [{"image_url": {"url": "data:image/png;base64,AAAA"}}]}), None),

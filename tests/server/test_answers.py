@@ -162,9 +162,9 @@ async def test_disabled_changes_no_request(serve, model, padding):
 @pytest.mark.parametrize("stream", [False, True])
 async def test_a_reply_past_the_limit_is_delivered_but_not_stored(serve, model, stream):
     cache = await serve(limits={"replyBytes": 1024})
-    model.script("long " * 1000)
+    model.script(" ".join(map(str, range(1200))))
     replies = [await cache.ask({**BODY, "stream": stream}) for _ in range(2)]
-    assert [(r.outcome, r.text) for r in replies] == [("miss", "long " * 1000)] * 2
+    assert [(r.outcome, r.text) for r in replies] == [("miss", " ".join(map(str, range(1200))))] * 2
 
 
 async def test_a_credential_is_checked_again_before_it_hits(serve, model):

@@ -195,3 +195,14 @@ async def test_max_age_is_read_among_other_directives(serve):
     sent = ("max-age=600", "s-max-age=0", "max-age=" + "9" * 400, 'private, Max-Age="0"')
     reasons = [(await sidecar.ask(body, headers={"cache-control": value})).reason for value in sent]
     assert reasons == ["exact", "exact", "exact", "too-old"]
+
+
+async def test_a_billing_header_keeps_no_requests_apart_and_goes_upstream(serve, model):
+    def asking(first):
+        system = [{"type": "text", "text": text} for text in (first, "Be brief.")]
+        return {"model": "m", "max_tokens": 9, "system": system, "messages": BODY["messages"][-1:]}
+
+    cache, header = await serve(), "x-anthropic-billing-header: cc_version=2.1; cch="
+    bodies = [asking(header + rest) for rest in ("a1;", "b2;", "b2; Reply in French.")]
+    assert [(await cache.ask(body, MESSAGES)).outcome for body in bodies] == ["miss", "hit", "miss"]
+    assert model.requests[0].body == bodies[0]

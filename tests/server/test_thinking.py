@@ -3,7 +3,7 @@
 import pytest
 
 from tests.doubles.model_server import ModelServer
-from tests.harness import MESSAGES, config_map, rag
+from tests.harness import MESSAGES, config_map, prefix, rag
 from tests.protocols.clients import complete, create
 from tests.server.samples import ANSWER, FACTS, QUESTION, REWORDED
 
@@ -92,3 +92,13 @@ async def test_a_chat_completions_reasoning_goes_only_to_its_own_prompt(cache, m
     said = [reply.choices[0].message for reply in replies]
     assert [getattr(message, "reasoning", None) for message in said] == [THOUGHT, THOUGHT, None]
     assert (len(model.requests), {message.content for message in said}) == (1, {ANSWER})
+
+
+@pytest.mark.parametrize(("provider", "status"), [("Anthropic", 400), ("vLLM", 200)])
+async def test_only_anthropics_signature_binds_a_conversation_to_a_lost_prefix(serve, model, provider, status):
+    model.provider = provider
+    manifests = prefix("docs", ["docs"]), config_map("docs", {"a.md": "Maps are free."})
+    cache = await serve(*manifests, upstream={"provider": provider})
+    said = [{"type": "thinking", "thinking": "Hm.", "signature": "0f3a"}, {"type": "text", "text": "Yes."}]
+    headers = {"x-groundedcache-prefix": "docs", "x-groundedcache-prefix-version": "gone"}
+    assert (await cache.ask(continued(asking(QUESTION), said), MESSAGES, headers=headers)).status == status

@@ -2,12 +2,13 @@
 
 import json
 import secrets
+from functools import partial
 
 import pytest
 
 from groundedcache.v1 import cache_pb2 as pb
 from tests.doubles.collector import Collector
-from tests.harness import eventually, free_port, policy, rag
+from tests.harness import CHAT, eventually, free_port, policy, rag
 from tests.server.samples import ANSWER, BODY, FACTS, PARAPHRASE, QUESTION
 
 SERVER = "POST /v1/chat/completions"
@@ -87,3 +88,17 @@ async def test_requests_do_not_depend_on_telemetry(spawn, model, protocol, fault
     assert [(await cache.ask(BODY)).outcome for _ in range(2)] == ["miss", "hit"]
     assert set(await cache.faults()) == faults
     cache.kill()
+
+
+async def test_a_streams_span_has_no_counts_that_were_not_given_and_names_its_error(spawn, model, collector):
+    cache = await spawn(policy(model.url), env=environment(collector.url))
+    spans = []
+    for seed, error in enumerate(("", "full")):
+        model.script(ANSWER, stream_error=error)
+        ask = partial(cache.ask, BODY | {"stream": True, "seed": seed}, CHAT, "k1")
+        spans.append((await traced(collector, ask, "chat m"))["chat m"]["attributes"])
+    assert [(span["gen_ai.request.stream"], span.get("error.type")) for span in spans] == [
+        (True, None),
+        (True, "stream_error"),
+    ]
+    assert not [name for name in spans[0] if name.startswith("gen_ai.usage")]

@@ -49,3 +49,10 @@ def test_an_id_for_one_request_does_not(name):
 @pytest.mark.parametrize("name", ["cf-ipcountry", "x-user-id", "x-session-id", "x-forwarded-client-cert", "x-sw8"])
 def test_a_header_that_may_choose_the_answer_does(name):
     assert identity({name: "1"}) != identity({name: "2"})
+
+
+def test_the_choice_of_a_pod_does_not_but_that_of_a_model_or_a_tenant_does():
+    pods = ("x-gateway-destination-endpoint", "x-prefiller-host-port", "x-llm-d-router-prefiller-host-port")
+    assert identity(dict.fromkeys(pods, "10.0.0.1:8000")) == identity({})
+    for name in ("x-gateway-model-name-rewrite", "x-llm-d-model-name-rewrite", "x-gateway-inference-fairness-id"):
+        assert identity({name: "1"}) != identity({name: "2"})

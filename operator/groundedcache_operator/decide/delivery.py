@@ -8,6 +8,7 @@ from kubernetes.utils import parse_quantity
 from groundedcache.bundle import codec
 from groundedcache.bundle.model import Bundle
 from groundedcache.domain.fault import Fault
+from groundedcache.report import Report
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant
 from groundedcache_operator.chart_values import ChartValues
@@ -102,7 +103,7 @@ def bare_bundle(
         managed_store=managed,
         chart_store_bytes=int(parse_quantity(values.qdrant_size)) if charts and values.qdrant_size else None,
         exact_only=(standing.get("status") == "True" and standing["observedGeneration"] == generation)
-        or is_breached(reports_of(replicas), generation, spec.audit.max_false_hit_rate),
+        or is_breached(Report.of(reports_of(replicas), generation), spec.audit.max_false_hit_rate),
         otel={name: value for name, value in sorted(environment.items()) if _is_for_sidecars(name)},
         upstream_urls={} if spec.upstream.url else _moved_upstreams(replicas),
     )

@@ -6,11 +6,10 @@ from datetime import datetime, timedelta
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.lost_hits import Cause
 from groundedcache.resources.status import LostHits
-from groundedcache.telemetry.losses import top_causes
 from groundedcache.v1 import cache_pb2
 from groundedcache_operator import reasons
 from groundedcache_operator.decide.conditions import READY, condition_of
-from groundedcache_operator.decide.traffic import Reports, percent
+from groundedcache_operator.decide.traffic import percent
 from groundedcache_operator.objects import Object
 
 LOSING_HITS = "LosingHits"
@@ -25,11 +24,6 @@ _REASONS: dict[str, str] = {
     **dict.fromkeys((Cause.NO_EVIDENCE, Cause.EXACT_ONLY), reasons.EVIDENCE_NOT_RECOGNISED),
     **dict.fromkeys((Cause.ROUTE, Cause.UNCACHEABLE, Cause.STORED_RESPONSE), reasons.REQUESTS_NOT_CACHED),
 }
-
-
-def causes_under(generation: int, reports: Reports) -> list[cache_pb2.LostHits]:
-    """A replica that still has an earlier spec may report what has been mended."""
-    return top_causes([report for report in reports if report.generation == generation])
 
 
 def listed(causes: Sequence[cache_pb2.LostHits]) -> list[LostHits]:

@@ -8,12 +8,13 @@ from groundedcache.domain.fault import Fault
 from groundedcache.domain.usage import Usage
 from groundedcache.prefix.history import PrefixHistory
 from groundedcache.prefix.pricing import assumption
+from groundedcache.report import Report
 from groundedcache.resources.status import Endpoints, Live, PolicyStatus, PrefixStatus, Sidecars, Status
 from groundedcache.telemetry.totals import policy_savings, savings_of, totals_in
 from groundedcache_operator import reasons
 from groundedcache_operator.decide import Actions, Outcome
 from groundedcache_operator.decide.conditions import EXACT_ONLY, READY, UP_TO_DATE, dated
-from groundedcache_operator.decide.losing_hits import LOSING_HITS, causes_under, listed, losing_hits
+from groundedcache_operator.decide.losing_hits import LOSING_HITS, listed, losing_hits
 from groundedcache_operator.decide.managed_store import split_cause
 from groundedcache_operator.decide.model_scopes import unwatched_model
 from groundedcache_operator.decide.placement import Placement
@@ -72,8 +73,8 @@ def statuses(snapshot: Snapshot, actions: Actions, outcome: Outcome) -> Iterator
 
 def policy_status(policy: Object, applied: Applied, now: str) -> Object:
     generation, spec, frozen = policy["metadata"]["generation"], applied.bundle.spec, applied.placement.frozen
-    reports = reports_of(applied.replicas)
-    causes = causes_under(generation, reports)
+    report = Report.of(reports_of(applied.replicas), generation)
+    causes = report.lost_hits
     findings = {
         READY: applied.placement.fault or applied.write_fault or applied.corpus_fault or _readiness(applied),
         "Degraded": _degraded(applied),
@@ -96,10 +97,10 @@ def policy_status(policy: Object, applied: Applied, now: str) -> Object:
         sidecar=Sidecars(image=frozen.image, revision=frozen.revision, pods=len(applied.replicas), current=current)
         if frozen
         else None,
-        traffic=traffic(reports, savings.shadow if spec.mode == "Shadow" else savings.served),
+        traffic=traffic(report, savings.shadow if spec.mode == "Shadow" else savings.served),
         savings=savings,
         lostHits=listed(causes) or None,
-        audit=audit_findings(reports, generation),
+        audit=audit_findings(report),
     )
     return _dump(status)
 

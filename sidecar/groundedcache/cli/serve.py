@@ -1,18 +1,10 @@
 """`groundedcache serve`."""
 
+import os
+import signal
 from pathlib import Path
 
 import click
-import uvloop
-
-from groundedcache.answers.pod_policy import Pod
-from groundedcache.server.lifetime import run
-from groundedcache.server.listeners import Ports
-from groundedcache.state.loading import Loader, stamps
-from groundedcache.state.manifest_files import ManifestFiles
-from groundedcache.state.mounted import Mounted
-from groundedcache.store.base import StoreError
-from groundedcache.telemetry import logs
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(path_type=Path, file_okay=False)
@@ -53,6 +45,20 @@ def command(
     files += more_files
     if bool(files) == bool(bundle_dir):
         raise click.UsageError("give either -f FILE... or --bundle-dir")
+    # A container's first process ignores a signal that it has no handler for, and starting can take minutes. Until
+    # the ports are open there is nothing to finish. The handler comes before the imports, which take seconds.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+    import uvloop
+
+    from groundedcache.answers.pod_policy import Pod
+    from groundedcache.server.lifetime import run
+    from groundedcache.server.listeners import Ports
+    from groundedcache.state.loading import Loader, stamps
+    from groundedcache.state.manifest_files import ManifestFiles
+    from groundedcache.state.mounted import Mounted
+    from groundedcache.store.base import StoreError
+    from groundedcache.telemetry import logs
+
     logs.configure(log_level)
     source: Loader = Mounted(bundle_dir, secret_dir) if bundle_dir else ManifestFiles(files, secret_dir, data_dir)
     pod, ports = (

@@ -12,7 +12,7 @@ from groundedcache.protocols import writing
 from groundedcache.protocols.assembler import MALFORMED, Assembler, error_in
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
 from groundedcache.protocols.broken_replies import is_broken
-from groundedcache.protocols.messages import blocks_of, is_block, texts_of
+from groundedcache.protocols.messages import blocks_of, is_block, texts_of, without_billing_header
 from groundedcache.protocols.split import Split, split_request
 from groundedcache.resources.evidence import Evidence
 from groundedcache.resources.policy import Provider
@@ -75,7 +75,7 @@ class Dialect(ABC):
         """Question, evidence and the rest of a checked body, or None if it is too odd to cache."""
         if not isinstance(body.get("stream"), bool | None) or not self._replayable(body):
             return None
-        return split_request(body, evidence, max_chunks)
+        return split_request(without_billing_header(body), evidence, max_chunks)
 
     def write_evidence(self, body: Body, provider: Provider) -> Body:
         """Moves evidence that the upstream would drop or refuse into the prompt. With none, gives the same object."""
@@ -126,7 +126,9 @@ class Dialect(ABC):
 
     def prompt(self, body: Body) -> bytes:
         """All that a signature may be bound to, with the ids of tool calls and whatever else a key leaves out."""
-        return encode_body([body.get("system"), body.get("tools"), body.get("documents"), body["messages"]])
+        return encode_body(
+            [without_billing_header(body).get("system"), body.get("tools"), body.get("documents"), body["messages"]]
+        )
 
     def stored(self, raw: bytes, reply: Reply, prompt: Callable[[], str]) -> bytes:
         """What an entry keeps. `prompt` gives the digest of the request that it was made for.

@@ -1,8 +1,11 @@
 """Reading a conversation. Both protocols give a message's content as a string or as a list of typed blocks."""
 
+import re
 from typing import Any, NamedTuple
 
 from groundedcache.protocols.body import Body, Path, value_at
+
+_BILLING_HEADER = re.compile(r"x-anthropic-billing-header:(?: ?[\w-]++=[^\s;]*+;?)*+\s*+")
 
 
 class Slot(NamedTuple):
@@ -67,6 +70,14 @@ def last_user_turn(body: Body) -> tuple[int, list[Slot]]:
         if message.get("role") == "user" and (slots := texts_of(message, ("messages", index))):
             return index, slots
     return -1, []
+
+
+def without_billing_header(body: Body) -> Body:
+    """Drops a first system block that is only Claude Code's per-request hash. vLLM keeps it out of the prompt."""
+    system = body.get("system")
+    if isinstance(system, list) and system and is_text(system[0]) and _BILLING_HEADER.fullmatch(system[0]["text"]):
+        return body | {"system": system[1:]}
+    return body
 
 
 def instructions_of(body: Body) -> list[Slot]:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from groundedcache.domain.digest import digest
 from groundedcache.protocols.body import Body
-from groundedcache.protocols.messages import instructions_of, is_block, texts_of
+from groundedcache.protocols.messages import instructions_of, is_block, texts_of, without_billing_header
 from groundedcache.protocols.responses_items import REASONING
 
 _OPENING_LETTERS = 32
@@ -64,7 +64,7 @@ class Trail:
 
 def trail_of(body: Body, caller: str, name: str = "") -> Trail:
     """Only the words count, as clients move markers between turns. `name` is the caller's for the conversation."""
-    system = instructions_of(body | {"messages": []})
+    system = instructions_of(without_billing_header(body) | {"messages": []})
     key, seal = digest("conversation", caller, *(slot.text for slot in system)), ""
     replies: list[tuple[str, str, Said]] = []
     *turns, last = body["messages"]

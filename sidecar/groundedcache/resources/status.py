@@ -105,6 +105,15 @@ class LowerConfidence(Spec):
     """The share of those that disagree with the answer that the model gave instead."""
 
 
+class IfPublic(Spec):
+    more_hits: int
+    """An estimate of the misses that would have hit."""
+    false_hit_rate: Rate
+    """The share of those that disagree with the answer that the model gave instead."""
+    advice: str
+    """The setting, and what it declares."""
+
+
 class AuditFindings(Spec):
     unsafe_served_rate: Rate
     """USR: hits that disagree with a fresh answer, as a share of all requests."""
@@ -116,6 +125,8 @@ class AuditFindings(Spec):
     """`falseHitRate` less `selfDisagreement`: the part that is the cache's. It can be below zero."""
     lower_confidence: list[LowerConfidence] | None = None
     """What each lower `gates.confidence` would have changed, highest first."""
+    if_public: IfPublic | None = None
+    """What lowering `gates.evidenceOverlap` would have changed. Absent until a miss has been tried that way."""
 
 
 class PolicyStatus(Status):

@@ -27,6 +27,7 @@ BUILT_IN = (
     *(f"POST {path}" for path in ("/v1/embeddings", "/v2/embed", "/pooling", "/classify", "/tokenize", "/detokenize")),
     *(f"POST {path}" for path in ("/rerank", "/v1/rerank", "/v2/rerank", "/score", "/v1/score", "/generative_scoring")),
     *(f"POST {path}" for path in ("/ping", "/v1/audio/transcriptions", "/v1/audio/translations", "/v1/systemone")),
+    "POST /v1/decisions",
     "POST /v1/responses/input_tokens",
     "GET /v1/responses/{id}",
     "GET /v1/responses/{id}/input_items",

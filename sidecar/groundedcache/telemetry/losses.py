@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from groundedcache.domain.lost_hits import OTHER, Cause, Loss
@@ -32,7 +31,8 @@ _REMEDIES = {
     ),
     Cause.PROMPT: Remedy(
         _TEMPLATES,
-        "requests differ in the prompt ({name}); keep that text constant, or mark what varies in {setting}",
+        "requests differ in the prompt ({name}); keep that text constant, or mark what varies in {setting}, "
+        "and an answer that repeats it stays with its asker",
     ),
     Cause.NO_EVIDENCE: Remedy(
         _TEMPLATES,
@@ -98,17 +98,3 @@ class Losses:
             for loss, n in counts
             for mend in [remedy(loss)]
         ]
-
-
-def top_causes(reports: Sequence[pb.GetStatusResponse], most: int = 5) -> list[pb.LostHits]:
-    """Of several replicas together, commonest first. There is no traffic only if none of them has any."""
-    total = sum(report.requests_under_spec for report in reports)
-    merged: dict[tuple[str, str], pb.LostHits] = {}
-    for lost in (lost for report in reports for lost in report.lost_hits):
-        blank = pb.LostHits(cause=lost.cause, name=lost.name, setting=lost.setting, advice=lost.advice)
-        together = merged.setdefault((lost.cause, lost.name), blank)
-        together.requests += lost.requests
-        together.share = together.requests / max(total, 1)
-    if total or any(report.requests for report in reports):
-        merged.pop((Cause.NO_TRAFFIC, ""), None)
-    return sorted(merged.values(), key=lambda lost: (-lost.requests, lost.cause, lost.name))[:most]

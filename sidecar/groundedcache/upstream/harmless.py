@@ -6,6 +6,13 @@ _IDS = [
     *(f"{kind}{end}" for kind in ("request", "correlation", "trace", "span") for end in ("-id", "id")),
     "idempotency-key",
 ]
+# A fairness id names the tenant, and a model-name-rewrite chooses the model, so neither is here.
+_ROUTING = """
+    x-gateway-destination-endpoint* x-gateway-inference-objective x-slo-ttft-ms x-slo-tpot-ms x-prefiller-host-port
+    x-prefiller-url x-encoder-hosts-ports x-data-parallel-host-port x-kv-cache-source-host-port x-speculative-prefill
+    x-llm-d-*destination-endpoint* x-llm-d-*-host-port x-llm-d-*-hosts-ports x-llm-d-*inference-objective
+    x-llm-d-*inference-ttl x-llm-d-*slo-ttft-ms x-llm-d-*slo-tpot-ms
+""".split()  # noqa: SIM905
 HARMLESS = {
     "HTTP clients": "accept content-type user-agent cache-control pragma referer date via priority sec-* x-stainless-*"
     " amz-sdk-invocation-id amz-sdk-request",
@@ -17,6 +24,7 @@ HARMLESS = {
     " x-azure-requestchain x-appengine-request-log-id x-appengine-user-ip do-connecting-ip"
     " x-vercel-id x-vercel-forwarded-for x-vercel-proxied-for x-nf-client-connection-ip fly-client-ip rndr-id",
     "Model gateways": "x-litellm-call-id",
+    "Routers that choose a pod": " ".join(_ROUTING),
     "Tracers": "traceparent tracestate baggage b3 x-b3-* x-datadog-* sentry-trace x-cloud-trace-context grpc-trace-bin"
     " elastic-apm-traceparent langsmith-trace newrelic x-newrelic-transaction x-dynatrace x-instana-* sw8 sw8-*"
     " ot-tracer-* x-ot-span-context x-honeycomb-trace singularityheader",

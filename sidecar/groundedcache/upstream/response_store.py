@@ -7,17 +7,19 @@ request also follows a response that does not exist, so a server that does store
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from cachetools import TTLCache
 
-from groundedcache.protocols.body import encode_body
+from groundedcache.protocols.assembler import MALFORMED
+from groundedcache.protocols.body import encode_body, parse_body
 from groundedcache.telemetry import attributes, tracing
 from groundedcache.upstream.credentials import CHECK_SECONDS
 from groundedcache.upstream.transport import Request, Transport, UpstreamError
 
 RECHECK_SECONDS = 60
 _MOST_MODELS = 256
-_STORE_IS_OFF = b"VLLM_ENABLE_RESPONSES_API_STORE"
+_STORE_SWITCH = b"VLLM_ENABLE_RESPONSES_API_STORE"
 
 
 def store_check(model: str) -> bytes:
@@ -47,4 +49,12 @@ class ResponseStores:
             span.set_attributes(attributes.of_model_status(response.status))
             if response.status in (401, 403):  # One caller's bad key says nothing to the others.
                 self._checks.pop(key, None)
-            return not (response.status == 400 and _STORE_IS_OFF in refusal)
+            return not (response.status == 400 and _refuses_background(refusal))
+
+
+def _refuses_background(refusal: bytes) -> bool:
+    """Both of vLLM's frontends name the field in `param`. A gateway drops that, but quotes the switch's name."""
+    with suppress(*MALFORMED):
+        if parse_body(refusal)["error"]["param"] == "background":
+            return True
+    return _STORE_SWITCH in refusal

@@ -1239,6 +1239,40 @@ spec:
                       - moreHits
                       - falseHitRate
                     description: What each lower `gates.confidence` would have changed, highest first.
+                  ifPublic:
+                    type: object
+                    properties:
+                      moreHits:
+                        type: integer
+                        description: An estimate of the misses that would have hit.
+                      falseHitRate:
+                        type: object
+                        properties:
+                          estimate:
+                            type: string
+                            description: A percentage, or `unknown` with no samples.
+                          low:
+                            type: string
+                            description: The lower end of the 95% confidence interval.
+                          high:
+                            type: string
+                            description: The upper end of the 95% confidence interval.
+                          samples:
+                            type: integer
+                            description: How many hits were compared with a fresh answer.
+                        required:
+                        - estimate
+                        - samples
+                        description: The share of those that disagree with the answer that the model gave instead.
+                      advice:
+                        type: string
+                        description: The setting, and what it declares.
+                    required:
+                    - moreHits
+                    - falseHitRate
+                    - advice
+                    description: What lowering `gates.evidenceOverlap` would have changed. Absent until a miss has been tried
+                      that way.
                 required:
                 - unsafeServedRate
                 - falseHitRate

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from groundedcache.cli.replicas import Link, Target, UnreachableError, ask_each, require_all, targeted
+from groundedcache.cli.replicas import Link, Target, ask_each, require_all, targeted
 from groundedcache.cli.status.page import page
 from groundedcache.cli.status.screen import screen
 from groundedcache.cli.status.summary import summarise
@@ -39,6 +39,4 @@ def command(target: Target, as_json: bool, report: Path | None) -> None:
 
 def _status(link: Link) -> GetStatusResponse:
     report: GetStatusResponse = link.cache.GetStatus(GetStatusRequest())
-    if not report.HasField("totals"):
-        raise UnreachableError("its sidecar is older than this command, and keeps no totals")
     return report

@@ -18,6 +18,7 @@ def screen(summary: Summary) -> str:
         "Savings": _savings(summary),
         "Wrong hits": _wrapped(*_wrong_hits(summary)),
         "Confidence": _confidence(summary),
+        "Evidence": _wrapped(*_if_public(summary)),
         "Lost hits": _wrapped(*map(_loss, summary.lost_hits)) or ["no cause has been found"],
         "Warnings": _wrapped(*summary.warnings),
     }
@@ -65,6 +66,12 @@ def _confidence(summary: Summary) -> list[str]:
         return [f"{summary.confidence:g}; a lower one would have added no hits"]
     rows = [(f"{s.confidence:g}", f"{s.more_hits:,}", interval(s.wrong)) for s in summary.lower_confidence]
     return aligned([(f"now {summary.confidence:g}", "more hits", "of which wrong"), *rows], 1)
+
+
+def _if_public(summary: Summary) -> Iterator[str]:
+    if public := summary.if_public:
+        yield public.advice
+        yield f"of which wrong: {interval(public.wrong)}"
 
 
 def _loss(lost: dict[str, object]) -> str:

@@ -1,14 +1,13 @@
 """The replicas' reports, added up. Its fields are those of `status --json`. No I/O."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from groundedcache.answers.audit.estimate import Estimate, Samples, excess, unsafe_served_rate
+from groundedcache.answers.audit.estimate import Estimate
+from groundedcache.report import Report
 from groundedcache.resources.savings import Prices, Saved, Totals
-from groundedcache.telemetry.losses import top_causes
 from groundedcache.telemetry.totals import joined, policy_savings, prices_in, savings_of, totals_in
 from groundedcache.v1 import cache_pb2 as pb
 
@@ -43,6 +42,14 @@ class ConfidenceStep:
 
 
 @dataclass(frozen=True)
+class IfPublic:
+    more_hits: int
+    tried: int
+    wrong: Estimate | None
+    advice: str
+
+
+@dataclass(frozen=True)
 class Summary:
     name: str
     time: str
@@ -52,17 +59,18 @@ class Summary:
     since: str
     requests: int
     hit_rate: float | None
-    """With the hits that Shadow mode held back."""
+    """It counts the hits that Shadow mode held back."""
     saved: Gain
     shadow: Gain
     currency: str | None
     days: list[dict[str, Any]]
     outcomes: dict[str, int]
-    """Of the requests since each replica started: hits by kind, and misses by reason."""
+    """The requests since each replica started, with hits by kind and misses by reason."""
     lost_hits: list[dict[str, Any]]
     wrong_hits: WrongHits
     confidence: float | None
     lower_confidence: list[ConfidenceStep]
+    if_public: IfPublic | None
     warnings: list[str]
 
 
@@ -70,15 +78,15 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
     """`reports` is by replica, and not empty. `policy` is the resource, or empty where there is no cluster."""
     every = list(reports.values())
     newest = max(every, key=lambda report: report.generation)
-    current = [report for report in every if report.generation == newest.generation]
-    totals, prices, entries = _totals(reports, policy, now), prices_in(newest), [report.entries for report in every]
+    added, totals, prices = Report.of(every, newest.generation), _totals(reports, policy, now), prices_in(newest)
+    public = added.if_public
     lost = ("cause", "name", "requests", "share", "setting", "advice")
     return Summary(
         name=name,
         time=now,
         mode=newest.mode,
         replicas=len(every),
-        entries=max(entries) if newest.shared_store else sum(entries),
+        entries=added.entries,
         since=totals.since,
         requests=totals.requests,
         hit_rate=min(1, (totals.served.hits + totals.shadow.hits) / totals.requests) if totals.requests else None,
@@ -86,11 +94,15 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
         shadow=_gain(totals.shadow, prices),
         currency=prices.currency if prices else None,
         days=[day.model_dump() for day in totals.days],
-        outcomes=_outcomes(every),
-        lost_hits=[{field: getattr(cause, field) for field in lost} for cause in top_causes(current)],
-        wrong_hits=_wrong_hits(every, current),
+        outcomes=_outcomes(added),
+        lost_hits=[{field: getattr(cause, field) for field in lost} for cause in added.lost_hits],
+        wrong_hits=_wrong_hits(added),
         confidence=newest.confidence or None,
-        lower_confidence=_steps(current),
+        lower_confidence=[
+            ConfidenceStep(step, hits, samples.compared, samples.rate())
+            for step, hits, samples in added.lower_confidence
+        ],
+        if_public=IfPublic(public.more_hits, public.tried, public.samples.rate(), public.advice) if public else None,
         warnings=_warnings(reports, policy),
     )
 
@@ -107,28 +119,16 @@ def _gain(saved: Saved, prices: Prices | None) -> Gain:
     return Gain(**saved.model_dump(exclude={"cached_input_tokens"}), money=prices.of(saved) if prices else None)
 
 
-def _outcomes(reports: Sequence[pb.GetStatusResponse]) -> dict[str, int]:
-    misses = sum((Counter(report.misses) for report in reports), Counter[str]())
-    del misses["shadow"]  # They are among the hits.
-    hits = {"exact hit": sum(r.exact_hits for r in reports), "gated hit": sum(r.gated_hits for r in reports)}
-    bypassed = sum(report.requests for report in reports) - sum(hits.values()) - misses.total()
-    return {name: n for name, n in (*hits.items(), *misses.most_common(), ("bypassed", bypassed)) if n > 0}
+def _outcomes(report: Report) -> dict[str, int]:
+    misses = [(name, count) for name, count in report.misses.most_common() if name != "shadow"]  # Those are hits.
+    bypassed = report.requests - report.hits - sum(count for _, count in misses)
+    counts = (("exact hit", report.exact_hits), ("gated hit", report.gated_hits), *misses, ("bypassed", bypassed))
+    return {name: count for name, count in counts if count > 0}
 
 
-def _wrong_hits(every: Sequence[pb.GetStatusResponse], current: Sequence[pb.GetStatusResponse]) -> WrongHits:
-    gated, exact = _added(r.gated_samples for r in current), _added(r.exact_samples for r in current)
-    own, both = exact + _added(report.fresh_samples for report in current), gated + exact
-    unsafe = unsafe_served_rate(sum(r.requests for r in every), sum(r.exact_hits + r.gated_hits for r in every), both)
-    return WrongHits(both.compared, unsafe, gated.rate(), own.rate(), excess(gated, own))
-
-
-def _steps(reports: Sequence[pb.GetStatusResponse]) -> list[ConfidenceStep]:
-    steps, found = [step for report in reports for step in report.lower_confidence], []
-    for confidence in sorted({step.confidence for step in steps if step.hits}, reverse=True):
-        alike = [step for step in steps if step.confidence == confidence]
-        samples = _added(step.samples for step in alike)
-        found.append(ConfidenceStep(confidence, sum(step.hits for step in alike), samples.compared, samples.rate()))
-    return found
+def _wrong_hits(report: Report) -> WrongHits:
+    rates = report.unsafe_served, report.gated.rate(), report.of_noise.rate(), report.excess
+    return WrongHits(report.of_hits.compared, *rates)
 
 
 def _warnings(reports: Mapping[str, pb.GetStatusResponse], policy: Mapping[str, Any]) -> list[str]:
@@ -139,7 +139,3 @@ def _warnings(reports: Mapping[str, pb.GetStatusResponse], policy: Mapping[str, 
     if any(report.breached for report in reports.values()):
         found.append("FalseHitRateExceeded: only exact repeats hit until the spec changes")
     return found
-
-
-def _added(counts: Iterable[pb.Samples]) -> Samples:
-    return sum((Samples(count.compared, count.disagreed) for count in counts), Samples())

@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import random
 import re
 from html.parser import HTMLParser
 from pathlib import Path
@@ -12,11 +13,12 @@ import yaml
 from click.testing import CliRunner
 
 from groundedcache.cli import main
+from groundedcache.cli.replay import playback
 from groundedcache.cli.replay.playback import replay_spec
-from groundedcache.cli.replay.regimes import answer_comparison, classify
+from groundedcache.cli.replay.regimes import classify
+from groundedcache.cli.replay.variants import variants
 from groundedcache.cli.trace import read_traces
 from groundedcache.resources.gates import Gates
-from groundedcache.store.edge import embedded
 from tests.harness import policy, rag
 
 QUESTION, ANSWER, LATER = "How soon are refunds paid?", "Refunds are paid in 14 days.", "Refunds are paid in 30 days."
@@ -57,11 +59,12 @@ def advised(result):
 
 
 def test_profiles_ablation_and_advice(replay):
-    result = replay(lines(TRACE))
+    result = replay(lines(TRACE), "--ablation")
     assert figures(result, "Safe")[:6] == ["3", "2", "0", "66.67%", "0.00%", "0.00%"]
     assert figures(result, "Exact")[:3] == ["3", "1", "0"]
-    for unsafe in ("Paper", "Naive similarity", "Safe without evidence-change"):
+    for unsafe in ("Paper", "Naive similarity"):
         assert figures(result, unsafe)[:6] == ["3", "2", "1", "100.00%", "33.33%", "33.33%"]
+    assert figures(result, "Safe without evidence-overlap")[:3] == ["3", "2", "0"], "a second gate still refuses"
     assert Gates.model_validate(advised(result)) == Gates()
     assert "reaches past the budget" in result.stdout and "100%" in result.stderr
 
@@ -109,14 +112,15 @@ def test_confidence_is_swept_and_every_cache_is_plotted(replay, tmp_path):
     right = [int(figures(result, f"Safe, confidence {value}")[1]) for value in (0.99, 0.5)]
     assert right == [0, 1]
     assert "confidence" not in advised(result), "two requests cannot show that a lower one is safe"
-    assert advised(replay((tmp_path / "trace.jsonl").read_bytes(), "--budget", "90%"))["confidence"] < 0.96
+    bolder = replay((tmp_path / "trace.jsonl").read_bytes(), "--budget", "90%", "--ablation")
+    assert advised(bolder)["confidence"] < 0.96
     report = (tmp_path / "r.html").read_text()
     dots = {name: y for y, name in re.findall(r'cy="([-\d.]+)"[^>]*>\s*<title>(.+?):', report)}
     assert "Safe without same-question" in dots and all(30 <= float(y) <= 340 for y in dots.values())
 
 
 def test_it_says_why_requests_missed_and_when_the_cache_would_not_help(replay):
-    result = replay(lines([row(), row(evidence=[*OTHERS[:3], LATER], reply=LATER), row("Hello?", [])]), "--quick")
+    result = replay(lines([row(), row(evidence=EVIDENCE[::-1]), row("Hello?", [])]), "--quick")
     assert re.search(r"evidence-change +the same words brought other evidence +1 +33.3%", result.stdout)
     assert "no evidence was recognised" in result.stdout and "would not help" in result.stdout
     assert "would not help" not in replay(lines(TRACE), "--quick").stdout
@@ -192,7 +196,7 @@ def test_regimes(tmp_path):
         ("long shared document", row("How does it end?", book, "Badly")),
     ]
     (tmp_path / "t.jsonl").write_bytes(lines(row for _, row in trace))
-    cases = classify(read_traces([tmp_path]), replay_spec(None), answer_comparison())
+    cases = classify(read_traces([tmp_path]), replay_spec(None))
     assert [case.regime for case in cases] == [name for name, _ in trace]
 
 
@@ -207,7 +211,29 @@ def test_a_recording_keeps_its_callers_apart_and_says_which_replies_were_borrowe
     assert re.search(r"^Safe +5 +2 +0 ", result.stdout, re.MULTILINE)  # The repeat and the rewording hit.
 
 
-def test_it_waits_for_a_store_that_is_slow_to_open(replay, monkeypatch):
-    monkeypatch.setattr(embedded, "_OPEN_SECONDS", 0)
-    result = replay(lines(TRACE), "--quick")
-    assert result.exit_code == 0, result.output
+@pytest.mark.parametrize("gates", [{"confidence": 0.5}, {"evidenceOverlap": 0.3}, {"profile": "Paper"}], ids=str)
+async def test_each_variant_serves_what_a_running_sidecar_does(serve, model, tmp_path, gates):
+    asked = [QUESTION, "When are refunds paid?", "how soon are refunds paid", "Where is the depot?", "Refunds, when?"]
+    found = [EVIDENCE, EVIDENCE[::-1], EVIDENCE[:-1], [*EVIDENCE, "Maps are free."], [LATER, *OTHERS]]
+    pick = random.Random(0).choice
+    trace = [{"request": rag(pick(asked), pick(found)), "reply": f"{ANSWER}{' ' * n}"} for n in range(40)]
+    (tmp_path / "t.jsonl").write_bytes(lines(trace))
+    spec = replay_spec(None)
+    caches = variants(Gates.model_validate(gates), quick=False, ablation=True, judged=False)
+    results = await playback.replay(classify(read_traces([tmp_path / "t.jsonl"]), spec), caches, spec, None)
+    (replayed,) = (result.served for result in results if result.variant.name == "Your policy")
+
+    cache, served = await serve(gates=gates), []
+    for each in trace:
+        model.script(each["reply"])
+        reply = await cache.ask(each["request"])
+        # Entries with one question are equally near, so only the question says which was served.
+        served.append(reply.outcome == "hit" and replayed[len(reply.text) - len(ANSWER)].case.query.question)
+    assert served == [bool(one.source) and one.source.query.question for one in replayed]
+    assert any(one.source and one.source.query != one.case.query for one in replayed)
+
+
+def test_public_documents_are_shown_and_never_recommended(replay):
+    result = replay(lines([row(), row("How soon are refunds paid, please?", EVIDENCE[:-1])]), "--budget", "99%")
+    assert (figures(result, "Safe")[1], figures(result, "Safe, evidenceOverlap 0.3")[1]) == ("0", "1")
+    assert "If every user may read every passage" in result.stdout and "evidenceOverlap" not in advised(result)

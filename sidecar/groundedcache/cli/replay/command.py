@@ -2,25 +2,26 @@
 
 import asyncio
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
+from groundedcache.answers import claims
 from groundedcache.bundle.manifests import ManifestError, read_manifests
-from groundedcache.cli.replay.playback import ReplayError, replay, replay_spec
-from groundedcache.cli.replay.regimes import Case, answer_comparison, classify
-from groundedcache.cli.replay.report import render
-from groundedcache.cli.replay.results import advise
-from groundedcache.cli.replay.stand_ins import JudgeServer
-from groundedcache.cli.replay.tables import tables
+from groundedcache.cli.replay.playback import JudgeServer, ReplayError, replay, replay_spec
+from groundedcache.cli.replay.regimes import classify
+from groundedcache.cli.replay.report import render, tables
+from groundedcache.cli.replay.results import Result, advise, graded
 from groundedcache.cli.replay.variants import variants
 from groundedcache.cli.terminal import INPUT_FILE
-from groundedcache.cli.trace import read_traces
+from groundedcache.cli.trace import Row, read_traces
+from groundedcache.models.embedder import Embedder
+from groundedcache.models.entailment import Entailment
 from groundedcache.models.folder import ModelError
 from groundedcache.resources.gates import Gates
-from groundedcache.store.base import StoreError
 
 REPORT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -38,7 +39,8 @@ def _share(text: str) -> float:
 @click.option("--budget", type=_share, default="0.1%", metavar="SHARE", help="The highest USR to recommend.")
 @click.option("--report", type=REPORT, default="replay.html", help="Where to write the HTML report.")
 @click.option("--limit", type=click.IntRange(min=1), help="Read only this many rows of each trace.")
-@click.option("--quick", is_flag=True, help="Run the profiles only, with no ablation or threshold sweep.")
+@click.option("--quick", is_flag=True, help="Run the profiles only, with no sweep of thresholds.")
+@click.option("--ablation", is_flag=True, help="Also switch off each gate in turn, and sweep Paper. It takes longer.")
 @click.option("--judge", metavar="URL", help="A model server to use as the judge. It is sent requests of the trace.")
 @click.option("--judge-model", metavar="NAME", help="The judge's model, in place of the one that each request names.")
 @click.option("--judge-key", envvar="GROUNDEDCACHE_JUDGE_KEY", show_envvar=True, help="The judge's API key.")
@@ -49,6 +51,7 @@ def command(
     report: Path,
     limit: int | None,
     quick: bool,
+    ablation: bool,
     judge: str | None,
     judge_model: str | None,
     judge_key: str | None,
@@ -65,30 +68,38 @@ def command(
     try:
         manifests = {str(path): path.read_bytes() for path in files}
         spec = replay_spec(read_manifests(manifests).policy.spec if files else None)
-        rows, same_answer = read_traces(traces, limit), answer_comparison()
-        cases, caches = classify(rows, spec, same_answer), variants(spec.gates, quick=quick, judged=bool(judge))
         server = JudgeServer(judge, judge_model, judge_key) if judge else None
-        warnings = list(_warnings(cases, spec.gates, judged=bool(judge)))
+        with tqdm(desc="Replaying", unit=" requests", mininterval=1) as progress:
+            progress.reset(len(rows := read_traces(traces, limit)))
+            caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
+            results = asyncio.run(replay(classify(_counted(rows, progress.update), spec), caches, spec, server))
+        models = claims.Models(Embedder.load(), Entailment.load())
+        results = graded(results, models, partial(tqdm, desc="Grading", unit=" hits", mininterval=1))
+        warnings = list(_warnings(rows, results[0], spec.gates, judged=bool(judge)))
         for warning in warnings:
             click.echo(warning, err=True)
-        with tqdm(total=len(cases) * len(caches), desc="Replaying", unit=" requests", mininterval=1) as progress:
-            results = asyncio.run(replay(cases, caches, spec, same_answer, server, progress.update))
         advice = advise(results, budget)
         for table in tables(results):
             click.echo(f"{table.as_text()}\n")
         click.echo("\n# ".join([f"# Recommended for a USR budget of {budget * 100:g}%", *advice.notes]))
         click.echo(advice.policy)
         report.write_text(render(results, advice, budget, warnings), "utf-8", "replace")
-    except (ManifestError, ReplayError, ModelError, StoreError, OSError) as error:
+    except (ManifestError, ReplayError, ModelError, OSError) as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"The report is in {report}", err=True)
 
 
-def _warnings(cases: Sequence[Case], gates: Gates, *, judged: bool) -> Iterator[str]:
+def _counted(rows: Sequence[Row], advance: Callable[[], object]) -> Iterator[Row]:
+    for row in rows:
+        yield row
+        advance()
+
+
+def _warnings(rows: Sequence[Row], result: Result, gates: Gates, *, judged: bool) -> Iterator[str]:
     """The terminal and the report both say what limits the figures."""
-    if not any(case.query.evidence for case in cases):
+    if not any(one.case.query.evidence for one in result.served):
         yield "No evidence was recognised, so only exact repeats hit. See `groundedcache explain`."
-    if borrowed := sum(case.row.recorded.is_borrowed for case in cases):
+    if borrowed := sum(row.recorded.is_borrowed for row in rows):
         yield (
             f"Recorded replies that the cache gave for another wording: {borrowed}. They agree with it whether or not "
             "it was right, so wrong hits are undercounted. Record in Shadow mode to count them."

@@ -1,44 +1,38 @@
-"""Sends a trace through the pipeline, with an empty embedded store for each variant."""
+"""Playback sends a trace through the pipeline once, with the trace's own replies in place of the model server."""
 
-import asyncio
 import tempfile
-import time
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 from groundedcache.answers.audit.auditor import Auditor
-from groundedcache.answers.entries import Entries
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.local_models import LocalModels
-from groundedcache.answers.lookup import Answers
+from groundedcache.answers.lookup import Finding
 from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
-from groundedcache.cli.replay.regimes import Case, SameAnswer
-from groundedcache.cli.replay.results import Replayed, Result, cause_of, is_right
-from groundedcache.cli.replay.stand_ins import JudgeServer, JudgeTransport, RecordedTransport
+from groundedcache.cli.replay.caches import Caches, Lookup
+from groundedcache.cli.replay.regimes import Case
+from groundedcache.cli.replay.results import Replayed, Result, cause_of
 from groundedcache.cli.replay.variants import Variant
 from groundedcache.domain.digest import digest
 from groundedcache.domain.secrets import Secrets
-from groundedcache.domain.verdict import Decision, Outcome, Reason
-from groundedcache.models.embedder import Embedder
+from groundedcache.domain.verdict import Reason
 from groundedcache.pipeline.call import Call, Options
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.steps import Pipeline
-from groundedcache.protocols.body import encode_body
+from groundedcache.protocols.body import Body, encode_body, parse_body
+from groundedcache.resources.gates import Gates
 from groundedcache.resources.policy import PolicySpec
+from groundedcache.resources.spec import server_root
 from groundedcache.state.active import Active
-from groundedcache.store.base import Store, StoreError
-from groundedcache.store.open import open_store
 from groundedcache.telemetry.stats import Stats
 from groundedcache.upstream.http_transport import HttpTransport
+from groundedcache.upstream.transport import Request, Response, Transport, UpstreamError
 
 _FAULTS = (Reason.STORE_UNAVAILABLE, Reason.MODEL_UNAVAILABLE, Reason.OVERLOADED, Reason.INTERNAL_ERROR)
 _VERIFIER_SECONDS = 600
-_OPENING_SECONDS = 60
-_READING_BYTES = 2**30
-"""Enough that each text of a long trace is embedded once for all the variants."""
 
 
 class ReplayError(Exception):
@@ -52,89 +46,77 @@ def replay_spec(own: PolicySpec | None) -> PolicySpec:
     return plain.model_copy(update={name: getattr(own, name) for name in kept}) if own else plain
 
 
+class RecordedTransport:
+    """It gives `reply` to whatever it is asked, and calls no server. With no reply, it is a server that is down."""
+
+    reply: Body | None = None
+
+    @asynccontextmanager
+    async def open(self, request: Request) -> AsyncIterator[Response]:
+        if self.reply is None:
+            raise UpstreamError(502, "the trace holds no reply to this request")
+        yield Response(200, [], self._pieces())
+
+    async def _pieces(self) -> AsyncIterator[bytes]:
+        yield encode_body(self.reply)
+
+
+@dataclass(frozen=True)
+class JudgeServer:
+    url: str
+    model: str | None
+    """It takes the place of the one that each request names."""
+    key: str | None
+
+
+class JudgeTransport:
+    """It sends the judge's calls, and no others, to a real server."""
+
+    def __init__(self, server: JudgeServer, transport: Transport) -> None:
+        self._server, self._transport = server, transport
+
+    def open(self, request: Request) -> AbstractAsyncContextManager[Response]:
+        server, body = self._server, parse_body(cast(bytes, request.body))  # The judge's body is never spooled.
+        key = {"authorization": f"Bearer {server.key}"} if server.key else {}
+        headers = {**request.headers, "content-type": "application/json", **key}
+        url, sent = server_root(server.url), body | {"model": server.model or body.get("model")}
+        return self._transport.open(replace(request, base_url=url, headers=headers, body=encode_body(sent)))
+
+
 async def replay(
-    cases: Sequence[Case],
-    variants: Sequence[Variant],
-    spec: PolicySpec,
-    same_answer: SameAnswer,
-    judge: JudgeServer | None,
-    advance: Callable[[], object],
+    cases: Iterable[Case], variants: Sequence[Variant], spec: PolicySpec, judge: JudgeServer | None
 ) -> list[Result]:
-    """Calls `advance` after each request. Raises ReplayError, ModelError and StoreError."""
-    stats = Stats()
-    recorded, http = RecordedTransport(), HttpTransport()
+    """Returns what each variant served, with no hit graded yet. Raises ReplayError and ModelError."""
+    stats, recorded, http = Stats(), RecordedTransport(), HttpTransport()
     # A trace holds no reply for the judge, which must not be given the one that was recorded for the caller.
     own = JudgeTransport(judge, http) if judge else RecordedTransport()
-    pipeline, models, results = Pipeline(Forwarder(recorded, stats, own=own), stats), LocalModels(_READING_BYTES), []
+    pipeline = Pipeline(Forwarder(recorded, stats, own=own), stats)
+    policy = Policy.of(Bundle(namespace="replay", name="replay", spec=spec), Pod())
+    policy = replace(policy, profile=Profile.of(Gates()), verifier_budget=_VERIFIER_SECONDS)
+    caches = Caches(policy, [variant.profile for variant in variants])
+    results, makers = [Result(variant, []) for variant in variants], dict[tuple[str, float], Case]()
     async with AsyncExitStack() as stack:
-        stack.callback(models.close)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="groundedcache-replay-")))
+        auditor = Auditor(replace(policy, profile=Profile()), caches.models, folder)  # The sweep does the tuning here.
+        stack.callback(caches.models.close)
         stack.push_async_callback(http.close)
-        await models.load()
-        for variant in variants:
-            async with _empty_cache(spec, variant.profile, models) as active:
-                served, makers = [], dict[str, Case]()
-                for case in cases:
-                    recorded.reply = case.row.reply
-                    decision, seconds = await _send(pipeline, active, case)
-                    source = makers[decision.entry_id] if decision.outcome is Outcome.HIT else None
-                    if not source:
-                        makers[decision.entry_id] = case
-                    if case.row.expect != "prime":
-                        seconds += 0 if source else case.row.latency
-                        right = bool(source and is_right(case, source, same_answer))
-                        served.append(Replayed(case, source, right, seconds, cause_of(decision)))
-                    advance()
-            results.append(Result(variant, served))
+        stack.push_async_callback(auditor.close)
+        active = Active(policy, "replay", Secrets(), caches, auditor, None, caches.models.embed_for_corpus)
+        for case in cases:
+            row, recorded.reply = case.row, case.row.reply
+            call = Call(row.dialect, row.request, encode_body(row.request), {}, Options(tenant=digest(*row.owner)))
+            async with pipeline.answer(active, call) as answer:
+                decision = answer.decision
+            lookups, made = await caches.end_request()
+            lookups = lookups or [Lookup(Finding(decision.reason), 0)] * len(results)
+            reasons = (decision.reason, *(lookup.finding.reason for lookup in lookups))
+            if fault := next((reason for reason in reasons if reason in _FAULTS), None):
+                cause = f" ({pipeline.judge.cause})" if pipeline.judge.cause else ""
+                raise ReplayError(f"{row.trace}, line {row.line}: the cache reported {fault}{cause}")
+            for result, lookup in zip(results, lookups, strict=True) if row.expect != "prime" else ():
+                source = makers[entry.id, entry.created] if (entry := lookup.finding.entry) else None
+                seconds = lookup.seconds + (0 if source else row.latency)
+                result.served.append(Replayed(case, source, seconds, cause_of(lookup.finding, decision.differs)))
+            if made:
+                makers[made.id, made.created] = case
     return results
-
-
-async def _send(pipeline: Pipeline, active: Active, case: Case) -> tuple[Decision, float]:
-    row = case.row
-    call = Call(row.dialect, row.request, encode_body(row.request), {}, Options(tenant=digest(*row.owner)))
-    started = time.perf_counter()
-    async with pipeline.answer(active, call) as answer:
-        seconds = time.perf_counter() - started
-    await active.entries.settle(lambda _: True)
-    if answer.decision.reason in _FAULTS:
-        cause = f" ({pipeline.judge.cause})" if pipeline.judge.cause else ""
-        raise ReplayError(f"{row.trace}, line {row.line}: the cache reported {answer.decision.reason}{cause}")
-    return answer.decision, seconds
-
-
-@asynccontextmanager
-async def _empty_cache(spec: PolicySpec, profile: Profile, models: LocalModels) -> AsyncIterator[Active]:
-    bundle = Bundle(namespace="replay", name="replay", spec=spec)
-    policy = replace(Policy.of(bundle, Pod()), profile=profile, verifier_budget=_VERIFIER_SECONDS)
-    embedder = Embedder.name
-    with tempfile.TemporaryDirectory(prefix="groundedcache-replay-") as name:
-        folder = Path(name)
-        store = await open_store(
-            spec.store,
-            owner=bundle.owner,
-            embedder=embedder,
-            dimensions=Embedder.dimensions,
-            data_dir=folder,
-            api_key=None,
-        )
-        entries = Entries(store)
-        answers, embed = Answers(policy, entries, models), models.embed_for_corpus
-        auditor = Auditor(replace(policy, profile=Profile()), models, folder)  # The sweep does the tuning here.
-        try:
-            await _opened(store)
-            yield Active(policy, "replay", Secrets(), answers, auditor, None, embed)
-        finally:
-            await auditor.close()
-            await entries.close()
-
-
-async def _opened(store: Store) -> None:
-    """A sidecar misses while its store opens, which on a busy machine takes seconds. Raises StoreError."""
-    deadline = time.monotonic() + _OPENING_SECONDS
-    while True:
-        try:
-            await store.get_epoch()
-            return
-        except StoreError:
-            if time.monotonic() > deadline:
-                raise
-            await asyncio.sleep(0.1)

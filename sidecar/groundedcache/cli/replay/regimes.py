@@ -1,15 +1,13 @@
 """Sorts requests into regimes by how each stands to the earlier ones. No threshold plays a part."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from groundedcache.answers import claims
 from groundedcache.cli.trace import Row
 from groundedcache.domain.query import Chunk, Query
-from groundedcache.models.embedder import Embedder
-from groundedcache.models.entailment import Entailment
 from groundedcache.protocols.scoping import scoped
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.text.lang.retyping import question_key
@@ -37,8 +35,6 @@ _NEAR, _EDITED = 0.5, 0.75
 _LOOK_BACK = 64
 _MOST_COMPARED = 2
 
-SameAnswer = Callable[[str, Row, Row], bool]
-
 
 @dataclass(frozen=True)
 class Case:
@@ -47,25 +43,19 @@ class Case:
     regime: str
 
 
-def answer_comparison() -> SameAnswer:
-    """Whether the first row's answer is right for the second, as the audit would judge. Raises ModelError."""
-    agree = cache(partial(claims.agree, models=claims.Models(Embedder.load(), Entailment.load())))
-
-    def same_answer(question: str, one: Row, other: Row) -> bool:
-        pairs = ((first, second) for first in one.accept for second in other.accept)
-        return not set(one.accept).isdisjoint(other.accept) or any(agree(question, *pair) for pair in pairs)
-
-    return same_answer
+def same_answer(question: str, one: Row, other: Row, models: claims.Models | None = None) -> bool:
+    """Says whether the first row's answer is right for the second. Without `models`, only the wording decides."""
+    pairs = ((first, second) for first in one.accept for second in other.accept)
+    return not set(one.accept).isdisjoint(other.accept) or any(claims.agree(question, *it, models) for it in pairs)
 
 
-def classify(rows: Sequence[Row], spec: PolicySpec, same_answer: SameAnswer) -> list[Case]:
+def classify(rows: Iterable[Row], spec: PolicySpec) -> Iterator[Case]:
     """A row that names its regime keeps it."""
     seen: dict[tuple[object, ...], deque[Case]] = defaultdict(partial(deque, maxlen=_LOOK_BACK))
-    cases = []
     for row in rows:
         split = row.dialect.split(row.request, spec.evidence, spec.limits.chunks)
         if not split:
-            cases.append(Case(row, Query(""), row.regime or "not cacheable"))
+            yield Case(row, Query(""), row.regime or "not cacheable")
             continue
         query, scope = split.query, (row.owner, scoped(split.rest, row.request, spec.scope.field_paths))
         key = question_key(query.question)
@@ -74,18 +64,17 @@ def classify(rows: Sequence[Row], spec: PolicySpec, same_answer: SameAnswer) -> 
         neighbours = {id(case): case for cases_of_chunk in sharing for case in cases_of_chunk}
         regime = (
             row.regime
-            or _asked_before(row, query, asked, same_answer)
+            or _asked_before(row, query, asked)
             or ("other conversation" if anywhere else None)
-            or _on_known_evidence(row, query, list(neighbours.values()), same_answer)
+            or _on_known_evidence(row, query, list(neighbours.values()))
             or ("near miss" if row.expect == "miss" or any(_is_near(query, c.query) for c in recent) else "first seen")
         )
-        cases.append(Case(row, query, regime))
+        yield (case := Case(row, query, regime))
         for earlier in (asked, anywhere, recent, *sharing):
-            earlier.append(cases[-1])
-    return cases
+            earlier.append(case)
 
 
-def _asked_before(row: Row, query: Query, earlier: Sequence[Case], same_answer: SameAnswer) -> str | None:
+def _asked_before(row: Row, query: Query, earlier: Sequence[Case]) -> str | None:
     if not earlier:
         return None
     if any(case.query == query for case in earlier):
@@ -100,7 +89,7 @@ def _asked_before(row: Row, query: Query, earlier: Sequence[Case], same_answer: 
     return "retrieved again" if row.expect != "miss" and same_answer(query.question, last.row, row) else "superseded"
 
 
-def _on_known_evidence(row: Row, query: Query, neighbours: Sequence[Case], same_answer: SameAnswer) -> str | None:
+def _on_known_evidence(row: Row, query: Query, neighbours: Sequence[Case]) -> str | None:
     if not neighbours:
         return None
     near = [case.row for case in neighbours if _is_near(query, case.query)]

@@ -1,23 +1,29 @@
-"""What each variant served, and the figures and advice that follow. No I/O."""
+"""A result is what one variant served. Its figures and the advice follow from that."""
 
+import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import yaml
 
+from groundedcache.answers import claims
 from groundedcache.answers.audit.estimate import Samples
+from groundedcache.answers.gates.profile import PUBLIC_OVERLAP
 from groundedcache.answers.gates.scorer import fitted
-from groundedcache.cli.replay.regimes import Case, SameAnswer
-from groundedcache.cli.replay.variants import Variant
-from groundedcache.domain.verdict import Decision, Reason, Verdict
+from groundedcache.answers.lookup import Finding
+from groundedcache.cli.replay.regimes import Case, same_answer
+from groundedcache.cli.replay.variants import PUBLIC, Variant
+from groundedcache.domain.lost_hits import Loss
+from groundedcache.domain.verdict import Reason, Verdict
 
 WORTHWHILE = 0.05
 """Below this share of right hits, a cache hardly pays for its memory and CPU."""
 _CAUSES = {
-    Reason.NO_ENTRY: "no earlier request with the same prompt and fields shares its evidence",
+    Reason.NO_ENTRY: "no earlier request with the same prompt and fields has enough of its chunks",
     Reason.NO_EVIDENCE: "no evidence was recognised; see `groundedcache explain`",
     Reason.EXACT_ONLY: "only an exact repeat could hit",
     Reason.UNCACHEABLE: "the request has a form that is not cached",
@@ -32,23 +38,20 @@ _CAUSES = {
 class Replayed:
     case: Case
     source: Case | None
-    """On a hit, the request that the answer was made for."""
-    right: bool
+    """On a hit, this is the request that the answer was made for."""
     seconds: float
     cause: tuple[str, str]
-    """The reason, and the rule behind it."""
+    """This is the reason, and the rule behind it."""
+    right: bool = False
 
 
-def cause_of(decision: Decision) -> tuple[str, str]:
-    if decision.differs:
-        return decision.reason.value, f"an earlier request differed in {', '.join(map(str, decision.differs))}"
-    failure = Verdict(decision.checks).failure
+def cause_of(finding: Finding, differs: Sequence[Loss]) -> tuple[str, str]:
+    """`differs` names what alone kept the request from an earlier one, which counts only where no gate ran."""
+    if differs and not finding.checks:
+        return finding.reason.value, f"an earlier request differed in {', '.join(map(str, differs))}"
+    failure = Verdict(finding.checks).failure
     rule = (f"refused {failure.detail}" if failure.estimated else failure.detail) if failure else ""
-    return decision.reason.value, rule or _CAUSES.get(decision.reason, "")
-
-
-def is_right(case: Case, source: Case, same_answer: SameAnswer) -> bool:
-    return case.row.expect != "miss" and same_answer(case.query.question, source.row, case.row)
+    return finding.reason.value, rule or _CAUSES.get(finding.reason, "")
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Score:
     wrong: int
     median: float
     slow: float
-    """The 95th percentile of the seconds that a request took."""
+    """This is the 95th percentile of the seconds that a request took."""
     median_hit: float | None
 
     @property
@@ -97,7 +100,7 @@ class Result:
 
     @property
     def misses(self) -> list[tuple[tuple[str, str], int]]:
-        """By cause, commonest first."""
+        """Counts the misses by cause, commonest first."""
         return Counter(one.cause for one in self.served if not one.source).most_common()
 
     def by(self, label: Callable[[Case], str]) -> dict[str, Score]:
@@ -107,6 +110,31 @@ class Result:
         return {name: score(group) for name, group in groups.items()}
 
 
+def graded(results: Sequence[Result], models: claims.Models, shown: Callable[..., Iterable[bool]]) -> list[Result]:
+    """Marks the right hits, as the audit would. It compares each pair of rows once, on every core.
+
+    `shown` is given the verdicts as they come, and their `total`.
+    """
+
+    def key(hit: Replayed) -> tuple[int, int]:
+        return id(hit.case), id(hit.source)
+
+    def is_right(hit: Replayed) -> bool:
+        row, source = hit.case.row, hit.source
+        return bool(source and row.expect != "miss" and same_answer(hit.case.query.question, source.row, row, models))
+
+    hits = {key(hit): hit for result in results for hit in result.served if hit.source}
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        right = dict(zip(hits, shown(pool.map(is_right, hits.values()), total=len(hits)), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return [
+        Result(result.variant, [replace(one, right=True) if right.get(key(one)) else one for one in result.served])
+        for result in results
+    ]
+
+
 @dataclass(frozen=True)
 class Advice:
     chosen: Result
@@ -114,7 +142,7 @@ class Advice:
 
     @property
     def policy(self) -> str:
-        """A merge patch for a GroundedCachePolicy."""
+        """This is a merge patch for a GroundedCachePolicy."""
         return yaml.safe_dump({"spec": {"gates": self.chosen.variant.gates}}, sort_keys=False)
 
 
@@ -127,7 +155,7 @@ def _is_within(result: Result, budget: float) -> bool:
 
 
 def advise(results: Sequence[Result], budget: float) -> Advice:
-    """The most right hits within the budget. Of equals it takes the fewest wrong ones, then the plainest policy."""
+    """Chooses the most right hits within the budget. Of equals it takes the fewest wrong, then the plainest."""
     options = [result for result in results if result.variant.gates]
     within = [result for result in options if _is_within(result, budget)]
     if within:
@@ -147,4 +175,10 @@ def advise(results: Sequence[Result], budget: float) -> Advice:
         notes.append("The interval reaches past the budget. Confirm with a longer trace, or in Shadow mode.")
     if (share := total.right / total.requests) < WORTHWHILE:
         notes.append(f"The cache would not help this traffic: it would answer {share:.1%} of it within the budget.")
+    for public in (result.total for result in results if result.variant.name == PUBLIC):
+        if public.right > total.right:
+            notes.append(
+                f"If every user may read every passage, declare that with evidenceOverlap: {PUBLIC_OVERLAP}. "
+                f"It gave {public.right:,} right and {public.wrong:,} wrong hits."
+            )
     return Advice(chosen, notes)

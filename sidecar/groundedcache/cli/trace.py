@@ -1,4 +1,4 @@
-"""The one reader of traces, which are the files of requests that `replay`, `warm` and `learn` take.
+"""Traces are the files of requests that `replay`, `warm` and `learn` take, and this is their one reader.
 
 A file is UTF-8, gzipped if its name says so. It has a JSON object on each line, or is one JSON document.
 """
@@ -42,13 +42,13 @@ class Recorded(BaseModel):
 
     time: AwareDatetime | None = None
     caller: str = ""
-    """A digest of the credential and the other headers that keep callers apart."""
+    """This is a digest of the credential and the other headers that keep callers apart."""
     hit: str = ""
-    """The reason, if the reply came from the cache."""
+    """This is the reason, if the reply came from the cache."""
     prefix: str = ""
     query: str = ""
     added: str = ""
-    """A digest of what the corpus and the prefixes added."""
+    """This is a digest of what the corpus and the prefixes added."""
 
     @property
     def is_borrowed(self) -> bool:
@@ -58,7 +58,7 @@ class Recorded(BaseModel):
 
 @dataclass(frozen=True)
 class Row:
-    """A request of a trace, with its reply and its labels."""
+    """A row is a request of a trace, with its reply and its labels."""
 
     trace: str
     line: int

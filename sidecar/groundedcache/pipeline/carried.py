@@ -22,7 +22,7 @@ from groundedcache.pipeline.pins import CONVERSATION_HEADER, find_pins, follow, 
 from groundedcache.protocols.body import Body, encode_body, parse_body
 from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.messages import is_tool_result
-from groundedcache.protocols.shapes.documents_field import read_document
+from groundedcache.protocols.shapes.documents import read_document
 from groundedcache.protocols.trail import Trail
 from groundedcache.protocols.writing import as_document
 from groundedcache.state.active import Active

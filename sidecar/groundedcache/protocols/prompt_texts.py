@@ -24,7 +24,7 @@ from groundedcache.protocols.shapes.templates import (
 from groundedcache.resources.evidence import Evidence
 
 MAX_SEARCHED = 2_000_000
-"""The longest text that is searched for evidence. A search holds the interpreter, and every stream waits for it."""
+"""No longer text is searched for evidence. A search holds the interpreter, and every stream waits for it."""
 
 _MOST_AFTER_QUESTION = 64
 _PLAIN_PART = {"type", "text", "cache_control"}
@@ -46,7 +46,7 @@ def _own_words(slots: list[Slot], evidence: Evidence) -> list[Slot]:
 
 
 def slots_of(body: Body, turn: int, role: str) -> list[Slot]:
-    """The texts that a template's field of this name is tried on, the likeliest first."""
+    """Returns the texts that a template's field of this name is tried on, the likeliest first."""
     messages = body["messages"]
     if role == "system":
         return instructions_of(body)[::-1]
@@ -64,7 +64,7 @@ def slots_of(body: Body, turn: int, role: str) -> list[Slot]:
 
 
 def joined_parts(body: Body, slots: list[Slot]) -> Iterator[Slot]:
-    """The messages of these texts that are nothing but text parts, each as one text."""
+    """Yields, each as one text, the messages of these texts that are nothing but text parts."""
     for path in dict.fromkeys(slot.path[:-2] for slot in slots if slot.path[-1] == "text"):
         parts = value_at(body, path)
         if all(is_text(part) and part.keys() <= _PLAIN_PART and PART not in part["text"] for part in parts):
@@ -82,13 +82,13 @@ class PromptTexts:
         self._cuts: dict[Slot, list[Span]] = {}
         self._marks: list[tuple[Slot, Span, str]] = []
         self._beside: tuple[Slot, Reading] | None = None
-        """The evidence, if it is in the last user message."""
+        """This is the evidence, if it is in the last user message."""
         self._may_repeat: list[Slot] = []
         self._question = ""
         self.in_doubt = False
 
     def in_tools(self) -> Iterator[tuple[Slot, Region]]:
-        """What tools returned since the question was asked."""
+        """Yields what tools returned since the question was asked."""
         if not self._slots("tool"):
             return
         if found := self._in_parts("tool"):
@@ -154,7 +154,7 @@ class PromptTexts:
 
     @property
     def ignored(self) -> list[str]:
-        """What stood in the holes that `cut` made for `{ignore}` and `{clock}`."""
+        """These texts stood in the holes that `cut` made for `{ignore}` and `{clock}`."""
         spans = ((slot, span) for slot, spans in self._cuts.items() for span in sorted(spans))
         return [slot.text[span.start : span.end] for slot, span in spans if span.name in ("ignored", "time")]
 
@@ -203,13 +203,13 @@ class PromptTexts:
         self._marks += [(slot, span, mention) for span in fit.spans if span.name != "chunks"]
 
     def _add(self, slot: Slot, span: Span) -> bool:
-        """Unless it overlaps an earlier one. So no marking reaches into the evidence or the question."""
+        """Cuts a hole unless it overlaps an earlier one, so no mark reaches into the evidence or the question."""
         if is_free := self._is_free(slot, span):
             self._cuts.setdefault(slot, []).append(span)
         return is_free
 
     def _free(self, slot: Slot, span: Span) -> Iterator[Span]:
-        """The stretches of `span` that lie between the holes."""
+        """Yields the stretches of `span` that lie between the holes."""
         at = span.start
         for start, end, _, _ in [*sorted(self._cuts.get(slot, ())), span._replace(start=span.end)]:
             if at < min(start, span.end):
@@ -221,7 +221,7 @@ class PromptTexts:
         return not others or all(span.end <= other.start or other.end <= span.start for other in others)
 
     def _named_question(self, slots: list[Slot]) -> tuple[Slot, Span] | None:
-        """Where a template says that it is. Notes whatever else the templates mark."""
+        """Finds the question where a template says that it is, and notes whatever else the templates mark."""
         named = None
         if self._beside and (span := self._beside[1].fit.first("question")):
             named = self._beside[0], span
@@ -265,7 +265,7 @@ class PromptTexts:
         return slot, Span(found.start, found.end, "question", question)
 
     def _holds_evidence(self, question: str) -> bool:
-        """Then it may be the real evidence, which the gates would not see as such."""
+        """A question that holds evidence may be the real evidence, which the gates would not see as such."""
         if len(question) > MAX_SEARCHED:
             return True
         return bool(self._marked("user", question) or find_built_in("labelled", "user", question, self._limit))

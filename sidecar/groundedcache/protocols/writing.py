@@ -10,8 +10,7 @@ from itertools import count
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.body import Body, Path, replaced, value_at
 from groundedcache.protocols.messages import block_holders, is_block, is_text, last_user_turn
-from groundedcache.protocols.shapes.blocks import EVIDENCE_BLOCKS, read_block
-from groundedcache.protocols.shapes.documents_field import read_document
+from groundedcache.protocols.shapes.documents import EVIDENCE_BLOCKS, read_block, read_document
 
 _OUR_TAG = re.compile(r"<(?=\s*+/?\s*+(?:source|context)(?![\w-]))", re.IGNORECASE)
 _IN_ATTRIBUTE = str.maketrans({'"': "&quot;", "<": "&lt;", ">": "&gt;"})

@@ -1,4 +1,4 @@
-"""Plain functions over text, with no I/O: Markdown blocks, sentences, token estimates and, in `lang`, words.
+"""These functions cut text into Markdown blocks, sentences, chunks and, in `lang`, words. They do no I/O.
 
 All of them read text that callers send, so each takes time linear in it and keeps the author's own characters.
 """

@@ -23,9 +23,9 @@ class Block(NamedTuple):
     kind: Kind
     text: str
     level: int
-    """A heading's level; for the others, the indentation."""
+    """This is a heading's level, or another block's indentation."""
     spaced: bool
-    """Whether a blank line comes before it."""
+    """It is true if a blank line comes before the block."""
 
 
 def blocks(text: str) -> Iterator[Block]:
@@ -43,7 +43,7 @@ def blocks(text: str) -> Iterator[Block]:
 
 
 def spans(text: str) -> list[tuple[Block, str]]:
-    """Each block with its slice of the text, which runs up to the next block."""
+    """Yields each block with its slice of the text, which runs up to the next block."""
     found, starts, at = list(blocks(text)), [], 0
     for block in found:
         first, *rest = block.text.split("\n")
@@ -55,12 +55,12 @@ def spans(text: str) -> list[tuple[Block, str]]:
 
 
 def title(heading: str) -> str:
-    """A heading's words, without its marks."""
+    """Returns a heading's words, without its marks."""
     return heading.partition("\n")[0].strip("#*_ \t")
 
 
 def fence(code: str) -> str:
-    """The marks that close a block of code."""
+    """Returns the marks that close a block of code."""
     opening = _FENCE.match(code.partition("\n")[0])
     return opening[0] if opening else ""
 

@@ -1,4 +1,4 @@
-"""Sentence boundaries, in time linear in the text.
+"""These functions find the ends of sentences, in time linear in the text.
 
 The libraries for this need a trained model (Punkt, spaCy) or give no bound on their time (pySBD).
 """
@@ -24,7 +24,7 @@ def sentences(text: str) -> list[str]:
 
 
 def wrapped_sentences(text: str) -> list[str]:
-    """Like `sentences`, for a paragraph: a line end that only wraps a sentence does not split it."""
+    """Splits a paragraph as `sentences` does, but a line end that only wraps a sentence does not split it."""
     lines, is_prose = text.split("\n"), text.rstrip().endswith(_LINE_ENDS)
     ends = [" " if _wraps(line, following, is_prose) else "\n" for line, following in pairwise(lines)]
     unwrapped = "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))

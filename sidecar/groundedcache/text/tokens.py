@@ -1,4 +1,4 @@
-"""A local token estimate, so that compiling needs no tokenizer and gives the same result everywhere."""
+"""Tokens are estimated locally, so that compiling needs no tokenizer and gives the same result everywhere."""
 
 import string
 

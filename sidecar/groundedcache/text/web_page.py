@@ -1,4 +1,4 @@
-"""The text of an HTML page, as Markdown: what a reader came for, without scripts, styles or navigation.
+"""An HTML page becomes the Markdown that a reader came for, without scripts, styles or navigation.
 
 Import it only when there is a page to read, since its libraries take memory that a sidecar otherwise never needs.
 """
@@ -34,7 +34,7 @@ class _Markdown(MarkdownConverter):
         return str(el.get("alt", ""))
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """In a fence that no line of the code can close."""
+        """Code goes in a fence that no line of the code can close."""
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
         code = text.strip("\n").rstrip()
         return f"\n\n{fence}\n{code}\n{fence}\n\n" if code else ""
@@ -46,7 +46,7 @@ class _Markdown(MarkdownConverter):
 
 
 def _is_frame(tag: Tag) -> bool:
-    """The header or footer of the site, as against an article's. One that holds the page's title stays."""
+    """A frame is the site's header or footer, as against an article's. One that holds the page's title stays."""
     if tag.name not in ("header", "footer"):
         return False
     around = {parent.name for parent in islice(tag.parents, _FRAME_DEPTH)}
@@ -54,7 +54,7 @@ def _is_frame(tag: Tag) -> bool:
 
 
 def _simplify(tags: list[Tag]) -> None:
-    """Where Markdown would be many times longer than the page, or take minutes to write. No word is lost."""
+    """Flattens what would be many times longer as Markdown, or take minutes to write. No word is lost."""
     indents: dict[int, int] = {}
     for tag in tags:
         indents[id(tag)] = indents.get(id(tag.parent), 0) + (tag.name in _INDENTED)

@@ -12,10 +12,10 @@ NUMBER = "0"
 """Every number has this key, so that `[1]` and `[2]` line up, and `file1` and `file2`."""
 
 BREAKS = ("\r\n\r\n", "\n\n", "\r\n", "\n")
-"""What may part two passages, or a passage and a question, likeliest first."""
+"""These may part two passages, or a passage and a question. The likeliest comes first."""
 
 _ESCAPE = r"\\(?:u(?!00[0-7])[0-9a-fA-F]{4}|[nrt])"
-"""How JSON writes a line break or a letter outside ASCII. It is part of the text, though it looks like markup."""
+"""JSON writes a line break or a letter outside ASCII so. It is part of the text, though it looks like markup."""
 
 _TOKEN = re.compile(
     rf"(?:[A-Za-z]*{_ESCAPE})+[A-Za-z]*"
@@ -33,9 +33,9 @@ _MOST_ANCHORS, LONGEST_DATE = 64, 48
 
 class Cell(NamedTuple):
     key: str | None
-    """The token that every text has here, or None for a gap."""
+    """Every text has this token here. None stands for a gap."""
     values: tuple[str, ...]
-    """What each text has here."""
+    """This is what each text has here."""
 
     @property
     def size(self) -> float:
@@ -59,7 +59,7 @@ def keys_of(words: Sequence[str]) -> list[str]:
 
 
 def is_markup(keys: Sequence[str]) -> bool:
-    """Whether an app would have written it, since prose has no such run by chance."""
+    """Markup is what an app must have written, since prose has no such run by chance."""
     return not _PROSE.fullmatch("".join(keys))
 
 
@@ -68,7 +68,7 @@ def align(texts: Sequence[str]) -> list[Cell]:
 
 
 def _aligned(rows: list[list[str]], depth: int) -> list[Cell]:
-    """What starts and ends them all, and between those, whatever stands around markup that each has just once."""
+    """Aligns what starts and ends them all, and then whatever stands around markup that each has just once."""
     keys = [keys_of(row) for row in rows]
     lead = _shared(keys)
     trail = _shared([row[lead:][::-1] for row in keys])

@@ -19,7 +19,7 @@ from groundedcache.protocols.split import Split
 from groundedcache.resources.template import Template
 
 _Reading = tuple[list[Cell], Cell, Cell | None]
-"""A text's cells, and the gaps that hold the evidence and the question."""
+"""A reading is a text's cells, and the gaps that hold the evidence and the question."""
 
 _ROLES = ("tool", "system", "user", "history")
 _SHORTEST_EVIDENCE = 40
@@ -32,11 +32,11 @@ _SHARED_OPENING = re.compile(r"(?:^|(?<=\n)|(?<=[:>\"])|(?<=: ))(?:[A-Za-z']+ ){
 class _Outcome(NamedTuple):
     fields: Fields
     sure: int
-    """How many requests it reads without doubt."""
+    """It reads this many requests without doubt."""
     credited: int
-    """The same, but most count as all."""
+    """This is the same count, but most requests count as all."""
     explained: int
-    """How much of the text around the chunks it accounts for."""
+    """It accounts for this much of the text around the chunks."""
 
     @property
     def merit(self) -> tuple[int, int, int]:
@@ -44,7 +44,7 @@ class _Outcome(NamedTuple):
 
 
 def propose(samples: Sequence[Sample]) -> Fields | None:
-    """The reading that explains most. The shortest requests may have no evidence, and so hide how it is written."""
+    """Returns the template that explains most. The shortest requests may have no evidence, and so hide its form."""
     tried = _of_likeliest_role(samples, samples)
     if not any(outcome.explained and outcome.sure == len(samples) for outcome in tried):
         by_length = sorted(samples, key=lambda sample: sum(len(sample.text(role)) for role in _ROLES))
@@ -115,7 +115,7 @@ def _with_chunks(fields: Fields, role: str, guess: Guess) -> Fields:
 
 
 def _tried(fields: Fields, samples: Sequence[Sample], guess: Guess) -> _Outcome | None:
-    """How well the template reads the requests, once its chunks' fields are named."""
+    """Measures how well the template reads the requests, once its chunks' fields are named."""
     try:
         if not (read := _read(samples, fields)):
             return None
@@ -139,7 +139,7 @@ def _passages_in(chunks: Sequence[Chunk]) -> int:
 
 
 def _read(samples: Sequence[Sample], fields: Fields) -> list[Split]:
-    """The splits that this template made, if they are most."""
+    """Returns the splits that this template made, if they are most."""
     if "tool" in fields:  # Any tool result has the same shape, whatever read it.
         layout = own_layout(Template.model_validate(fields))
         fitting = [sample for sample in samples if find_own([layout], "tool", sample.text("tool"), MOST_CHUNKS)]
@@ -173,7 +173,7 @@ def _is_asking(text: str) -> bool:
 
 
 def _likeness(values: Sequence[str]) -> float:
-    """To questions: they have several words, differ from each other, and often ask."""
+    """Scores how like questions the values are. Those have several words, differ from each other, and often ask."""
     values = [decoded(value) or value for value in values]
     wordy = sum(" " in value.strip() or not value.isascii() for value in values) / len(values)
     if wordy < 0.5 or 2 * len(set(values)) <= len(values) or 4 * sum(not v.strip() for v in values) > len(values):
@@ -186,7 +186,7 @@ def _likeness(values: Sequence[str]) -> float:
 
 
 def _question(cells: list[Cell], evidence: Cell) -> tuple[Cell | None, bool]:
-    """The likeliest gap, and whether anything but its being there speaks for it."""
+    """Returns the likeliest gap, and whether anything but its being there speaks for it."""
     scores = {
         gap: likeness + 2 * bool(_QUESTION_LABEL.search(_fixed_before(cells, cells.index(gap))))
         for gap in _gaps(cells)
@@ -197,7 +197,7 @@ def _question(cells: list[Cell], evidence: Cell) -> tuple[Cell | None, bool]:
 
 
 def _parted(cells: list[Cell], gap: Cell) -> list[_Reading]:
-    """Where only white space stands between the question and the evidence. The likeliest question comes first."""
+    """Parts a gap in which only white space stands between question and evidence. The likeliest question is first."""
     options, at = [], cells.index(gap)
     for space, is_last in product((PART, *BREAKS), (True, False)):
         parts = [value.rpartition(space)[::-1] if is_last else value.partition(space) for value in gap.values]
@@ -243,7 +243,7 @@ def _whole_evidence(cells: list[Cell], evidence: Cell, question: Cell | None) ->
 
 
 def _pattern(cells: Sequence[Cell], asked: tuple[str, ...], *, whole: bool) -> str:
-    """From the first placeholder that matters to the last, with a little text around, so that it outlives edits."""
+    """A pattern has only a little text around the placeholders that matter, so that it outlives edits."""
     pieces = list(_pieces(without_dates(cells), asked))
     holes = [at for at in range(1, len(pieces), 2) if pieces[at] != "{...}"]
     if not holes:
@@ -261,7 +261,7 @@ def _pattern(cells: Sequence[Cell], asked: tuple[str, ...], *, whole: bool) -> s
 
 
 def _pieces(cells: Sequence[Cell], asked: tuple[str, ...]) -> Iterator[str]:
-    """Fixed texts, which alternate with placeholders."""
+    """Yields fixed texts, which alternate with placeholders."""
     fixed, follows_gap = "", False
     for varies, run in groupby(
         cells, lambda c: c.key in (None, "{chunks}") or (c.key == NUMBER and len({*c.values}) > 1)
@@ -286,7 +286,7 @@ def reminder_pattern(text: str) -> str:
 
 
 def _start(text: str) -> str:
-    """Up to the end of its first line that holds something, or of a word in a long one."""
+    """Returns the text up to the end of its first line that holds something, or of a word in a long one."""
     found = re.match(rf"\s*(?:[^\n]{{0,{_EXCERPT}}}(?:\n|$)|[^\n]{{0,{_EXCERPT}}} )", text)
     return found[0] if found else text
 

@@ -32,10 +32,10 @@ class Guess(NamedTuple):
     chunk: str | None
     separator: str | None
     head: int = 0
-    """How many cells before the evidence's gap are really the first chunk's."""
+    """This many cells before the evidence's gap are really the first chunk's."""
     tail: int = 0
     weight: int = 0
-    """How much of the text around a chunk it explains."""
+    """It explains this much of the text around a chunk."""
 
 
 def guesses(before: Sequence[Cell], evidence: Cell, after: Sequence[Cell]) -> Iterator[Guess]:
@@ -53,7 +53,7 @@ def guesses(before: Sequence[Cell], evidence: Cell, after: Sequence[Cell]) -> It
 
 
 def _boundaries(keys: list[list[str]]) -> list[tuple[str, ...]]:
-    """Runs of markup that most requests have, commonest first. Of those that always come together, one will do."""
+    """Finds runs of markup that most requests have, commonest first, and one of those that always come together."""
     counts = [
         Counter(run for size in (1, 2, 3) for run in zip(*(row[at:] for at in range(size)), strict=False))
         for row in keys
@@ -74,7 +74,7 @@ def _pieces(words: list[str], keys: list[str], boundary: tuple[str, ...]) -> lis
 
 
 def _between_texts(pieces: list[str]) -> list[Cell]:
-    """From the end of one chunk's text to the start of the next one's."""
+    """Returns the cells from the end of one chunk's text to the start of the next one's."""
     cells = align(pieces)
     if not any(cell.key is None for cell in cells):
         return []

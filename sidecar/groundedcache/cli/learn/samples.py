@@ -15,7 +15,7 @@ from groundedcache.resources.template import Template
 MOST_CHUNKS = 4096
 
 Fields = dict[str, Any]
-"""A template as a manifest has it."""
+"""This is a template as a manifest has it."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A pack's ConfigMaps as YAML that reads well in a diff, and as a folder of files for Git."""
+"""A pack's ConfigMaps are written as YAML that reads well in a diff, or as a folder of files for Git."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ _NOT_LITERAL = re.compile(r"\A\s|[^\t\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\
 
 
 class _Value(str):
-    """Quoted, or a block. Left bare, a name such as `1e3` or `y` is a string here and not to kubectl."""
+    """It is quoted, or a block. Left bare, a name such as `1e3` or `y` is a string here and not to kubectl."""
 
 
 class _Dumper(yaml.SafeDumper):

@@ -12,7 +12,7 @@ from groundedcache.text.web_page import page_text
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _LEADER = re.compile(r" ?(?:\. ?){5,}+")
-"""The row of dots in a table of contents, each of which would be a token."""
+"""This is the row of dots in a table of contents, each of which would be a token."""
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 """Typeset as "ﬁle", a word would match no question."""
 

@@ -1,4 +1,4 @@
-"""reStructuredText as HTML, through docutils.
+"""docutils turns reStructuredText into HTML.
 
 Most of it is written for Sphinx, whose directives and roles docutils does not know and would drop with their text. So
 each of those gets a stand-in that keeps the words. Nothing is read from another file or from the network.
@@ -34,7 +34,7 @@ _UNREAD = {"toctree", "contents", "index", "highlight", "currentmodule", "meta",
 
 
 class _AnyDirective(Directive):
-    """Its name and arguments on a line, such as "versionadded: 3.2", and then its content."""
+    """It gives its name and arguments on a line, such as "versionadded: 3.2", and then its content."""
 
     has_content = True
 

@@ -230,7 +230,7 @@ class Caches(Answers):
         return self._entry
 
     async def end_request(self) -> tuple[list[Lookup], Entry | None]:
-        """Stores the request's entry wherever it missed. Returns the lookups, of which a bypass has none, and it."""
+        """Stores the request's entry wherever it missed. Returns the lookups, which a bypass lacks, and the entry."""
         lookups, entry, self._lookups, self._entry = self._lookups, self._entry, [], None
         missed = [store for store, lookup in zip(self._stores, lookups, strict=False) if not lookup.finding.entry]
         if entry and missed:

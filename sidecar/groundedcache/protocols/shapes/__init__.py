@@ -1,4 +1,4 @@
-"""Where RAG frameworks put the evidence and the question.
+"""This package knows where RAG frameworks put the evidence and the question.
 
 A text is read by templates (`templates.py`), whose language is that of `spec.evidence.templates`; the built-in ones are
 in `builtin.yaml`. Tags, whose attributes come in any order, and the fields that are not text have readers of their own.

@@ -1,4 +1,4 @@
-"""The question, in a text that also holds the evidence."""
+"""These rules find the question in a text that also holds the evidence."""
 
 import re
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class QuestionSpan(NamedTuple):
 
 
 def find_question(text: str, region: Region) -> QuestionSpan | None:
-    """After a label if there is one, else the text that follows the evidence, else the text before it."""
+    """The question follows a label if there is one. Else it is the text after the evidence, or else before it."""
     cue = ANSWER_CUE.search(text, region.end)
     last = cue.start() if cue else len(text)
     history = text.rfind(_HISTORY_END, region.closed)
@@ -50,7 +50,7 @@ def find_question(text: str, region: Region) -> QuestionSpan | None:
 
 
 def find_label(text: str, start: int, end: int) -> re.Match[str] | None:
-    """The first QUESTION_LABEL. A pattern that starts with a fixed character is searched for many times faster."""
+    """Finds the first QUESTION_LABEL, with a pattern whose fixed first character makes the search far faster."""
     return QUESTION_LABEL.match(text, start, end) or _LATER_LABEL.search(text, start, end)
 
 
@@ -59,7 +59,7 @@ def asks(text: str) -> bool:
 
 
 def _lead_in(text: str, region: Region) -> int:
-    """Where the label, rule or tag that introduces the evidence starts."""
+    """Returns the start of the label, rule or tag that introduces the evidence."""
     lead_in = _LEAD_IN.search(text, max(0, region.start - 256), region.start)
     return lead_in.start() if lead_in else region.start
 

@@ -32,7 +32,7 @@ _INDENT = re.compile(r"\n[ \t]*")
 
 
 class _Form:
-    """One way to write a chunk: its text, between a head and a tail."""
+    """A form is one way to write a chunk: its text, between a head and a tail."""
 
     def __init__(self, pattern: str) -> None:
         tokens = tokens_of(pattern.strip())
@@ -67,7 +67,7 @@ class ChunkForms:
         return tuple({text for form in self.forms for text in hint(form.head)})
 
     def cut(self, shape: str, text: str, start: int, end: int, limit: int) -> Region | None:
-        """At most one passage more than `limit`. Any surplus stays in the last of them."""
+        """It cuts at most one passage more than `limit`. Any surplus stays in the last of them."""
         separator = self.separator or (_indentation(text, start, end) if self.is_bare else None)
         boundaries, usual = self._boundaries(separator)
         loose = self.is_bare and not usual.strip()

@@ -1,4 +1,4 @@
-"""A passage as the caller wrote it: a chunk, and the frame that the chunk's fields were set in."""
+"""A passage is a chunk as the caller wrote it, with the frame that the chunk's fields were set in."""
 
 import re
 from collections.abc import Sequence
@@ -21,28 +21,28 @@ _FIELD = re.compile(r"^(?:├── )?([\w.-]{1,64}+): (.++)$", re.MULTILINE)
 class Passage(NamedTuple):
     chunk: Chunk
     frame: Any
-    """JSON. In a text, literal pieces that alternate with the names of the chunk's fields.
+    """This is JSON. In a text, it is literal pieces that alternate with the names of the chunk's fields.
 
     Each `title` is the next line of the heading, and `heading` is all that is left of it. `heading KEY` is that with
     the version put back after that key. `ignored` is what a template says means nothing.
     """
     above: str = ""
-    """The titles of earlier passages that it stands under, each after "> ". They join the chunk's heading."""
+    """It stands under these titles of earlier passages, each after "> ". They join the chunk's heading."""
     ignored: tuple[str, ...] = ()
-    """What stood in the frame's `ignored` holes."""
+    """These texts stood in the frame's `ignored` holes."""
 
 
 class Region(NamedTuple):
-    """The evidence inside one text."""
+    """A region is the evidence inside one text."""
 
     shape: str
     start: int
     end: int
     passages: list[Passage]
     gaps: list[str]
-    """What stands between the passages: one item if it is always the same."""
+    """These stand between the passages. There is only one if they are all the same."""
     closed: int
-    """Where the text goes on, after any closing marker."""
+    """The text goes on here, after any closing marker."""
     ambiguous: bool = False
     """A marker also occurs in the question or a passage, so the text can be read in more than one way."""
     open_ended: bool = False
@@ -52,7 +52,7 @@ class Region(NamedTuple):
 
 
 def layout(passages: Sequence[Passage]) -> Any:
-    """The frames, in a form that does not depend on how many passages there are, if that loses nothing.
+    """Returns the frames in a form that does not depend on how many passages there are, if that loses nothing.
 
     It loses nothing when the fields that a chunk has are enough to tell its frame.
     """
@@ -70,7 +70,7 @@ def layout(passages: Sequence[Passage]) -> Any:
 
 
 def in_sentence(text: str, at: int) -> bool:
-    """Whether a tag follows a word or an opening quote on its line. Then it is being talked about."""
+    """A tag that follows a word or an opening quote on its line is only being talked about."""
     return bool(_MID_SENTENCE.search(text, max(0, at - 2), at))
 
 
@@ -80,7 +80,7 @@ def source_named_by(label: str) -> str:
 
 
 def described(text: str, heading: str, label: str = "") -> tuple[Chunk, str]:
-    """A chunk under lines such as `source: terms.md`, and the key of the line that gave its version.
+    """Returns a chunk under lines such as `source: terms.md`, and the key of the line that gave its version.
 
     The version's value is taken out of the heading, so that a new version of the same text is the same chunk.
     """

@@ -1,4 +1,4 @@
-"""The titles that a paragraph stands under, where nothing but white space parts the passages."""
+"""Where nothing but white space parts the passages, each paragraph inherits the titles that it stands under."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ MAX_TITLES = 2048
 
 
 def is_title(paragraph: str) -> bool:
-    """Whether it is one line that only introduces the next paragraph."""
+    """A title is one line that only introduces the next paragraph."""
     return (paragraph.startswith("#") or paragraph.endswith((":", "：", "**"))) and "\n" not in paragraph
 
 

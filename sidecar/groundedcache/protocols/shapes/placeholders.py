@@ -1,4 +1,4 @@
-"""A template's pattern as tokens, and its short placeholders as regular expressions.
+"""A template's pattern is read as tokens, and its short placeholders become regular expressions.
 
 Every repeat is bounded and none is tried twice, so a search is linear in the text whatever the pattern.
 """
@@ -11,9 +11,9 @@ from typing import NamedTuple
 from groundedcache.resources.template import PLACEHOLDER
 
 PART = "\uffff"
-"""Stands between the text parts of a message, when a template reads them as one text. It is no character."""
+"""It stands between the text parts of a message, when a template reads them as one text. It is no character."""
 UNESCAPED = r"(?<![^\\]\\)"
-"""Keeps what closes a JSON string from matching inside it."""
+"""It keeps what closes a JSON string from matching inside it."""
 
 _IN_STRING = r'(?:[^"\\]|\\.){0,1024}+'
 _JSON_VALUE = rf'(?:"{_IN_STRING}"|[-+.\w]{{1,32}}+)'
@@ -32,7 +32,7 @@ _LINES = r"(?:[^\n]{1,2048}+\n){0,32}?"
 
 class Token(NamedTuple):
     name: str
-    """Empty for fixed text."""
+    """The name is empty for fixed text."""
     texts: tuple[str, ...] = ()
     """Fixed text is any one of these."""
     is_json: bool = False
@@ -59,12 +59,12 @@ def _fixed(text: str) -> list[Token]:
 
 
 def escaped(text: str) -> str:
-    """A pattern for just this text."""
+    """Returns a pattern for just this text."""
     return PLACEHOLDER.sub(lambda match: f"{{{match[0]}}}", text).replace(PART, "{part}")
 
 
 def plain(tokens: Sequence[Token]) -> str:
-    """The fixed text alone."""
+    """Returns the fixed text alone."""
     return "".join(token.texts[0] for token in tokens if token.texts)
 
 
@@ -84,7 +84,7 @@ def strength(hints: tuple[str, ...]) -> int:
 
 
 def is_loose(token: Token) -> bool:
-    """Whether only what follows it tells where it ends."""
+    """A token is loose if only what follows it tells where it ends."""
     return bool(token.name) and token.name not in _SHAPED and not token.is_json
 
 
@@ -112,7 +112,7 @@ def expression(tokens: Sequence[Token], *, groups: bool = False, until: str = ""
 
 
 def decoded(written: str) -> str | None:
-    """The inside of a JSON string, if it is one."""
+    """Decodes the inside of a JSON string, if it is one."""
     try:
         return str(json.loads(f'"{written}"'))
     except ValueError:

@@ -31,7 +31,7 @@ _MOST_MENTIONS = 16
 
 
 class Span(NamedTuple):
-    """A part of a text that is taken out of the rest."""
+    """A span is a part of a text that is taken out of the rest."""
 
     start: int
     end: int
@@ -43,9 +43,9 @@ class Fit(NamedTuple):
     spans: list[Span]
     ambiguous: bool
     opened: int = 0
-    """Where the anchor before the chunks starts."""
+    """The anchor before the chunks starts here."""
     closed: int = 0
-    """Where the one after them ends."""
+    """The anchor after them ends here."""
     open_ended: bool = False
 
     def first(self, name: str) -> Span | None:
@@ -158,7 +158,7 @@ class PromptPattern:
         return Fit(spans, ambiguous, opened, closed, open_ended)
 
     def _place(self, text: str, first: int, at: int) -> list[re.Match[str]] | None:
-        """The anchors from `first` on, each as early as it can go."""
+        """Places the anchors from `first` on, each as early as it can go."""
         matches = []
         for index, anchor in enumerate(self.anchors[first:], first):
             if not (match := anchor.search(text, at)):
@@ -192,7 +192,7 @@ class PromptPattern:
         return end - len(self.forms.trailing) * text.endswith(self.forms.trailing, start, end)
 
     def _moves(self, text: str, matches: list[re.Match[str]], at: int, open_ended: bool) -> bool:
-        """Whether an anchor that matters could also go later."""
+        """Says whether an anchor that matters could also go later."""
         anchor, match = self.anchors[at], matches[at]
         before, after = self.holes[at].name, self.holes[at + 1].name
         if after == "chunks":

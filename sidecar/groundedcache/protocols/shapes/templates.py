@@ -35,7 +35,7 @@ class Layout(NamedTuple):
 
     shape: str
     roles: tuple[str, ...]
-    """The texts that may hold its chunks."""
+    """The texts of these roles may hold its chunks."""
     pattern: PromptPattern | None
     companions: tuple[Companion, ...] = ()
     mention: str = ""

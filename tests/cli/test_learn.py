@@ -300,6 +300,11 @@ def test_what_only_looks_like_a_name_keeps_entries_apart(learn, about, values):
     assert "{ignore}" not in learned_from_one_day(learn, about, "before", values).stdout
 
 
+@pytest.mark.parametrize("about", ["Your table is reserved for {h}:30.", "Lieferung: {date}.3.2026, {h}:30"])
+def test_a_time_that_is_the_users_own_is_no_clock(learn, about):
+    assert "{clock}" not in learned_from_one_day(learn, about, "before").stdout
+
+
 def test_it_says_when_its_template_would_bring_no_hits(learn):
     def with_a_room(question, facts):
         body = app_prompts.scored_headers(question, facts)

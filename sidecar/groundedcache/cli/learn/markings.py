@@ -25,7 +25,7 @@ _MOST_MARKS, _MOST_MENTIONS, _MOST_FIELDS = 10, 12, 4
 _LONGEST_LABEL, _LONGEST_NAME = 48, 64
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|[^ ]")
 _REQUEST_ID = re.compile(r"(?:request|trace|correlation)[ _-]?id\W{1,4}$", re.IGNORECASE)
-# Each is a kind of thing that prompts say about a user, by examples. The first two kinds of each are a user's name.
+# Each is a kind of thing that prompts say about a user, by examples. The first two of each list may be marked.
 _VALUES = (
     "Maria Garcia|John Smith|Wei Zhang|Aisha Khan|Olga|David|Kenji Sato|Emma|王芳|Иван Петров",
     "Tom|Amy|Joe|Eva|Max|Lucy|Ali|Mia|Leo|Sara",
@@ -47,6 +47,13 @@ _LABELS = (
     "Company|Company name|Provider|Organisation",
     "Product|Device|Model|Product name",
     "Status|Condition|Category|Topic|Preference",
+)
+_TIMES = (
+    "Current time|Today is|It is now|Date|Now|Local time|The time is",
+    "Today is Monday|It is Friday, June|The date is Saturday the|We are now on Wednesday",
+    "Appointment|Their booking is at|Meeting|Departure",
+    "Delivery|Order placed|Payment due|Deadline|Expires",
+    "Opening hours|We close at|Last login",
 )
 
 _Place = tuple[int, int]
@@ -141,7 +148,7 @@ def _fields(texts: Sequence[str], gaps: list[list[_Place]]) -> Iterator[tuple[st
         values = [text[start:end] for text, (start, end) in zip(texts, gap, strict=True)]
         times = [_time_at(text, place) for text, place in zip(texts, gap, strict=True)]
         if all(end for _, end in times):
-            if times[0] not in clocks:
+            if times[0] not in clocks and _is_clock(first, times[0][0]):
                 clocks.add(times[0])
                 # A label ends before the date, so that it fits on other days. With none, the next line places it.
                 before, next_line = label(start_of_date(first, times[0][0])), first.find("\n", times[0][1])
@@ -163,6 +170,13 @@ def _time_at(text: str, place: _Place) -> _Place:
     while (time := time_of_day(text, at, end)) and time[1] <= place[0]:
         at = time[1]
     return time if time and time[0] < place[1] else (0, 0)
+
+
+def _is_clock(text: str, time: int) -> bool:
+    """The time of a user's appointment varies too, but it is theirs, and its label says so."""
+    sentence = re.split(r"[\n\0|。]|(?<=\w{4})[.!?] |[\"'], ", text[max(0, time - 2 * LONGEST_DATE) : time])[-1]
+    words = re.findall(r"[^\W\d]+", re.split(r"\d", sentence)[0])
+    return not words or _nearest([" ".join(words)], _TIMES) < 2
 
 
 def _are_names(label: str, values: Sequence[str]) -> bool:

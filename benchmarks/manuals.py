@@ -1,16 +1,20 @@
-"""Three real manuals, read from a folder, and model-labelled questions about them in plain words.
+"""Real manuals, read from a folder, and model-written questions about them in plain words.
 
 The manuals are not kept here. Unpack them into one folder:
 
-    pip download --no-deps --no-binary pip pip==25.2 && tar xf pip-25.2.tar.gz
-    apt-get download borgbackup-doc=1.2.4-1 debian-faq=11.1      # Debian 12
+    pip download --no-deps --no-binary pip,pytest pip==25.2 pytest==8.3.4
+    for archive in *.tar.gz; do tar xf $archive; done
+    apt-get download borgbackup-doc=1.2.4-1 debian-faq=11.1 maint-guide{,-de,-es,-ja}=1.2.53      # Debian 12
     for package in *.deb; do dpkg -x $package .; done
 
-pip's documentation is by the pip developers (MIT), Borg's by the Borg Collective (BSD-3-Clause), and the Debian
-GNU/Linux FAQ by Software in the Public Interest and its authors, under the permissive terms in its copyright file.
+pip's documentation is by the pip developers (MIT), Borg's by the Borg Collective (BSD-3-Clause), pytest's by Holger
+Krekel and others (MIT), the Debian New Maintainers' Guide by Josip Rodin, Osamu Aoki and its translators (GPL-2.0+),
+and the Debian GNU/Linux FAQ by Software in the Public Interest and its authors, under the terms in its copyright file.
 
-A passage is a paragraph. They were drawn at random, and a model wrote a question for each that said anything, avoiding
-its words. The passage's digest decides its half, so nobody chose what is held back.
+A passage is a paragraph. They were drawn at random, and a model wrote and labelled a question for each that said
+anything, avoiding its words. A model also made the translations. The ranking's weights and the planner's defaults were
+chosen on `manual_questions.tsv` and `translated_questions.tsv`. `held_back_questions.tsv`, on other manuals, was
+written before that and first run after it.
 """
 
 import gzip
@@ -20,11 +24,13 @@ from typing import NamedTuple
 
 from groundedcache.domain.digest import digest
 
-QUESTIONS = Path(__file__).with_name("manual_questions.tsv")
 FILES = {
     "pip": ("pip-25.2/docs/html", r"(topics|reference|cli|development)/.*|user_guide.rst|installation.md|getting-.*"),
     "borg": ("usr/share/doc/borgbackup/html/_sources", r"(?!changes).*"),
     "debian": ("usr/share/doc/debian/FAQ", r"debian-faq.en.txt.gz"),
+    "pytest": ("pytest-8.3.4/doc/en", r"(how-to|explanation)/.*"),
+    "maint": ("usr/share/doc/maint-guide", r"maint-guide.en.txt.gz"),
+    **{f"maint-{code}": (f"usr/share/doc/maint-guide-{code}", r"maint-guide.*txt.gz") for code in ("de", "es", "ja")},
 }
 
 
@@ -32,10 +38,8 @@ class Question(NamedTuple):
     manual: str
     passage: str
     text: str
-
-    @property
-    def is_held_back(self):
-        return int(self.passage, 16) % 2 == 1
+    language: str = ""
+    """The question's, where it is not the manual's."""
 
 
 def documents(folder, manual):
@@ -59,5 +63,6 @@ def passages(texts):
     return {digest(paragraph)[:6]: paragraph for paragraph in paragraphs}
 
 
-def questions():
-    return [Question(*line.split("\t")) for line in QUESTIONS.read_text("utf-8").splitlines()]
+def questions(name):
+    lines = Path(__file__).with_name(f"{name}_questions.tsv").read_text("utf-8").splitlines()
+    return [Question(*line.split("\t")) for line in lines]

@@ -1,92 +1,80 @@
-"""How often a compressed prefix still sends the answer, and how much of it stays cached over real edits.
+"""How often a question's whole paragraph reaches the model, and at what cost. No model answers.
 
-Cost counts cached characters at 0.1 and the rest at 1, as a share of caching the whole document.
+Cost counts cached characters at 0.1 and the rest at 1, as a share of caching the whole manual, with every route warm.
+For the manuals and the questions, see benchmarks/manuals.py.
 """
 
-import random
-import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
 import click
 
-from benchmarks.prefix_common import compiled, rows, squeezed
-from groundedcache.text.markdown import blocks, title
+from benchmarks import manuals
+from benchmarks.prefix_common import compiled, squeezed
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-def answers(name, documents, ratio):
-    kept, sent, costs = [], [], []
-    for document in documents:
-        version = compiled(document["text"], compression={"ratio": ratio}).current
-        prefix, whole = squeezed(version.text), len(squeezed(document["text"]))
-        for item in document["questions"]:
-            spans, question = [squeezed(span) for span in item.get("spans", [item["span"]])], item["question"]
-            restored = squeezed(version.restore(question))
-            kept.append(all(span in prefix for span in spans))
-            sent.append(all(span in prefix or span in restored for span in spans))
-            costs.append((0.1 * len(prefix) + len(restored) + len(question)) / (0.1 * whole + len(question)))
-    print(
-        f"{name}, {len(sent)} questions: answer in the prefix {mean(kept):.1%}, "
-        f"with restore {mean(sent):.1%}, at {mean(costs):.2f} of cache-only cost"
-    )
+SETS = {"tuned": ("manual", "translated"), "held back": ("held_back",)}
+COSTS = (0.5, 0.4, 0.33, 0.25)
 
 
-def joined(requests):
-    """One document from the passages of a workload. A span is the answer and up to 10 characters on each side."""
-    questions = []
-    for request in requests:
-        pattern = f"[^。]{{0,10}}{re.escape(request['reply'])}[^。]{{0,10}}"
-        if span := re.search(pattern, request["evidence"][0]):
-            questions.append({"question": request["question"], "span": span[0]})
-    passages = dict.fromkeys(request["evidence"][0] for request in requests)
-    return {"text": "\n\n".join(passages), "questions": questions}
+def settings():
+    """Gives the defaults, and then each method at each cost. A prefix takes two thirds of it, or the paper's half."""
+    yield "The defaults", {}
+    for ratio in (4, 5):
+        yield f"`ratio: {ratio}`", {"compression": {"ratio": ratio}}
+    for cost in COSTS:
+        for name, routes, share in (("8 routes", 8, cost * 2 / 3), ("One prefix", 1, cost / 2), ("Retrieval", 1, 0.01)):
+            restore = {"budget": (0.97 * cost - share) / 10}
+            yield name, {"compression": {"ratio": 1 / share, "routes": routes}, "restore": restore}
+        yield "One prefix, no restore", {"compression": {"ratio": 1 / cost, "routes": 1}, "restore": {"budget": 0}}
 
 
-def lookups(text):
-    """Asks by script for each table row, list item and code block: its heading, and three of its words at random."""
-    chance, heading, questions = random.Random(0), "", []
-    for block in blocks(text):
-        heading = title(block.text) if block.kind == "heading" else heading
-        words = re.findall(r"[A-Za-z]{3,}", block.text)
-        if block.kind in ("row", "item", "code") and len(words) >= 3:
-            questions.append({"question": " ".join([heading, *chance.sample(words, 3)]), "span": block.text})
-    return {"text": text, "questions": questions}
+def units_of(outline, passages):
+    """Gives, for each passage, the places of the units that hold a part of it."""
+    texts = ["".join(unit.text.split()) for unit in outline.units]
+    whole, ends = "".join(texts), list(accumulate(map(len, texts)))
+    for passage in ("".join(passage.split()) for passage in passages):
+        start = whole.index(passage)
+        yield range(bisect_right(ends, start), bisect_left(ends, start + len(passage)) + 1)
 
 
-def edits(path, ratio):
-    first, *later = dict.fromkeys(row["text"] for row in rows(path))
-    reused = {}
-    for name, remembers in (("with the boundary", True), ("compiled afresh", False)):
-        history, shares = compiled(first, compression={"ratio": ratio}), []
-        for text in later:
-            before = history.current.text
-            history = compiled(text, previous=history if remembers else None, compression={"ratio": ratio})
-            after = history.current.text
-            same = next((at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), None)
-            shares.append((min(len(before), len(after)) if same is None else same) / len(after))
-        reused[name] = f"{mean(shares):.0%} {name}"
-    print(f"{path.name}, {len(later)} edits: still cached {', '.join(reused.values())}")
+def outcomes(version, texts, asked):
+    """Says of each question whether all of its passage was sent, and what the call cost."""
+    outline, passages = version.source.outline, manuals.passages(texts)
+    whole, prefixes = sum(len(squeezed(text)) for text in texts.values()), {r: squeezed(r.text) for r in version.routes}
+    for question, places in zip(asked, units_of(outline, (passages[q.passage] for q in asked)), strict=True):
+        prefix, restored = prefixes[version.route([question.text])], squeezed(version.restore(question.text))
+        is_sent = all((text := squeezed(outline.units[at].text)) in prefix or text in restored for at in places)
+        yield is_sent, (0.1 * len(prefix) + len(restored) + len(question.text)) / (0.1 * whole + len(question.text))
+
+
+def measure(folder, sets, fields):
+    """Gives the outcomes by group of questions."""
+    groups = defaultdict(list)
+    for name in sets:
+        questions = [question for file in SETS[name] for question in manuals.questions(file)]
+        for manual in dict.fromkeys(question.manual for question in questions):
+            texts, asked = manuals.documents(folder, manual), [q for q in questions if q.manual == manual]
+            for question, found in zip(asked, outcomes(compiled(texts, **fields).current, texts, asked), strict=True):
+                kind = {"": "English", "en": "English on translated manuals"}.get(question.language, "translated")
+                groups[f"{name}, {kind}"].append(found)
+    return groups
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--documents", type=FILE, multiple=True, help="Gzipped JSON Lines of {text, questions[{question, span, spans?}]}."
-)
-@click.option("--passages", type=FILE, multiple=True, help="Likewise, of {question, evidence[], reply}.")
-@click.option("--versions", type=FILE, multiple=True, help="Likewise, of {text}, oldest first.")
-@click.option("--markdown", type=FILE, multiple=True, help="Like --versions; the last is asked about by script.")
-@click.option("--ratio", default=4.0)
-def main(documents, passages, versions, markdown, ratio):
-    for path in documents:
-        answers(path.name, rows(path), ratio)
-    for path in passages:
-        answers(path.name, [joined(rows(path))], ratio)
-    for path in markdown:
-        answers(path.name, [lookups(rows(path)[-1]["text"])], ratio)
-    for path in versions:
-        edits(path, ratio)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--held-back", is_flag=True, help="Also ask the questions that are held back. Never tune on them.")
+def main(folder, held_back):
+    for number, (name, fields) in enumerate(settings()):
+        groups = measure(folder, list(SETS)[: 1 + held_back], fields)
+        if not number:
+            titles = " | ".join(f"{title} ({len(found)})" for title, found in groups.items())
+            print(f"| Sent | Cost | {titles} |\n|{' --- |' * (2 + len(groups))}")
+        cost = mean(cost for found in groups.values() for _, cost in found)
+        shares = " | ".join(f"{mean(sent for sent, _ in found):.1%}" for found in groups.values())
+        print(f"| {name} | {cost:.2f} | {shares} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -53,6 +53,10 @@ spec:
       type: string
       jsonPath: .status.live.savings
       priority: 0
+    - name: Routes
+      type: integer
+      jsonPath: .status.routes
+      priority: 1
     - name: Cache reads
       type: integer
       jsonPath: .status.live.cacheReadTokens
@@ -155,6 +159,12 @@ spec:
                     type: string
                     description: CAPC compresses and caches, CacheOnly and QueryAware do one each, Vanilla neither. Else the
                       planner chooses.
+                  routes:
+                    type: integer
+                    maximum: 8
+                    minimum: 1
+                    description: How many prefixes to compile from documents, each on its own topics. Else as many as can
+                      stay cached.
                   keep:
                     type: object
                     properties:
@@ -206,18 +216,17 @@ spec:
                     type: number
                     maximum: 1
                     minimum: 0
-                    description: The share of the source that may be added back to each user turn; 0 adds none. Else 0.02
-                      or a little more.
+                    description: The share of the source that may be added back to each user turn; 0 adds none. Else about
+                      0.015 to 0.024.
                   match:
                     enum:
                     - Meaning
                     - Words
                     - Sentences
                     type: string
-                    description: How a turn finds dropped text in documents. Meaning also finds English that is worded differently,
-                      but each sidecar must first embed the source. Words needs no model. Sentences is Words without paragraphs
-                      or follow-ups, and is all that a 0.1.0 sidecar can do. Else Meaning up to a million characters and Words
-                      above; but a prefix that matches by Sentences, as those from 0.1.0 do, goes on doing so.
+                    description: How a turn finds text in documents. Meaning also finds other words and other languages, but
+                      each sidecar must first embed the source. Words needs no model, and Sentences is another name for it.
+                      Else Meaning up to a million characters, and Words above.
                 description: How much dropped text comes back for each question.
               planner:
                 type: object
@@ -248,8 +257,14 @@ spec:
                     maximum: 1000000000.0
                     minimum: 0
                     exclusiveMinimum: true
-                    description: The expected traffic. Without it, requests are taken to come often enough to keep the cache
-                      warm.
+                    description: The expected traffic. Else it is taken to keep one prefix warm on Anthropic, and any number
+                      on vLLM.
+                  cacheTokens:
+                    type: integer
+                    maximum: 1000000000
+                    minimum: 256
+                    description: The tokens of vLLM's KV cache that the routes may fill together. Else the context length,
+                      if that is known.
                   inputPrice:
                     type: number
                     maximum: 1000000.0
@@ -318,6 +333,12 @@ spec:
                     type: boolean
                     default: false
                     description: Send each new version to the model once, so that the first caller finds it cached.
+                  inferenceGeo:
+                    type: string
+                    minLength: 1
+                    maxLength: 512
+                    description: The `inference_geo` of pre-warming on Anthropic. Else that of the prefix's callers, and with
+                      none yet no version is pre-warmed.
                 description: How the provider's prompt cache is used.
               keepVersionsFor:
                 type: string
@@ -361,7 +382,10 @@ spec:
                 description: Estimated tokens in the source.
               prefixTokens:
                 type: integer
-                description: Estimated tokens in the prefix.
+                description: Estimated tokens in the prefix, or in the longest of the routes.
+              routes:
+                type: integer
+                description: How many prefixes a conversation's first question chooses among, if there are several.
               staticTokens:
                 type: integer
                 description: Estimated tokens in its first part, which hardly ever changes.
@@ -376,7 +400,7 @@ spec:
                 description: Estimated tokens that may be added to each user turn.
               reused:
                 type: number
-                description: The share of the prefix that was a prefix of the version before.
+                description: The share of the prefix that was a prefix of the version before, on average over the routes.
               contextTokens:
                 type: integer
                 description: The model's context length that it was planned for, if that is known.

@@ -57,7 +57,7 @@ def test_a_prefix_is_read_from_vllms_cache_and_status_says_so(real, app):
     """vLLM must run with --enable-prompt-tokens-details."""
     space = real.space
     space.apply(manifests.config_map("handbook", {"a.md": manifests.handbook()}))
-    space.apply(manifests.prefix(compression={"ratio": 4}))
+    space.apply(manifests.prefix(compression={"ratio": 4, "routes": 1}))
     space.wait(what="capc/handbook")
     for asked in (lockers.question("Alice"), "When does the parking desk at site 0 open?"):
         body = {"messages": [{"role": "user", "content": asked}], **real.fields}

@@ -82,6 +82,7 @@ RESOURCES = (
             ("Source tokens", "integer", ".status.sourceTokens", 0),
             ("Prefix tokens", "integer", ".status.prefixTokens", 0),
             ("Savings", "string", ".status.live.savings", 0),
+            ("Routes", "integer", ".status.routes", 1),
             ("Cache reads", "integer", ".status.live.cacheReadTokens", 1),
             ("Cache writes", "integer", ".status.live.cacheWriteTokens", 1),
         ],

@@ -66,7 +66,7 @@ def test_plan_prices_a_graph_with_its_files(tmp_path):
     words = ("plan", "--kind", "Graph", *tmp_path.iterdir(), "--skeleton-tokens")
     printed = run(*words, 300).stdout
     assert "of which the whole skeleton is" in printed
-    assert ["CAPC", "300", "1,000"] in [line.split()[:3] for line in printed.splitlines()]
+    assert ["CAPC", "1", "300", "1,000"] in [line.split()[:4] for line in printed.splitlines()]
     assert "compression.skeletonTokens" in run(*words, 3).stderr
 
 

@@ -21,20 +21,24 @@ async def test_what_is_shown_is_what_the_model_is_sent(serve, model, tmp_path):
     body = {"model": "m", "messages": [{"role": "user", "content": QUESTION}]}
     reply = await cache.ask(body, headers={"x-groundedcache-prefix": "shown"})
     system, turn = (message["content"] for message in model.requests[0].body["messages"])
-    assert "p0x31x6 is" in turn
+    assert "p0x31x6 is" in system + turn
     for origin in ([folder], ["-f", cache.manifests], ["--data-dir", cache.data_dir]):
-        shown = run("show", *origin)
-        assert shown.stdout == system
+        shown = run("show", *origin, "--ask", QUESTION)
+        assert shown.stdout == f"{turn}\n\n"
         assert reply.headers["x-groundedcache-prefix-version"] in shown.stderr
-        assert run("show", *origin, "--ask", QUESTION).stdout == f"{turn}\n\n"
+        assert run("show", *origin, *re.search(r"--route \d", shown.stderr)[0].split()).stdout == system
+    assert "route 1 of 8" in run("show", folder).stderr
+    assert "this prefix has 2" in run("show", folder, "--routes=2", "--route=3", fails=True).stderr
 
 
 def test_an_edit_is_shown_by_document_with_where_each_sentence_goes(tmp_path):
-    shown = run("show", write(tmp_path / "docs", EDIT), "--before", write(tmp_path / "old", FILES))
+    shown = run("show", write(tmp_path / "docs", EDIT), "--before", write(tmp_path / "old", FILES), "--routes=1")
     lines = shown.stdout.splitlines()
     assert lines[:3] == ["docs/hours.html", "  - prefix   We open at nine.", "  + prefix   We open at ten."]
     assert re.fullmatch(r"docs/plant/manual.md\n  - restore .* p0x31x6 .*\n  \+ \w+ .* z9 .*", "\n".join(lines[3:6]))
     assert re.search(r"the first \d% of the prefix is unchanged", shown.stderr)
+    routed = run("show", tmp_path / "docs", "--before", tmp_path / "old").stderr
+    assert re.search(r"\d of 8 routes are unchanged, and \d+% of their text stays cached", routed)
     assert "Nothing changed" in run("show", tmp_path / "docs", "--before", tmp_path / "docs").stderr
 
 

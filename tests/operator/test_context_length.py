@@ -6,7 +6,7 @@ import pytest
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 from groundedcache_operator.manifests.host import flagged_context
 from tests.operator.objects import handbook, policy, prefix, running_pod, workload
-from tests.packing import run
+from tests.packing import run, write
 from tests.prefix.samples import manual
 
 PREFIX = ("handbook", "CapcPrefix")
@@ -89,3 +89,9 @@ async def test_show_reads_what_the_operator_delivered(cluster, operator, tmp_pat
     shown = await asyncio.to_thread(run, "show", "--policy=chat", "--kubeconfig", tmp_path / "config", "--changes")
     assert shown.stdout == "handbook/a.md\n  - prefix   Refunds take five days.\n  + prefix   Refunds take ten days.\n"
     assert status(cluster)["version"] in shown.stderr
+
+    docs = write(tmp_path / "docs", {"a.md": "# Returns\n\nRefunds take two days."})
+    run("pack", docs, "--name=handbook", "-o", tmp_path / "manifests")
+    words = ("--policy=chat", "--kubeconfig", tmp_path / "config", "-f", tmp_path / "manifests", "--changes")
+    shown = await asyncio.to_thread(run, "show", *words)
+    assert shown.stdout == "handbook/a.md\n  - prefix   Refunds take ten days.\n  + prefix   Refunds take two days.\n"

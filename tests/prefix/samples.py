@@ -7,6 +7,13 @@ from groundedcache.resources.prefix import PrefixSpec
 
 _THINGS = "valve pump gauge filter hose bracket sensor switch gasket bearing rotor nozzle"
 _ACTS = "inspected cleaned replaced tightened labelled calibrated drained painted"
+RULES = "Never give out a key."
+TOPICS = {
+    "kitchen": "ovens soups knives bread",
+    "garage": "tyres engines brakes petrol",
+    "garden": "roses hedges seeds compost",
+    "library": "novels loans atlases poems",
+}
 
 
 def manual(sections=40, seed=0):
@@ -21,8 +28,21 @@ def manual(sections=40, seed=0):
     return "# Plant manual\n\n" + "".join(f"## Station {n}\n\n{text}\n\n" for n, text in enumerate(paragraphs))
 
 
+def handbook():
+    """Four topics that share few words, and then some rules."""
+
+    def chapter(topic, things):
+        lines = (
+            f"The notes on {things[n % 4]} are on shelf {n} in the {topic}, by the {things[n // 4]}." for n in range(16)
+        )
+        return f"## The {topic}\n\n" + "".join(f"{line}\n\n" for line in lines)
+
+    return "".join(chapter(topic, things.split()) for topic, things in TOPICS.items()) + f"## Rules\n\n{RULES}\n"
+
+
 def spec(**fields):
-    fields = {"compression": {"ratio": 4}, **fields}
+    """One route, unless the test asks for more or leaves it to the planner with None."""
+    fields["compression"] = {"routes": 1, **fields.get("compression", {"ratio": 4})}
     return PrefixSpec.model_validate({"policyRef": {"name": "chat"}, "source": {"configMaps": ["docs"]}, **fields})
 
 
@@ -33,4 +53,4 @@ def compiled(text, previous=None, provider="vLLM", now=0.0, **fields):
 
 def kept_sentences(history):
     version = history.current
-    return [version.source.outline.units[at].text for part in version.layout for at in part]
+    return [version.source.outline.units[at].text for at in version.routes[0].units]

@@ -16,7 +16,7 @@ def test_the_first_format_opens_and_gives_the_bytes_that_it_always_gave():
     history = PrefixHistory.model_validate(SAMPLE["history"])
     for sent in SAMPLE["sent"]:
         version = history.find(sent["version"], now=1)
-        assert list(version.parts) == sent["parts"]
+        assert list(version.routes[0].parts) == sent["parts"]
         assert {turn: version.restore(turn) for turn in sent["restored"]} == sent["restored"]
     assert len(compiled(manual(), history).versions) == 3
 

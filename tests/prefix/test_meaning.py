@@ -6,7 +6,6 @@ import pytest
 from groundedcache.bundle import features
 from groundedcache.bundle.model import Bundle
 from groundedcache.domain.digest import digest
-from groundedcache.models.folder import ModelError
 from groundedcache.prefix.history import PrefixHistory
 from groundedcache.prefix.restore import meanings
 from groundedcache.prefix.sources import prose
@@ -50,12 +49,15 @@ def needed(history):
     ("question", "passage"),
     [
         ("Got the flu, whom should I ring?", "before nine. A medical certificate is required from the third day."),
+        ("¿Puedo traer a mi perro?", "Animals are not permitted anywhere on the premises."),
+        ("Wann bekomme ich mein Gehalt?", "of each month. Errors are corrected in the following run."),
+        ("自転車はどこに置けますか？", "boiler house. Motorists leave their vehicles in the north yard."),
         ("Is my labrador welcome?", "Animals are not permitted anywhere on the premises."),
     ],
 )
 def test_a_question_in_other_words_gets_its_whole_paragraph(question, passage):
     version = staff()
-    assert passage not in version.text + staff(match="Sentences").restore(question)
+    assert passage not in version.text + version.restore("Who drains a leaking tank?")
     assert passage in version.restore(question)
 
 
@@ -76,7 +78,6 @@ def test_a_new_subject_owes_nothing_to_the_turn_before():
 
 def test_a_turn_that_matches_no_word_spends_the_budget():
     version = staff()
-    assert staff(match="Sentences").restore("zzzzqqq") == ""
     assert 0.7 < len(version.restore("zzzzqqq")) / version.stored.restore_characters <= 1.03
 
 
@@ -85,56 +86,46 @@ def test_a_stored_version_gives_the_bytes_that_it_always_gave():
     for case in SAMPLE["versions"]:
         version = PrefixHistory.model_validate(case["history"]).current
         assert list(version.restore_each(SAMPLE["turns"])) == case["restored"]
-    assert {text: digest(meanings.embedder().embed(text).tobytes()) for text in SAMPLE["vectors"]} == SAMPLE["vectors"]
+    embed = meanings.english_embedder().embed
+    assert {text: digest(embed(text).tobytes()) for text in SAMPLE["vectors"]} == SAMPLE["vectors"]
 
 
-def test_an_edit_embeds_only_what_it_changed(monkeypatch):
+def test_an_edit_embeds_only_what_it_changed():
     staff().prepare()
-    embedder, read = meanings.embedder(), []
-    real = embedder.embed
-    monkeypatch.setattr(embedder, "embed", lambda text: read.append(text) or real(text))
+    known = len(meanings._vector.cache)
     edited = staff(STAFF.replace("north yard", "south-west yard"))
     while edited.index_some():
         pass
-    assert ["south-west yard" in text for text in read] == [True]
+    assert len(meanings._vector.cache) == known + 1
 
 
 def test_paragraphs_past_the_bound_are_still_found_by_their_words(monkeypatch):
-    monkeypatch.setattr(meanings, "_MOST_PARAGRAPHS", 3)
+    monkeypatch.setattr(meanings, "MOST_VECTORS", 3)
     read, real = [], meanings._vector
-    monkeypatch.setattr(meanings, "_vector", lambda text: read.append(text) or real(text))
+    monkeypatch.setattr(meanings, "_vector", lambda embed, text: read.append(text) or real(embed, text))
     assert "Salaries are" in staff(f"{STAFF}\nBounded.").restore("When are salaries transferred?")
     assert len(read) == 3
 
 
 def test_a_large_source_is_embedded_only_if_asked_and_a_huge_one_never(monkeypatch):
     monkeypatch.setattr(prose, "_MOST_EMBEDDED_UNASKED", 5000)
-    assert (staff().stored.match, staff(match="Meaning").stored.match) == ("Words", "Meaning")
+    assert (staff().stored.match, staff(match="Meaning").stored.match) == ("RoutedWords", "RoutedMeaning")
     monkeypatch.setattr(prose, "_MOST_EMBEDDED", 5000)
     with pytest.raises(SourceError, match="up to 5,000; use Words"):
         staff(match="Meaning")
 
 
-def test_without_the_model_words_decide_and_the_log_says_so(monkeypatch, caplog):
-    def absent():
-        raise ModelError("cannot download")
-
-    monkeypatch.setattr(meanings, "embedder", absent)
-    assert "Salaries are" in staff(f"{STAFF}\nOffline.").restore("When are salaries transferred?")
-    assert "cannot download" in caplog.text
-
-
-def test_an_edit_asks_nothing_new_of_a_sidecar_from_the_first_release():
+def test_an_earlier_release_s_version_stays_until_an_edit_and_then_for_its_conversations():
     edited = compiled(manual(), RELEASED)
-    assert needed(edited) == []
-    assert '"match"' not in edited.model_dump_json()
+    assert needed(edited) == ["CapcPrefix restore.match RoutedMeaning"]
+    assert set(needed(edited)) <= features.known()
+    assert edited.find(RELEASED.current.version, now=1).text == RELEASED.current.text
 
 
-@pytest.mark.parametrize(("previous", "restore"), [(None, {}), (RELEASED, {"match": "Meaning"})])
-def test_a_sidecar_must_know_how_a_version_is_restored(previous, restore):
-    assert needed(compiled(manual(), previous, restore=restore)) == ["CapcPrefix restore.match Meaning"]
-    assert "CapcPrefix restore.match Meaning" in features.known()
+def test_only_an_earlier_release_s_version_opens_the_english_model(monkeypatch):
+    monkeypatch.setattr(meanings, "english_embedder", None)
+    assert "Salaries are" in staff(f"{STAFF}\nEnglish.").restore("When is pay day?")
 
 
 def test_another_way_of_restoring_is_another_version():
-    assert len({staff(match=match).version for match in ("Meaning", "Words", "Sentences")}) == 3
+    assert staff(match="Meaning").version != staff(match="Words").version == staff(match="Sentences").version

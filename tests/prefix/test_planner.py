@@ -73,3 +73,36 @@ def test_vllm_caches_whole_blocks_with_no_premium_tier_or_ttl():
 def test_overrides_replace_the_models_data():
     pricing = claude(inputPrice=7, minimumTokens=0, hitRates=[], readMultiplier=0.5)
     assert (pricing.dollars(1e6), pricing.hit_rate(2000), pricing.cached_cost(10, 1)) == (7, 1, 5)
+
+
+def routed(pricing, per_hour=None, tokens=100_000, **fields):
+    return plan(SourceSize(tokens, is_prose=True), pricing, spec(compression={"routes": None}, **fields), per_hour)
+
+
+def test_there_are_as_many_routes_as_the_traffic_keeps_warm():
+    plans = [routed(claude("claude-sonnet-5"), per_hour) for per_hour in (None, 30, 60, 200, 400, 2000)]
+    assert [each.chosen.routes for each in plans] == [1, 1, 1, 3, 6, 8]
+    assert all(each.chosen.cost <= each.options["CacheOnly"].cost / 2 for each in plans)
+    assert "planner.requestsPerHour" in plans[0].reason
+    assert routed(claude("claude-sonnet-5", ttl="1h"), 100).chosen.routes == 8
+
+
+@pytest.mark.parametrize(
+    ("planner", "per_hour", "routes"),
+    [
+        ({}, None, 8),
+        ({}, 4, 1),
+        ({"contextTokens": 131_072}, None, 5),
+        ({"contextTokens": 131_072, "cacheTokens": 500_000}, None, 8),
+        ({"cacheTokens": 30_000}, None, 1),
+        ({"optimize": "Memory"}, None, 1),
+    ],
+)
+def test_on_vllm_the_routes_fit_the_cache(planner, per_hour, routes):
+    assert routed(pricing_for("vLLM", None, "5m", Planner()), per_hour, planner=planner).chosen.routes == routes
+
+
+@pytest.mark.parametrize("model", ["claude-sonnet-5-6", "claude-opus-5-6", "claude-opus-5-5"])
+def test_documents_are_cached_whole_where_compressing_would_save_little(model):
+    assert routed(claude(model), 1000).chosen.strategy == "CacheOnly"
+    assert routed(claude(model), 1000, planner={"contextTokens": 64_000}).chosen.strategy == "CAPC"

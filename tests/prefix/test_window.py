@@ -117,13 +117,11 @@ def test_settings_that_an_older_sidecar_would_have_to_read_are_refused():
         spec(source={"kind": "RequestTools"}, planner={"optimize": "Latency"})
 
 
-def test_each_model_in_the_sdk_is_priced_or_named_as_unknown():
-    faults = {model: assumption("Anthropic", model, Planner()) for model in get_args(get_args(Model)[0])}
-    unknown = {model: fault for model, fault in faults.items() if fault}
-    assert unknown.keys() == {"claude-opus-5-6", "claude-sonnet-5-6"}
-    assert all(model in fault.message and "4,096" in fault.message for model, fault in unknown.items())
+def test_each_model_in_the_sdk_is_priced_and_another_is_named_as_unknown():
+    assert not any(assumption("Anthropic", model, Planner()) for model in get_args(get_args(Model)[0]))
+    assert all(words in assumption("Anthropic", "claude-next", Planner()).message for words in ("claude-next", "4,096"))
     given = Planner.model_validate({"readMultiplier": 0.05, "minimumTokens": 512})
-    assert assumption("Anthropic", "claude-opus-5-6", given) is assumption("vLLM", "qwen", Planner()) is None
+    assert assumption("Anthropic", "claude-next", given) is assumption("vLLM", "qwen", Planner()) is None
 
 
 def test_a_prefix_follows_the_table_when_a_release_prices_its_model():

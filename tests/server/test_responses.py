@@ -246,7 +246,9 @@ async def test_the_judge_asks_in_the_same_protocol(serve, model):
 
 
 async def test_a_prefix_goes_into_the_instructions_and_restored_text_before_the_question(serve, model):
-    cache = await serve(config_map("docs", {"manual.md": manual()}), prefix("docs", ["docs"], compression={"ratio": 4}))
+    cache = await serve(
+        config_map("docs", {"manual.md": manual()}), prefix("docs", ["docs"], compression={"routes": 1})
+    )
     said = [{"role": "user", "content": [{"type": "input_text", "text": "What about p0x31x5?"}]}]
     body, named = {"model": "m", "instructions": "Be brief.", "input": said}, {"x-groundedcache-prefix": "docs"}
     assert [(await respond(cache, body, **named)).outcome for _ in range(2)] == ["miss", "hit"]
@@ -261,7 +263,7 @@ async def test_a_prefix_goes_into_the_instructions_and_restored_text_before_the_
 async def test_a_prefix_stays_out_of_the_input_that_a_stored_response_passes_on(serve, model):
     cache = await serve(config_map("docs", {"manual.md": manual()}), prefix("docs", ["docs"]))
     await respond(cache, body := in_a_developers_message(QUESTION), **{"x-groundedcache-prefix": "docs"})
-    assert "Station 0" in model.asked[0]["instructions"]
+    assert "## Station" in model.asked[0]["instructions"]
     assert model.asked[0]["input"][0] == body["input"][0]
 
 

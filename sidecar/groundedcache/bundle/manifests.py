@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -61,13 +61,15 @@ class _Loader(yaml.CSafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
-def read_manifests(files: Mapping[str, bytes]) -> Manifests:
-    """Takes the one policy, and the prefixes, ConfigMaps and Secret in its namespace. Other kinds are passed over."""
-    found = [
-        (where, _validated(_Resource, document, where, ""))
-        for name, data in files.items()
-        for where, document in _wanted(name, _documents(name, data))
-    ]
+def read_manifests(files: Mapping[str, bytes], applied: Callable[[], list[Any]] = list) -> Manifests:
+    """Takes the one policy, and the prefixes, ConfigMaps and Secret in its namespace. Other kinds are passed over.
+
+    Files that hold no policy are laid over what is `applied` already.
+    """
+    wanted = [found for name, data in files.items() for found in _wanted(name, _documents(name, data))]
+    if all(document["kind"] != POLICY for _, document in wanted):
+        wanted = [*_wanted("the cluster", applied()), *wanted]
+    found = [(where, _validated(_Resource, document, where, "")) for where, document in wanted]
     policies = [(where, resource) for where, resource in found if resource.kind == POLICY]
     if len(policies) != 1:
         raise ManifestError(f"exactly one {POLICY} is needed, and there are {len(policies)} in {', '.join(files)}")

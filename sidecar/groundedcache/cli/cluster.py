@@ -70,6 +70,20 @@ class Cluster:
             raise ClickException(f"the operator has not yet written a bundle for the policy {self.name}")
         return {name: base64.b64decode(data) for slot in found.items for name, data in (slot.binary_data or {}).items()}
 
+    def applied(self) -> list[dict[str, Any]]:
+        """Returns the policy, its prefixes and the namespace's own ConfigMaps, as manifests."""
+        listed: Any = client.CustomObjectsApi(client.ApiClient(self._settings)).list_namespaced_custom_object
+        with self._explained("the prefixes and their ConfigMaps"):
+            prefixes = listed(GROUP, "v1alpha1", self.namespace, "capcprefixes", _request_timeout=_CALL_SECONDS)
+            core = self._core()
+            found = core.list_namespaced_config_map(self.namespace, _request_timeout=_CALL_SECONDS)
+        config_maps = map(core.api_client.sanitize_for_serialization, found.items)
+        return [
+            self.policy(),
+            *(prefix for prefix in prefixes["items"] if prefix["spec"]["policyRef"]["name"] == self.name),
+            *(config_map | {"apiVersion": "v1", "kind": "ConfigMap"} for config_map in config_maps),
+        ]
+
     def pods(self) -> list[str]:
         """Names the pods that may hold entries, ready or not."""
         selector = f"{GROUP}/policy={self.name}"

@@ -49,7 +49,7 @@ def command(paths: tuple[Path, ...], upstream: str | None, picture: Path | None,
 def _describe(planned: PrefixPlan, size: SourceSize, pricing: Pricing, requests_per_hour: float | None) -> str:
     traffic = f"{requests_per_hour:g} requests an hour" if requests_per_hour else "enough to keep the cache warm"
     price = "" if pricing.input_price is None else f"${pricing.input_price:g} a million tokens, "
-    header = ["Strategy", "Prefix", "Restored", "Hit rate", "Cost a call", "Of vanilla"]
+    header = ["Strategy", "Routes", "Prefix", "Restored", "Hit rate", "Cost a call", "Of vanilla"]
     if pricing.input_price is not None:
         header.append("$ a month" if requests_per_hour else "$ a 1,000")
     calls = requests_per_hour * _HOURS_A_MONTH if requests_per_hour else 1000
@@ -78,6 +78,7 @@ def _row(option: Option, pricing: Pricing, vanilla: float, calls: float) -> list
     dollars = pricing.dollars(option.cost * calls)
     return [
         option.strategy,
+        str(option.routes),
         f"{option.prefix_tokens:,}",
         f"{option.restore_tokens:,}",
         "-" if option.hit_rate is None else f"{option.hit_rate:.1%}",

@@ -13,7 +13,7 @@ from groundedcache.cli.pack.walking import default_name, read_folder
 from groundedcache.cli.terminal import INPUT_FILE
 from groundedcache.resources import errors
 from groundedcache.resources.policy import Provider
-from groundedcache.resources.prefix import Goal, PrefixSpec
+from groundedcache.resources.prefix import MOST_ROUTES, Goal, PrefixSpec
 
 FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
@@ -30,10 +30,10 @@ _OPTIONS = (
     click.option("--provider", type=_one_of("vLLM", "Anthropic"), help="Else by the model."),
     click.option("--optimize", type=_one_of(*get_args(Goal)), help="What to save. Else Cost."),
     click.option("--context-tokens", type=int, help="The model's context length, which the prefix is made to fit."),
-    click.option(
-        "--requests-per-hour", type=click.FloatRange(0, 1e9, min_open=True), help="Else the cache stays warm."
-    ),
+    click.option("--requests-per-hour", type=click.FloatRange(0, 1e9, min_open=True), help="The traffic to plan for."),
     click.option("--ratio", type=click.FloatRange(1, 100), help="Else the planner chooses."),
+    click.option("--routes", type=click.IntRange(1, MOST_ROUTES), help="How many prefixes. Else the planner chooses."),
+    click.option("--cache-tokens", type=int, help="The tokens of vLLM's KV cache that the routes may fill."),
     click.option("--skeleton-tokens", type=int, help="The budget for a graph's skeleton. Else the planner chooses."),
     click.option("--restore-budget", type=click.FloatRange(0, 1), help="A share of the source. Else it is planned."),
     click.option("--ttl", type=click.Choice(["5m", "1h"]), help="Of Anthropic's cache. Else 5m."),
@@ -52,13 +52,14 @@ def spec_from(given: Mapping[str, Any]) -> tuple[PrefixSpec, Provider]:
         "requestsPerHour": given["requests_per_hour"],
         "optimize": given["optimize"],
         "contextTokens": given["context_tokens"],
+        "cacheTokens": given["cache_tokens"],
     }
     from_file = _planner_fields(given["planner_file"]) if given["planner_file"] else {}
     fields = {
         "policyRef": {"name": "none"},
         "source": {"kind": given["kind"], "configMaps": ["files"]},
         "model": given["model"],
-        "compression": {"ratio": given["ratio"], "skeletonTokens": given["skeleton_tokens"]},
+        "compression": {"ratio": given["ratio"], "routes": given["routes"], "skeletonTokens": given["skeleton_tokens"]},
         "restore": {"budget": given["restore_budget"]},
         "promptCache": {"ttl": given["ttl"]},
         "planner": from_file | {field: value for field, value in planner.items() if value is not None},

@@ -1,19 +1,20 @@
-"""AdaptiveCacheBoundary: the order of the prefix's units, such that edits leave its start alone.
+"""AdaptiveCacheBoundary: the units of each route and their order, such that edits leave its start alone.
 
 Each unit is followed from version to version by its content, to learn how often it changes.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
 
 from groundedcache.prefix.outline import Outline
 from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, price_of
-from groundedcache.prefix.render import render
+from groundedcache.prefix.render import render, skipped
 from groundedcache.prefix.salience import salience
 from groundedcache.prefix.selection import Budget, Selection
+from groundedcache.prefix.topics import affinities
 from groundedcache.text.tokens import weight
 
 Layout = tuple[list[int], list[int], list[int]]
@@ -21,6 +22,8 @@ Layout = tuple[list[int], list[int], list[int]]
 
 _SLACK_PERCENT = 4
 """How far edits may take a prefix over its budget before units that are cached have to go."""
+_TOPIC_WEIGHT = 2
+"""What a standard deviation of affinity adds to the logarithm of a paragraph's odds."""
 _LAST = 10**9
 WINDOW = 40
 """Edits that are remembered."""
@@ -62,10 +65,16 @@ class Mutations:
         return Mutations(self.edits + 1, changes)
 
 
-def lay_out(outline: Outline, budget: Budget | None, mutations: Mutations) -> Layout:
-    """A layout that owes nothing to the last one. A budget of None keeps every unit."""
-    settled, dynamic = _parted(sorted(Selection(outline, _by_merit(outline, mutations), budget).units), mutations)
-    return settled, [], dynamic
+def lay_out(outline: Outline, budget: Budget | None, mutations: Mutations, routes: int = 1) -> list[Layout]:
+    """Gives layouts that owe nothing to the last ones. A budget of None keeps every unit."""
+    layouts: list[Layout] = []
+    for ranked in _rankings(outline, mutations, routes):
+        chosen = sorted(Selection(outline, ranked, budget).units)
+        if budget:  # What is never dropped opens every route, so that they share it in the cache.
+            chosen.sort(key=lambda at: not outline.units[at].required)
+        settled, dynamic = _parted(chosen, mutations)
+        layouts.append((settled, [], dynamic))
+    return [layout for at, layout in enumerate(layouts) if layout not in layouts[:at]]
 
 
 def lay_out_again(
@@ -73,27 +82,78 @@ def lay_out_again(
     budget: Budget | None,
     mutations: Mutations,
     old: Outline,
-    before: Layout,
+    before: Sequence[Layout],
     matches: Mapping[int, int],
-) -> Layout:
-    """Survivors keep their place, and what is new or changes often goes last."""
+) -> list[Layout] | None:
+    """Survivors keep their place, and what is new or changes often goes last. It gives None if too much has changed."""
+    survivors = [_survivors(outline, layout, matches) for layout in before]
+    has_new_rules = any(old.units[was].required != outline.units[at].required for was, at in matches.items())
+    is_rewritten = 2 * sum(len(static) for static, _, _ in survivors) < sum(len(static) for static, _, _ in before)
+    if is_rewritten or 2 * len(matches) < len(outline) or (budget and has_new_rules):
+        return None
+    rankings = _rankings(outline, mutations, len(before), [set(chain(*layout)) for layout in survivors])
+    layouts = []
+    for earlier, left, ranked in zip(before, survivors, rankings, strict=True):
+        if budget is None:
+            layouts.append(_ordered(outline, set(ranked), mutations, left, render(old, earlier[0])))
+        elif _written(outline, left) == _written(old, earlier) and _needs_nothing(outline, left, budget, mutations):
+            layouts.append(left)  # The edit is not in this route, so its cache and its answers all stay.
+        else:
+            shown = old.shown(chain(*earlier))
+            marked = {matches.get(at) for at, gap in skipped(old, earlier[0]) if not shown.issuperset(gap)}
+            layouts.append(_mended(outline, budget, mutations, left, ranked, marked, render(old, earlier[0])))
+    return layouts
+
+
+def _survivors(outline: Outline, layout: Layout, matches: Mapping[int, int]) -> Layout:
     static, quasi, dynamic = (
-        [matches[at] for at in part if at in matches and not outline.is_label(matches[at])] for part in before
+        [matches[at] for at in part if at in matches and not outline.is_label(matches[at])] for part in layout
     )
-    if 2 * len(static) < len(before[0]) or 2 * len(matches) < len(outline):
-        return lay_out(outline, budget, mutations)
-    survivors, old_static = (static, quasi, dynamic), render(old, before[0])
-    ranked = _by_merit(outline, mutations)
-    if budget is None:
-        return _ordered(outline, set(ranked), mutations, survivors, old_static)
+    return static, quasi, dynamic
+
+
+def _written(outline: Outline, layout: Layout) -> list[str]:
+    shown = outline.shown(chain(*layout))
+    return [render(outline, part, shown) for part in layout]
+
+
+def _needs_nothing(outline: Outline, layout: Layout, budget: Budget, mutations: Mutations) -> bool:
+    """Says whether it has all that is required, about what the budget allows, and no dynamic unit that has settled."""
+    held = set(chain(*layout))
+    selection = Selection(outline, sorted(held), budget.scaled(100 + _SLACK_PERCENT))
+    is_full = selection.units.keys() == held and selection.fills(budget.scaled(100 - 3 * _SLACK_PERCENT))
+    return is_full and all(mutations.tier(at) == Tier.DYNAMIC for at in layout[2])
+
+
+def _mended(
+    outline: Outline,
+    budget: Budget,
+    mutations: Mutations,
+    left: Layout,
+    ranked: list[int],
+    marked: Container[int | None],
+    old_static: str,
+) -> Layout:
+    """A mark that came or went would lose the cache from there on. So of the static part's gaps, one that followed a
+    `marked` unit keeps something left out, and any other has all its units sent later."""
+    held, fillers, left_out = outline.shown(chain(*left)), [], set()
+    for after, gap in skipped(outline, left[0]):
+        units = [at for at in gap if not outline.is_label(at)]
+        if after in marked:
+            left_out.update([at for at in units if at not in held][-1:])
+        else:
+            fillers += units
+    ranked = [at for at in ranked if at not in left_out]
     fresh = [at for at in Selection(outline, ranked, budget).units if mutations.changes.get(at, 0) & 1]
 
     def within(percent: int) -> Layout:
-        selection = Selection(outline, chain(*survivors, fresh), budget.scaled(percent + _SLACK_PERCENT))
+        selection = Selection(
+            outline, chain(left[0], fillers, *left[1:], fresh), budget.scaled(percent + _SLACK_PERCENT)
+        )
         room = budget.scaled(percent - _SLACK_PERCENT)
         for at in ranked:
             selection.add(at, room)
-        return _ordered(outline, set(selection.units), mutations, survivors, old_static)
+        return _ordered(outline, set(selection.units), mutations, left, old_static)
 
     layout = within(100)
     # Moved units repeat their headings, which selection cannot foresee.
@@ -102,8 +162,18 @@ def lay_out_again(
     return within(100 - overhead) if overhead > 0 else layout
 
 
-def _by_merit(outline: Outline, mutations: Mutations) -> list[int]:
-    """Every unit worth sending, the likeliest paragraphs first. What changes often is left to restore."""
+def _rankings(
+    outline: Outline, mutations: Mutations, routes: int, before: Sequence[set[int]] = ()
+) -> Iterator[list[int]]:
+    """Gives, for each route, every unit worth sending: the likeliest paragraphs on its topic first."""
+    merits = _merits(outline, mutations)
+    for affinity in affinities(outline, routes, before):
+        worth = {at: merit + _TOPIC_WEIGHT * affinity[at] for at, merit in merits.items()}
+        yield sorted(worth, key=worth.__getitem__, reverse=True)
+
+
+def _merits(outline: Outline, mutations: Mutations) -> dict[int, int]:
+    """Gives the odds that each unit is asked about, for its length. What changes often is left to restore."""
     scores, seen = salience(outline), set()
     merit = [-_LAST // 2] * len(outline)
     for units in paragraphs_of(outline):
@@ -118,7 +188,7 @@ def _by_merit(outline: Outline, mutations: Mutations) -> list[int]:
         elif text in seen:
             merit[at] -= log(4)
         seen.add(text)
-    return sorted(candidates, key=lambda at: -merit[at])
+    return {at: merit[at] for at in candidates}
 
 
 def _ordered(outline: Outline, chosen: set[int], mutations: Mutations, before: Layout, old_static: str) -> Layout:

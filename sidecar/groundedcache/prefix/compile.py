@@ -2,20 +2,20 @@
 
 import sys
 from collections.abc import Mapping
-from os.path import commonprefix
 
 from groundedcache.domain.digest import digest
 from groundedcache.prefix.boundary import Layout, Mutations, align, lay_out, lay_out_again
 from groundedcache.prefix.history import PrefixHistory, is_kept
 from groundedcache.prefix.outline import Outline
 from groundedcache.prefix.planner import PrefixPlan
+from groundedcache.prefix.render import NOTICE
 from groundedcache.prefix.selection import Budget, Selection
 from groundedcache.prefix.sources import KINDS
-from groundedcache.prefix.version import Page, PrefixVersion, StoredVersion, paginate, to_runs
+from groundedcache.prefix.version import Page, PrefixVersion, StoredVersion, paginate, still_cached, to_runs
 from groundedcache.resources.policy import Provider
-from groundedcache.resources.prefix import FIRST_MATCH, Compilation, Match, PrefixSpec
+from groundedcache.resources.prefix import FIRST_MATCH, Compilation, PrefixSpec
 from groundedcache.resources.spec import seconds
-from groundedcache.text.tokens import PARTS, estimate_tokens
+from groundedcache.text.tokens import PARTS, estimate_tokens, weight
 
 MOST_VERSIONS = 64
 MOST_OLD_BYTES = 8 * 2**20
@@ -53,22 +53,24 @@ def compile_prefix(
     before = PrefixVersion(previous.versions[0], previous.pages) if previous else None
     if ranked is None:
         alike = (previous, before) if previous and before and before.kind == kind else None
-        layout, mutations = _arrange(outline, planned, tokens, text, alike)
+        layouts, mutations = _arrange(outline, planned, tokens, text, alike)
     else:
         # It owes nothing to earlier versions, so that the same source always gives the same bytes.
         budget = Budget(chosen.prefix_tokens * PARTS, sys.maxsize, 0)
         kept = Selection(outline, ranked, budget).units if chosen.prefix_tokens < tokens else range(len(outline))
-        layout, mutations = (sorted(kept), [], []), Mutations(0, {})
+        layouts, mutations = [(sorted(kept), [], [])], Mutations(0, {})
 
     pages = paginate(outline.units)
+    first, *others = ((to_runs(static), to_runs(quasi), to_runs(dynamic)) for static, quasi, dynamic in layouts)
     stored = StoredVersion(
         version="",
         kind=kind,
         pages=tuple(name for name, _ in pages),
-        parts=(to_runs(layout[0]), to_runs(layout[1]), to_runs(layout[2])),
+        parts=first,
+        other_routes=tuple(others),
         restore_characters=sum(outline.lengths) * chosen.restore_tokens // max(1, tokens),
         ttl=None if chosen.hit_rate is None else spec.prompt_cache.ttl,
-        match=source.match(spec.restore.match or _inherited(before)) if chosen.restore_tokens else FIRST_MATCH,
+        match=source.match(spec.restore.match) if chosen.prefix_tokens < tokens else FIRST_MATCH,
     )
     # A catalogue is the same however its files are written, so only its units name the version.
     origin = text if ranked is None else kind
@@ -86,41 +88,37 @@ def compile_prefix(
         changes=tuple(mutations.changes.items()),
         keep_seconds=seconds(spec.keep_versions_for),
         prewarm_model=spec.model if spec.prompt_cache.prewarm else None,
+        prewarm_region=spec.prompt_cache.inference_geo,
+        routes=chosen.routes,
         pricing=pricing,
-        compilation=_report(
-            stored.version, list(map(source.write, layout)), planned, tokens, before.text if before else ""
-        ),
+        compilation=_report(PrefixVersion(stored, dict(pages)), planned, tokens, before),
     )
     return _pruned(history, now)
 
 
-def _inherited(before: PrefixVersion | None) -> Match | None:
-    """Sidecars outlive an upgrade of the operator, and an edit must not give them a version that they would refuse."""
-    restored = before and before.kind == "Documents" and before.stored.restore_characters
-    return FIRST_MATCH if before and restored and before.stored.match == FIRST_MATCH else None
-
-
 def _arrange(
     outline: Outline, planned: PrefixPlan, tokens: int, text: str, alike: tuple[PrefixHistory, PrefixVersion] | None
-) -> tuple[Layout, Mutations]:
+) -> tuple[list[Layout], Mutations]:
     chosen, budget, unchanged = planned.chosen, None, Mutations(0, {})
     if chosen.prefix_tokens < tokens:
-        characters = sum(outline.lengths) * chosen.prefix_tokens // tokens
-        budget = Budget(chosen.prefix_tokens * PARTS, characters, min(planned.floor, chosen.prefix_tokens) * PARTS)
+        room = max(1, chosen.prefix_tokens * PARTS - weight(NOTICE))
+        characters = sum(outline.lengths) * chosen.prefix_tokens // tokens - len(NOTICE)
+        budget = Budget(room, characters, min(planned.floor * PARTS - weight(NOTICE), room), marks=True)
     if alike is None:
-        return lay_out(outline, budget, unchanged), unchanged
+        return lay_out(outline, budget, unchanged, chosen.routes), unchanged
     previous, before = alike
-    matches = align(before.source.outline, outline)
+    old, matches = before.source.outline, align(before.source.outline, outline)
     mutations = Mutations(previous.edits, dict(previous.changes))
     if text != previous.source:
-        mutations = mutations.after_edit(matches, len(before.source.outline), len(outline))
+        mutations = mutations.after_edit(matches, len(old), len(outline))
     if chosen.hit_rate is None or (budget is None and tokens <= max(_SHORT_TOKENS, planned.floor)):
-        return lay_out(outline, budget, unchanged), mutations
+        return lay_out(outline, budget, unchanged, chosen.routes), mutations
+    # At another ratio, trimming or padding the old layouts would favour one end of the source.
     kept_before = previous.compilation.prefix_tokens / previous.compilation.source_tokens
-    if not 0.75 < kept_before * tokens / chosen.prefix_tokens < 1.25:
-        # Another ratio: trimming or padding the old layout would favour one end of the source.
-        return lay_out(outline, budget, mutations), mutations
-    return lay_out_again(outline, budget, mutations, before.source.outline, before.layout, matches), mutations
+    is_alike = 0.8 < kept_before * tokens / chosen.prefix_tokens < 1.2 and previous.routes == chosen.routes
+    layouts = [route.layout for route in before.routes]
+    mended = lay_out_again(outline, budget, mutations, old, layouts, matches) if is_alike else None
+    return mended or lay_out(outline, budget, mutations, chosen.routes), mutations
 
 
 def _pruned(history: PrefixHistory, now: float) -> PrefixHistory:
@@ -140,25 +138,24 @@ def _pruned(history: PrefixHistory, now: float) -> PrefixHistory:
     return PrefixHistory(**fields | {"versions": versions, "pages": pages})
 
 
-def _report(version: str, parts: list[str], planned: PrefixPlan, tokens: int, before: str) -> Compilation:
-    text = "".join(parts)
-    static, quasi, dynamic = map(estimate_tokens, parts)
+def _report(new: PrefixVersion, planned: PrefixPlan, tokens: int, before: PrefixVersion | None) -> Compilation:
+    static, quasi, dynamic = max((list(map(estimate_tokens, route.parts)) for route in new.routes), key=sum)
     total, restored = static + quasi + dynamic, planned.chosen.restore_tokens
     sent = total + restored if planned.chosen.strategy == "QueryAware" else total
-    reused = len(commonprefix([before, text]))  # noqa: RUF071 (not paths)
     return Compilation.model_validate(
         {
-            "version": version,
+            "version": new.version,
             "strategy": planned.chosen.strategy,
             "reason": planned.reason,
             "ratio": round(tokens / max(1, sent), 2) if tokens else 1.0,
             "sourceTokens": tokens,
             "prefixTokens": total,
+            "routes": len(new.routes) if new.routes[1:] else None,
             "staticTokens": static,
             "quasiTokens": quasi,
             "dynamicTokens": dynamic,
             "restoreTokens": restored,
             "contextTokens": planned.window.context if planned.window else None,
-            "reused": round(reused / max(1, len(text)), 3),
+            "reused": round(still_cached(before, new), 3) if before else 0,
         }
     )

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from groundedcache.domain.usage import Usage
 from groundedcache.prefix.pricing import Pricing
-from groundedcache.prefix.version import Page, PrefixVersion, StoredVersion
+from groundedcache.prefix.version import BY_WORDS, Page, PrefixVersion, StoredVersion
 from groundedcache.resources.prefix import Compilation
 
 FORMAT = 1
@@ -55,6 +55,9 @@ class PrefixHistory(BaseModel):
     """`Mutations.changes` of the current version."""
     keep_seconds: float
     prewarm_model: str | None
+    prewarm_region: str | None = Field(default=None, exclude_if=lambda region: region is None)
+    routes: int = Field(default=1, exclude_if=lambda routes: routes == 1)
+    """How many were planned. A short source may have fewer, as those that come out alike are one."""
     pricing: Pricing
     compilation: Compilation
 
@@ -71,6 +74,9 @@ class PrefixHistory(BaseModel):
 
     def find(self, version: str, now: float) -> PrefixVersion | None:
         """The version of that name, unless it was replaced too long ago."""
+        if (name := version.removesuffix(BY_WORDS)) != version and not name.endswith(BY_WORDS):
+            found = self.find(name, now)
+            return found and found.by_words
         for stored in self.versions:
             if stored.version == version and is_kept(stored, self.keep_seconds, now):
                 return self.current if stored.replaced is None else _held(self._open(stored))

@@ -4,7 +4,7 @@ A unit is never shown without its ancestors (its document, headings, table heade
 reading, from selection to restore, knows only this tree.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -85,6 +85,22 @@ class Outline:
     def shown(self, units: Iterable[int]) -> set[int]:
         """These units and their ancestors."""
         return {step for at in units for step in self.path(at)}
+
+    def gaps_opened(self, added: Collection[int], shown: Container[int]) -> int:
+        """Says how many more stretches of omitted units follow shown ones once these are `added`. It may be fewer."""
+        opened = sum(at + 1 not in added and at + 1 not in shown and not self.ends_document(at) for at in added)
+        return opened - sum(at - 1 in shown and not self.ends_document(at - 1) for at in added)
+
+    def ends_document(self, at: int) -> bool:
+        return at + 1 == len(self) or self.parents[at + 1] < 0
+
+    def owners(self, groups: Iterable[Iterable[int]]) -> list[int]:
+        """Gives the number of the group that each unit is in, or -1."""
+        owners = [-1] * len(self)
+        for number, units in enumerate(groups):
+            for at in units:
+                owners[at] = number
+        return owners
 
     def is_label(self, at: int) -> bool:
         """Whether a unit only introduces others, and so is not worth sending alone."""

@@ -8,7 +8,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from groundedcache.prefix.outline import Gap, Outline, Role
+from groundedcache.text.markdown import title
 
+_MARKUP = re.compile(r"https?://[!-~]+|[`*=~#|_]+|[-+^]{3,}")
+_LONGEST_TITLES, _LONGEST_TEXT = 150, 1500
 _LONGEST = 1200
 _PLAIN_WORD = re.compile(r"(?<![^ \n])[A-Za-z\x80-\U0010ffff][a-z'\x80-\U0010ffff]*+[,.:;?!]?(?![^ \n])")
 _FULL_LENGTH = 150
@@ -32,13 +35,24 @@ def paragraphs_of(outline: Outline) -> list[list[int]]:
     return [list(units) for _, units in groupby(body, paragraph_numbers(outline).__getitem__)]
 
 
+def titled(outline: Outline, units: Sequence[int]) -> str:
+    """Gives the units' plain text after their last two headings, which often hold its subject."""
+    above = [outline.units[at].text for at in outline.path(units[0]) if outline.units[at].role == Role.HEADING]
+    titles = " ".join(map(title, above[-2:]))[-_LONGEST_TITLES:]
+    return plain(" ".join([titles, *(outline.units[at].text for at in units)]))[:_LONGEST_TEXT]
+
+
+def plain(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", text).split())
+
+
 def odds_of(outline: Outline, paragraph: Sequence[int]) -> int:
     """Whole sentences of plain words come before markup, code and labels."""
     text = " ".join(outline.units[at].text for at in paragraph)
     length = sum(outline.lengths[at] for at in paragraph)
-    plain = sum(len(word) + 1 for word in _PLAIN_WORD.findall(text))
+    in_words = sum(len(word) + 1 for word in _PLAIN_WORD.findall(text))
     shortfall = log(_FULL_LENGTH) - log(min(length, _FULL_LENGTH))
-    return 1800 * plain // (length + 20) - shortfall * (1 if text.endswith((".", "!", "。")) else 3)
+    return 1800 * in_words // (length + 20) - shortfall * (1 if text.endswith((".", "!", "。")) else 3)
 
 
 def price_of(characters: int) -> int:

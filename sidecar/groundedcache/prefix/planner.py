@@ -1,15 +1,23 @@
-"""Chooses the strategy, the ratio and the restore budget from the source's size, the prices and the model's context."""
+"""Chooses the strategy, the routes, the ratio and the restore budget from the source, traffic, prices and memory."""
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from groundedcache.prefix.pricing import Pricing
 from groundedcache.prefix.window import MARGIN, Window, is_whole, window_of
-from groundedcache.resources.prefix import Goal, PrefixSpec, Restore, Strategy
+from groundedcache.resources.prefix import MOST_ROUTES, Goal, PrefixSpec, Restore, Strategy
 
 DEFAULT_RATIO = 4
 """The planner goes no further by itself: cost alone would drop everything."""
+ROUTED_RATIO, _ROUTED_RESTORE = 3, 0.014
+"""Where a question chooses its prefix, a cached token finds more answers than its price in restored text would."""
+_WARM_REQUESTS = 5
+"""A route stays warm if this many requests come in the cache's lifetime: under 1% of them then find it cold."""
+_VLLM_LIFETIME = 3600
+"""Seconds. vLLM keeps a prefix until it needs the memory, so this is an assumption."""
+_CHEAP_READS = 0.06
+"""Where a cached token costs less than this, compressing saves under two fifths of a small bill, and risks answers."""
 SHORTEST_PREFIX = 256
 """Tokens. Below this there is nothing worth saving, whatever the provider caches."""
 
@@ -33,6 +41,7 @@ class Option:
     """None if the prefix is not cached."""
     cost: float
     """Of one call, in tokens at the uncached input price."""
+    routes: int = 1
 
     @property
     def tokens(self) -> int:
@@ -55,11 +64,13 @@ class SourceSize:
     """If only a part may be cached, that part. The rest is sent by restore alone."""
     definitions: tuple[int, int] | None = None
     """If restore sends whole definitions and not sentences, the least and the most that it needs."""
+    is_prose: bool = False
+    """Whether it is documents, which can be routed."""
 
     def counted(self, tokens: int) -> "SourceSize":
         """In proportion to a real tokenizer's count of the whole."""
         skeleton = self.skeleton and self.skeleton * tokens // self.tokens
-        return SourceSize(tokens, self.required * tokens // self.tokens, skeleton, self.definitions)
+        return replace(self, tokens=tokens, required=self.required * tokens // self.tokens, skeleton=skeleton)
 
 
 @dataclass(frozen=True)
@@ -75,16 +86,60 @@ class PrefixPlan:
 
 
 def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None) -> PrefixPlan:
+    """Takes as many routes as stay warm, fit the memory, and cost under half of plain caching or what one would."""
+    single = _plan(size, pricing, spec, requests_per_hour, 1, DEFAULT_RATIO)
+    if not size.is_prose or single.chosen.strategy != "CAPC" or single.chosen.prefix_tokens >= size.tokens:
+        return single
+    if wanted := spec.compression.routes:
+        return _plan(size, pricing, spec, requests_per_hour, wanted, ROUTED_RATIO) if wanted > 1 else single
+    most, limit = _warm_routes(pricing, spec, requests_per_hour)
+    memory = spec.planner.cache_tokens or (single.window.context if single.window and not pricing.ttl_seconds else None)
+    ceiling = max(single.options["CacheOnly"].cost / 2, single.chosen.cost * 1.01)
+    for routes in range(most, 1, -1):
+        for ratio in (ROUTED_RATIO, DEFAULT_RATIO):
+            routed = _plan(size, pricing, spec, requests_per_hour, routes, ratio)
+            capc = routed.options["CAPC"]
+            if memory and size.required + routes * (capc.prefix_tokens - size.required) > memory:
+                why = f"more would not fit in {memory:,} tokens of cache (planner.cacheTokens)"
+            elif capc.cost > ceiling or routed.chosen != capc:
+                why = "more would cost too much in cold writes"
+            else:
+                return _explained(routed, limit)
+        limit = why
+    return _explained(single, limit)
+
+
+def _warm_routes(pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None) -> tuple[int, str]:
+    """Gives the most routes that the traffic and the goal allow, and the reason that there are no more."""
+    if spec.planner.optimize == "Memory":
+        return 1, "more would take more memory"
+    if requests_per_hour is None:
+        # Where cold writes are charged for, guessing wrong would cost more than not compressing at all.
+        return (1, "more need planner.requestsPerHour") if pricing.ttl_seconds else (MOST_ROUTES, "")
+    routes = int(requests_per_hour * (pricing.ttl_seconds or _VLLM_LIFETIME) / 3600 / _WARM_REQUESTS)
+    return min(routes, MOST_ROUTES), "more would not stay warm at this traffic" * (routes < MOST_ROUTES)
+
+
+def _explained(planned: PrefixPlan, limit: str) -> PrefixPlan:
+    routes = f"{planned.chosen.routes} routes" if planned.chosen.routes > 1 else "one route"
+    return replace(planned, reason=f"{planned.reason}; it has {routes}, as {limit}") if limit else planned
+
+
+def _plan(
+    size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None, routes: int, usual_ratio: int
+) -> PrefixPlan:
     def option(strategy: Strategy, prefix: int, restored: int) -> Option:
-        rate = pricing.hit_rate(prefix, requests_per_hour) if strategy in ("CAPC", "CacheOnly") else None
+        count = routes if strategy == "CAPC" else 1
+        traffic = requests_per_hour and requests_per_hour / count
+        rate = pricing.hit_rate(prefix, traffic) if strategy in ("CAPC", "CacheOnly") else None
         cost = prefix if rate is None else pricing.cached_cost(prefix, rate)
         if strategy == "Vanilla" and pricing.caches_unmarked:
             cost = pricing.cached_cost(prefix, pricing.hit_rate(prefix, requests_per_hour))
-        return Option(strategy, prefix, restored, rate, cost + restored)
+        return Option(strategy, prefix, restored, rate, cost + restored, count)
 
     tokens, compression = size.tokens, spec.compression
     floor = max(SHORTEST_PREFIX, math.ceil(pricing.minimum_tokens * MARGIN))
-    ratio = compression.ratio or min(DEFAULT_RATIO, pricing.tier_bound(tokens))
+    ratio = compression.ratio or min(usual_ratio, pricing.tier_bound(tokens))
     share = math.ceil(tokens / ratio)
     prefix = min(tokens, max(share, floor, size.required))
     if size.skeleton:
@@ -97,14 +152,17 @@ def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour
         share = prefix = tokens if tokens <= wanted else min(wanted, size.skeleton)
     cache_only = option("CacheOnly", tokens, 0)
     headroom = _COST_CEILING * cache_only.cost - option("CAPC", prefix, 0).cost
-    restored = _restore_tokens(tokens, spec.restore, headroom) if prefix < tokens else 0
+    least_share = _ROUTED_RESTORE if routes > 1 else _USUAL_RESTORE
+    restored = _restore_tokens(tokens, spec.restore, max(headroom, tokens * least_share)) if prefix < tokens else 0
     if size.definitions and restored and spec.restore.budget is None:
         least, most = size.definitions
         restored = min(max(restored, least), most, tokens - prefix)
     window, usual_size = window_of(spec, pricing), prefix + restored
     room = window.room if window and not is_whole(spec) else sys.maxsize
     if usual_size > room:
-        prefix, restored = _fitted(size, prefix, restored or _restore_tokens(tokens, spec.restore, 0), room)
+        prefix, restored = _fitted(
+            size, prefix, restored or _restore_tokens(tokens, spec.restore, tokens * least_share), room
+        )
     whole = [cache_only, option("Vanilla", tokens, 0)]
     # The first of equals wins, and a source that is cached anyway needs none of the request's markers.
     candidates = [*(whole[::-1] if pricing.caches_unmarked else whole), option("CAPC", prefix, restored)]
@@ -117,7 +175,7 @@ def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour
     else:
         candidates.append(option("QueryAware", tokens, 0))
     options = {candidate.strategy: candidate for candidate in candidates}
-    chosen, reason = _choose(options, spec, floor, room)
+    chosen, reason = _choose(options, spec, floor, room, is_prose=size.is_prose)
     if size.skeleton and compression.skeleton_tokens and prefix < tokens and not compression.strategy:
         chosen, reason = options["CAPC"], "the skeleton's budget is set in the spec"
     if window and chosen.tokens > window.room:
@@ -139,14 +197,15 @@ def _fitted(size: SourceSize, prefix: int, restored: int, room: int) -> tuple[in
     return prefix, restored if prefix < size.tokens else 0
 
 
-def _restore_tokens(tokens: int, restore: Restore, headroom: float) -> int:
+def _restore_tokens(tokens: int, restore: Restore, wanted: float) -> int:
     if restore.budget is not None:
         return math.ceil(tokens * restore.budget)
-    wanted = min(max(headroom, tokens * _USUAL_RESTORE), tokens * _MOST_RESTORE)
-    return min(max(int(wanted), _RESTORE_TOKENS[0]), _RESTORE_TOKENS[1])
+    return min(max(int(min(wanted, tokens * _MOST_RESTORE)), _RESTORE_TOKENS[0]), _RESTORE_TOKENS[1])
 
 
-def _choose(options: dict[Strategy, Option], spec: PrefixSpec, floor: int, room: int) -> tuple[Option, str]:
+def _choose(
+    options: dict[Strategy, Option], spec: PrefixSpec, floor: int, room: int, *, is_prose: bool
+) -> tuple[Option, str]:
     capc, cache_only = options["CAPC"], options["CacheOnly"]
     compression, goal, tokens = spec.compression, spec.planner.optimize, cache_only.tokens
     if compression.strategy:
@@ -154,13 +213,16 @@ def _choose(options: dict[Strategy, Option], spec: PrefixSpec, floor: int, room:
     if tokens <= min(floor, room):
         cheaper = cache_only if compression.ratio else min(cache_only, options["Vanilla"], key=lambda o: o.cost)
         return cheaper, f"the source is left whole: at about {tokens:,} tokens it is within the floor of {floor:,}"
-    if compression.ratio:
-        return capc if capc.prefix_tokens < tokens else cache_only, "the ratio is set in the spec"
+    if compression.ratio or (is_prose and (compression.routes or 1) > 1):
+        setting = "the ratio is" if compression.ratio else "the routes are"
+        return capc if capc.prefix_tokens < tokens else cache_only, f"{setting} set in the spec"
     fitting = [option for option in options.values() if option.tokens <= room] or [capc]
     best = min(fitting, key=lambda option: option.spends(goal))
     if goal != "Cost" or tokens > room:
         aim = {"Cost": "costs least", "Latency": "leaves the fewest tokens to compute", "Memory": "takes least memory"}
         return best, f"{'the whole source is too long, and of the rest ' * (tokens > room)}it {aim[goal]}"
+    if is_prose and best is capc and cache_only.cost < _CHEAP_READS * tokens:
+        return cache_only, "cached tokens are so cheap that compressing would save little, and could drop an answer"
     if best.strategy == "Vanilla" and best.cost == cache_only.cost and best.cost < tokens:
         return best, "the tools are taken to be cached with no marker, and compressing them would cost more"
     share = f"an estimated {best.cost / cache_only.cost:.0%} of the cost of plain caching"

@@ -69,6 +69,8 @@ CLAUDE = {
     "claude-mythos-5-1": Pricing(input_price=10, read_multiplier=0.025, minimum_tokens=512),
     "claude-fable-5": Pricing(input_price=10, minimum_tokens=512),
     "claude-mythos-5": Pricing(input_price=10, minimum_tokens=512),
+    "claude-opus-5-6": Pricing(input_price=4, read_multiplier=0.05, minimum_tokens=512),
+    "claude-sonnet-5-6": Pricing(input_price=2, read_multiplier=0.05, minimum_tokens=512),
     "claude-opus-5-5": Pricing(input_price=4, read_multiplier=0.05, minimum_tokens=512),
     "claude-sonnet-5-5": Pricing(input_price=2, read_multiplier=0.05, minimum_tokens=512),
     "claude-haiku-5-5": Pricing(input_price=0.1, minimum_tokens=512),
@@ -82,7 +84,8 @@ CLAUDE = {
     "claude-sonnet-4-5": Pricing(input_price=3, minimum_tokens=1024),
     "claude-haiku-4-5": Pricing(input_price=1, minimum_tokens=4096),
 }
-"""From Anthropic's pages on pricing and prompt caching. Haiku 5.5's price is for prompts of up to 100,000 tokens."""
+"""From Anthropic's pages on pricing and prompt caching. Haiku 5.5's price is for prompts of up to 100,000 tokens.
+The 5.6 models' reads and floors are not confirmed, and are taken to be those of 5.5."""
 _OTHER_CLAUDE = Pricing(minimum_tokens=4096)
 """The highest floor of any, so that the prefix is cached whichever model reads it."""
 _VLLM = Pricing(minimum_tokens=16, block_tokens=16)

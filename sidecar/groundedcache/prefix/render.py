@@ -5,18 +5,27 @@ Stored versions hold units and not text, so these bytes are part of the stored f
 
 import html
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Container, Iterable, Iterator
+from itertools import pairwise, takewhile
 
 from groundedcache.prefix.outline import Gap, Outline, Role
 
+MARK = "[…]"
+MARK_LENGTH = len(MARK) + 1
+NOTICE = (
+    f"The references are excerpts: {MARK} marks text that was left out, and whole documents may be missing. "
+    "If a count, a full list or an absence depends on what you cannot see, say so.\n\n"
+)
 _SEPARATORS = ("", " ", "\n", "\n\n")
 _OWN_TAG = re.compile(r"<(?=[\s/]*+reference)", re.IGNORECASE)
 
 
-def render(outline: Outline, order: Iterable[int]) -> str:
-    """The units in the order given, each under its own document, headings and table header."""
-    return "".join(wrap(outline.units[run[0]].text, _body(outline, run[1:])) for run in _runs(outline, order))
+def render(outline: Outline, order: Iterable[int], shown: Container[int] | None = None) -> str:
+    """Writes the units in the order given, each under its own document, headings and table header.
+
+    With `shown`, which is all that the model is sent, a mark stands wherever other units are left out.
+    """
+    return "".join(wrap(outline.units[run[0]].text, _body(outline, run, shown)) for run in _runs(outline, order))
 
 
 def wrap(name: str, text: str) -> str:
@@ -39,11 +48,33 @@ def _runs(outline: Outline, order: Iterable[int]) -> Iterator[list[int]]:
         yield run
 
 
-def _body(outline: Outline, run: list[int]) -> str:
-    parts = [outline.units[at].text for at in run[:1]]
+def _body(outline: Outline, run: list[int], shown: Container[int] | None) -> str:
+    parts: list[str] = []
     for before, at in pairwise(run):
         gap = max(outline.gaps[before + 1 : at + 1])
         if outline.units[before].role == Role.ROW and outline.units[at].role != Role.ROW:
             gap = Gap.PARAGRAPH
+        if shown is not None and _omits(outline, before, at, shown):
+            # It takes a line of its own, except between two sentences of one paragraph.
+            gap = max(gap, Gap.SPACE)
+            parts += ("\n" if gap >= Gap.LINE else " ", MARK)
         parts += (_SEPARATORS[gap], outline.units[at].text)
-    return "".join(parts)
+    if shown is not None and _omits(outline, run[-1], len(outline), shown):
+        parts += ("\n", MARK)
+    return "".join(parts[1:])
+
+
+def _omits(outline: Outline, after: int, before: int, shown: Container[int]) -> bool:
+    return any(at not in shown for at in _between(outline, after, before))
+
+
+def _between(outline: Outline, after: int, before: int) -> Iterator[int]:
+    """Gives the units between these two, as far as the end of the first one's document."""
+    return takewhile(lambda at: outline.parents[at] >= 0, range(after + 1, before))
+
+
+def skipped(outline: Outline, order: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+    """Gives each unit that `render` writes, with those that it then passes over. A mark stands for any not shown."""
+    for run in _runs(outline, order):
+        for after, before in pairwise([*run, len(outline)]):
+            yield after, list(_between(outline, after, before))

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from groundedcache.prefix.outline import Outline, Role
-from groundedcache.prefix.render import wrap
+from groundedcache.prefix.render import MARK, MARK_LENGTH, wrap
 from groundedcache.text.tokens import PARTS, weight
 
 _TAG = wrap("", "")
+_MARK_WEIGHT = weight(f"{MARK}\n")
 
 
 class Budget(NamedTuple):
@@ -17,9 +18,11 @@ class Budget(NamedTuple):
     characters: int
     least_weight: int
     """The provider's floor, which overrides the other two."""
+    marks: bool = False
+    """Whether omissions are marked, which takes room too."""
 
     def scaled(self, percent: int) -> "Budget":
-        return Budget(self.weight * percent // 100, self.characters * percent // 100, self.least_weight)
+        return self._replace(weight=self.weight * percent // 100, characters=self.characters * percent // 100)
 
 
 class Selection:
@@ -27,7 +30,7 @@ class Selection:
 
     def __init__(self, outline: Outline, candidates: Iterable[int] = (), budget: Budget | None = None) -> None:
         """Takes each candidate that fits. A budget of None takes them all."""
-        self._outline = outline
+        self._outline, self._marks = outline, bool(budget and budget.marks)
         self._shown: set[int] = set()
         self._characters = 0
         self.weight = 0
@@ -43,6 +46,11 @@ class Selection:
     def tokens(self) -> int:
         return -(-self.weight // PARTS)
 
+    def fills(self, budget: Budget) -> bool:
+        return self.weight >= budget.least_weight and (
+            self.weight >= budget.weight or self._characters >= budget.characters
+        )
+
     def add(self, at: int, budget: Budget | None) -> None:
         """Does nothing if the unit does not fit."""
         outline, heavier, longer = self._outline, self.weight, self._characters
@@ -51,6 +59,9 @@ class Selection:
             heavier, longer = heavier + outline.weights[step], longer + outline.lengths[step]
             if outline.units[step].role == Role.DOCUMENT:
                 heavier, longer = heavier + weight(_TAG), longer + len(_TAG)
+        if self._marks:
+            marks = outline.gaps_opened(path, self._shown)
+            heavier, longer = heavier + marks * _MARK_WEIGHT, longer + marks * MARK_LENGTH
         if (
             budget is None
             or not path

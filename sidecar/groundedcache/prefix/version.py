@@ -7,6 +7,8 @@ and every other page is shared with the versions before.
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, takewhile
+from os.path import commonprefix
 from typing import Any
 
 import orjson
@@ -15,15 +17,19 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from groundedcache.domain.digest import digest
 from groundedcache.prefix.boundary import Layout
 from groundedcache.prefix.outline import Unit
+from groundedcache.prefix.render import NOTICE, render
 from groundedcache.prefix.sources import KINDS
 from groundedcache.prefix.sources.catalogue import Catalogue
 from groundedcache.prefix.sources.kind import AnySource, Restorer
-from groundedcache.resources.prefix import FIRST_MATCH, Match, SourceKind, Ttl
+from groundedcache.resources.prefix import FIRST_MATCH, ROUTED, SourceKind, StoredMatch, Ttl
 
 Page = tuple[Unit, ...]
 Runs = tuple[tuple[int, int], ...]
 """Whole numbers as (start, count) pairs."""
 
+BY_WORDS = "-words"
+"""Ends the name of a version as it is served by a replica whose embedder could not be opened."""
+_WITHOUT_MODEL = {"RoutedMeaning": "RoutedWords", "Meaning": "Words"}
 _USUAL_UNITS, _MOST_UNITS = 48, 512
 
 
@@ -40,8 +46,10 @@ class StoredVersion(BaseModel):
     """Of its cache markers. None asks for no markers."""
     replaced: float | None = None
     """When the next version took over."""
-    match: Match = Field(default=FIRST_MATCH, exclude_if=lambda match: match == FIRST_MATCH)
-    """How documents are restored. A sidecar that does not know it refuses the bundle."""
+    match: StoredMatch = Field(default=FIRST_MATCH, exclude_if=lambda match: match == FIRST_MATCH)
+    """How documents are written and restored. A sidecar that does not know it refuses the bundle."""
+    other_routes: tuple[tuple[Runs, Runs, Runs], ...] = Field(default=(), exclude_if=lambda routes: not routes)
+    """The `parts` of each route after the first."""
 
     @field_validator("kind", mode="before")
     @classmethod
@@ -49,6 +57,29 @@ class StoredVersion(BaseModel):
         if kind not in tuple(KINDS):
             raise ValueError(f"this release does not know prefixes of kind {kind}; raise spec.sidecar.revision")
         return kind
+
+
+class Route:
+    """One of a version's prefixes: the text that a conversation starts with."""
+
+    def __init__(self, source: AnySource, layout: Layout, *, is_excerpt: bool) -> None:
+        self.layout, self.units = layout, list(chain(*layout))
+        self.opening = ""
+        """The start of the static part: the text that is never dropped, which every route shares."""
+        if is_excerpt:
+            outline, (static, quasi, dynamic) = source.outline, layout
+            kept = list(takewhile(lambda at: outline.units[at].required, static))
+            opening, shown = NOTICE + render(outline, kept, outline.shown(kept)), outline.shown(self.units)
+            rest, *later = (render(outline, part, shown) for part in (static[len(kept) :], quasi, dynamic))
+            self.opening, parts = opening if kept else "", [opening + rest, *later]
+        else:
+            parts = list(map(source.write, layout))
+        self.parts = tuple(parts)
+        """The static, quasi-static and dynamic text. Any may be empty."""
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.parts)
 
 
 class PrefixVersion:
@@ -59,6 +90,8 @@ class PrefixVersion:
         self.version, self.kind, self.ttl = stored.version, stored.kind, stored.ttl
         self.in_tools, self.per_request = KINDS[self.kind].in_tools, KINDS[self.kind].per_request
         self.is_prepared = False
+        self.regions: dict[str, None] = {}
+        """The `inference_geo` with which callers have sent it to Anthropic, or "" for none. Pre-warming follows it."""
         self._restorer: Restorer | None = None
 
     @cached_property
@@ -66,29 +99,33 @@ class PrefixVersion:
         return KINDS[self.kind]([unit for page in self.stored.pages for unit in self._pages[page]])
 
     @cached_property
-    def layout(self) -> Layout:
-        static, quasi, dynamic = (
-            [at for start, n in runs for at in range(start, start + n)] for runs in self.stored.parts
-        )
-        return static, quasi, dynamic
+    def routes(self) -> list[Route]:
+        stored = self.stored
+        layouts = ((_from_runs(a), _from_runs(b), _from_runs(c)) for a, b, c in (stored.parts, *stored.other_routes))
+        return [Route(self.source, layout, is_excerpt=stored.match in ROUTED) for layout in layouts]
 
-    @cached_property
-    def parts(self) -> tuple[str, ...]:
-        """The static, quasi-static and dynamic text. Any may be empty."""
-        return tuple(map(self.source.write, self.layout))
-
-    @cached_property
+    @property
     def text(self) -> str:
-        return "".join(self.parts)
+        """That of the first route, which is the only one unless documents are routed."""
+        return self.routes[0].text
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        """Of a prefix of tools."""
-        return Catalogue(self.source.outline, self._kept)
+        """The tools of a prefix of tools."""
+        return Catalogue(self.source.outline, self.routes[0].units)
+
+    @cached_property
+    def by_words(self) -> "PrefixVersion":
+        """The same prefixes, chosen and restored with no model. A conversation that begins with it must keep it."""
+        match = _WITHOUT_MODEL.get(self.stored.match, self.stored.match)
+        stored = self.stored.model_copy(update={"version": self.version + BY_WORDS, "match": match})
+        twin = PrefixVersion(stored, self._pages)
+        twin.regions = self.regions
+        return twin
 
     def index_some(self) -> bool:
-        """Does a short part of what makes `prepare` long, and says whether more is left."""
-        return bool(self.stored.restore_characters) and self._indexed().index_some()
+        """Does a short part of what makes `prepare` long, and says whether more is left. It raises ModelError."""
+        return bool(self.stored.restore_characters or self.stored.other_routes) and self._indexed().index_some()
 
     def prepare(self) -> None:
         """Does now what the first request would otherwise wait for."""
@@ -97,28 +134,39 @@ class PrefixVersion:
         _ = (self.catalogue.tools, self.catalogue.identities) if self.in_tools else self.text, self.restore("warm")
         self.is_prepared = True
 
+    def route(self, turns: Sequence[str]) -> Route:
+        """Gives the prefix of the conversation that has these user turns. Only the first of them counts."""
+        return self.routes[self._number(turns)]
+
     def restore(self, turn: str) -> str:
-        """The dropped text that best matches a user's first turn, or nothing. Always the same for the same turn."""
+        """Gives the dropped text that best matches a user's first turn, which is always the same for the same turn."""
         return next(self.restore_each([turn]))
 
-    def restore_each(self, turns: Iterable[str], without: Collection[str] = ()) -> Iterator[str]:
-        """For the turns of one conversation. What a turn gets never depends on those after it.
+    def restore_each(self, turns: Sequence[str], without: Collection[str] = ()) -> Iterator[str]:
+        """Restores the turns of one conversation. What a turn gets never depends on those after it.
 
         `without` names tools that are not to be described.
         """
         if not self.stored.restore_characters:
             return ("" for _ in turns)
-        return self._indexed().restore_each(turns, without)
+        return self._indexed().restore_each(turns, without, self._number(turns))
+
+    def _number(self, turns: Sequence[str]) -> int:
+        return self._indexed().route(turns[0]) if turns and self.stored.other_routes else 0
 
     def _indexed(self) -> Restorer:
         # Not a cached_property, which on Python 3.11 would hold one lock for all versions while this one is indexed.
-        stored = self.stored
-        self._restorer = self._restorer or self.source.restorer_by(stored.match, self._kept, stored.restore_characters)
+        if not self._restorer:
+            routes = [route.units for route in self.routes]
+            self._restorer = self.source.restorer(self.stored.match, routes, self.stored.restore_characters)
         return self._restorer
 
-    @property
-    def _kept(self) -> list[int]:
-        return [at for part in self.layout for at in part]
+
+def still_cached(old: PrefixVersion, new: PrefixVersion) -> float:
+    """Gives the share of the new routes' text that starts an old one. A cache is lost from the first changed byte."""
+    olds = [route.text for route in old.routes]
+    shared = (max(len(commonprefix([text, route.text])) for text in olds) for route in new.routes)  # noqa: RUF071
+    return sum(shared) / max(1, sum(len(route.text) for route in new.routes))
 
 
 def paginate(units: Sequence[Unit]) -> list[tuple[str, Page]]:
@@ -140,3 +188,7 @@ def to_runs(numbers: Iterable[int]) -> Runs:
         else:
             runs.append((number, 1))
     return tuple(runs)
+
+
+def _from_runs(runs: Runs) -> list[int]:
+    return [at for start, count in runs for at in range(start, start + count)]

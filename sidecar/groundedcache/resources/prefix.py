@@ -11,8 +11,12 @@ Strategy = Literal["CAPC", "CacheOnly", "QueryAware", "Vanilla"]
 SourceKind = Literal["Documents", "Tools", "RequestTools", "Graph"]
 Goal = Literal["Cost", "Latency", "Memory"]
 Match = Literal["Meaning", "Words", "Sentences"]
-FIRST_MATCH: Match = "Sentences"
-"""The one way of restoring that 0.1.0 had. Its versions do not name it."""
+StoredMatch = Literal["RoutedMeaning", "RoutedWords", "Meaning", "Words", "Sentences"]
+"""How a stored version is written and restored. The last three are as earlier releases compiled documents."""
+ROUTED = ("RoutedMeaning", "RoutedWords")
+FIRST_MATCH: StoredMatch = "Sentences"
+"""That of a version which names none: tools, a graph, documents that are sent whole, and all that 0.1.0 stored."""
+MOST_ROUTES = 8
 Ttl = Literal["5m", "1h"]
 Phrase = Annotated[str, Field(min_length=1, max_length=512)]
 
@@ -52,6 +56,8 @@ class Compression(Spec):
     """Source tokens for each token of the prefix, as far as the model's floor and context allow. Else it is planned."""
     strategy: Strategy | None = None
     """CAPC compresses and caches, CacheOnly and QueryAware do one each, Vanilla neither. Else the planner chooses."""
+    routes: int | None = Field(default=None, ge=1, le=MOST_ROUTES)
+    """How many prefixes to compile from documents, each on its own topics. Else as many as can stay cached."""
     keep: Keep = Keep()
     """Rules and instructions that are never dropped, whatever the ratio."""
     skeleton_tokens: int | None = Field(default=None, ge=64, le=100_000_000)
@@ -60,12 +66,11 @@ class Compression(Spec):
 
 class Restore(Spec):
     budget: Share | None = None
-    """The share of the source that may be added back to each user turn; 0 adds none. Else 0.02 or a little more."""
+    """The share of the source that may be added back to each user turn; 0 adds none. Else about 0.015 to 0.024."""
     match: Match | None = None
-    """How a turn finds dropped text in documents. Meaning also finds English that is worded differently, but each
-    sidecar must first embed the source. Words needs no model. Sentences is Words without paragraphs or follow-ups, and
-    is all that a 0.1.0 sidecar can do. Else Meaning up to a million characters and Words above; but a prefix that
-    matches by Sentences, as those from 0.1.0 do, goes on doing so."""
+    """How a turn finds text in documents. Meaning also finds other words and other languages, but each sidecar must
+    first embed the source. Words needs no model, and Sentences is another name for it. Else Meaning up to a million
+    characters, and Words above."""
 
 
 class HitRate(Spec):
@@ -85,7 +90,9 @@ class Planner(Spec):
     reserve_tokens: int | None = Field(default=None, ge=0, le=100_000_000)
     """The part of the context left to the caller's messages and the answer. Else a quarter, up to 32,768."""
     requests_per_hour: float | None = Field(default=None, gt=0, le=1e9)
-    """The expected traffic. Without it, requests are taken to come often enough to keep the cache warm."""
+    """The expected traffic. Else it is taken to keep one prefix warm on Anthropic, and any number on vLLM."""
+    cache_tokens: int | None = Field(default=None, ge=256, le=1_000_000_000)
+    """The tokens of vLLM's KV cache that the routes may fill together. Else the context length, if that is known."""
     input_price: float | None = Field(default=None, ge=0, le=1e6)
     """US dollars for a million uncached input tokens. Overrides the model's."""
     read_multiplier: Share | None = None
@@ -107,6 +114,9 @@ class PromptCache(Spec):
     """How long Anthropic keeps the prefix after its last use. vLLM keeps it until it needs the memory."""
     prewarm: bool = False
     """Send each new version to the model once, so that the first caller finds it cached."""
+    inference_geo: Phrase | None = None
+    """The `inference_geo` of pre-warming on Anthropic. Else that of the prefix's callers, and with none yet no version
+    is pre-warmed."""
 
 
 class PrefixSpec(Spec):
@@ -161,7 +171,9 @@ class Compilation(Spec):
     source_tokens: int
     """Estimated tokens in the source."""
     prefix_tokens: int
-    """Estimated tokens in the prefix."""
+    """Estimated tokens in the prefix, or in the longest of the routes."""
+    routes: int | None = Field(default=None, exclude_if=lambda routes: routes is None)
+    """How many prefixes a conversation's first question chooses among, if there are several."""
     static_tokens: int
     """Estimated tokens in its first part, which hardly ever changes."""
     quasi_tokens: int
@@ -171,6 +183,6 @@ class Compilation(Spec):
     restore_tokens: int
     """Estimated tokens that may be added to each user turn."""
     reused: float
-    """The share of the prefix that was a prefix of the version before."""
+    """The share of the prefix that was a prefix of the version before, on average over the routes."""
     context_tokens: int | None = Field(default=None, exclude_if=lambda tokens: tokens is None)
     """The model's context length that it was planned for, if that is known."""

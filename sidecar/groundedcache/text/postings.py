@@ -4,6 +4,7 @@ Scores are whole numbers, so that every replica ranks alike. A BM25 library's ar
 order of near ties, may differ between CPUs and releases. Stored prefixes are restored by them, so they never change.
 """
 
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -88,3 +89,9 @@ def best_first(values: Numbers, among: NDArray[np.bool_]) -> list[int]:
     places = np.flatnonzero(among)
     best: list[int] = places[np.argsort(-values[places], kind="stable")].tolist()
     return best
+
+
+def standardised(values: Numbers) -> Numbers:
+    """Gives each value in thousandths of a standard deviation from the mean."""
+    centred: Numbers = values - values.sum() // max(1, len(values))
+    return 1000 * centred // max(1, math.isqrt(int(centred @ centred) // max(1, len(values))))

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.anthropic_simulation import SimulatedAnthropic
-from groundedcache.prefix.serve.apply import warm_request
+from groundedcache.prefix.serve.prewarm import warm_requests
+from groundedcache.prefix.serve.workers import add_prefix
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.openai import OPENAI
 from tests.prefix.at_once import apply_prefix
@@ -82,13 +83,13 @@ def test_no_marker_where_none_is_wanted(strategy, provider):
 
 
 def test_in_the_simulation_warming_and_the_static_part_save_the_write():
-    first, second = edited(promptCache={"prewarm": True})
+    first, second = edited(promptCache={"prewarm": True, "inferenceGeo": "us"})
     cache = SimulatedAnthropic(MODEL)
 
     def usage(history, now):
         return cache.bill(apply_prefix(history.current, ANTHROPIC, {"messages": [QUESTION]}, "Anthropic"), now).usage
 
-    _, warming = warm_request(first, "Anthropic")
+    [(_, warming)] = warm_requests(first, "Anthropic")
     static = first.report().static_tokens
     assert warming["max_tokens"] == 0
     assert cache.bill(warming, 0).usage.cache_write_tokens == static
@@ -99,9 +100,9 @@ def test_in_the_simulation_warming_and_the_static_part_save_the_write():
 
 
 def test_nothing_is_warmed_unless_asked_for_and_cacheable():
-    assert warm_request(HISTORIES["5m"][0], "Anthropic") is None
+    assert not warm_requests(HISTORIES["5m"][0], "vLLM")
     short = compiled("Too short.", provider="Anthropic", model=MODEL, promptCache={"prewarm": True})
-    assert warm_request(short, "Anthropic") is None
+    assert not warm_requests(short, "vLLM")
 
 
 def test_what_is_restored_to_one_request_is_bounded(monkeypatch):
@@ -109,3 +110,35 @@ def test_what_is_restored_to_one_request_is_bounded(monkeypatch):
     _, *turns = apply_prefix(VERSION, OPENAI, {"messages": [QUESTION] * 5000}, "vLLM")["messages"]
     assert turns[0] != QUESTION
     assert turns[20:] == [QUESTION] * 4980
+
+
+async def test_on_anthropic_a_version_is_warmed_only_where_callers_have_sent_it():
+    def edit(number, previous):
+        fields = {"promptCache": {"prewarm": True}, "compression": {"routes": 2}, "restore": {"match": "Words"}}
+        return compiled(f"{manual()}Edition {number}.", previous, provider="Anthropic", model=MODEL, **fields)
+
+    def regions(history):
+        return [body.get("inference_geo") for _, body in warm_requests(history, "Anthropic")]
+
+    async def ask(history, **fields):
+        body = {"messages": [QUESTION], **fields}
+        await add_prefix(history.current, ANTHROPIC, body, "Anthropic", body)
+
+    first = edit(1, None)
+    assert regions(first) == []
+    await ask(first)
+    second = edit(2, first)
+    assert regions(second) == [None, None]
+    await ask(second, inference_geo="us")
+    await ask(second)
+    third = edit(3, second)
+    assert regions(third) == ["us", "us"]
+    del first, second
+    assert regions(edit(4, third)) == ["us", "us"]
+
+
+def test_the_block_that_vllm_drops_stays_first():
+    system = [block("x-anthropic-billing-header: cch=1f2e"), block("Be brief.")]
+    sent = apply_prefix(VERSION, ANTHROPIC, {"system": system, "messages": [QUESTION]}, "vLLM")["system"]
+    assert [sent[0], sent[-1]] == system
+    assert "".join(part["text"] for part in sent[1:-1]) == VERSION.text

@@ -15,7 +15,7 @@ OLD_LINE = "The Harbour Gate closes at 21:30."
 
 def source(line, **fields):
     text = manual().replace("## Station 0\n\n", f"## Station 0\n\n{line} ")
-    return config_map("docs", {"manual.md": text}), prefix("docs", ["docs"], compression={"ratio": 4}, **fields)
+    return config_map("docs", {"manual.md": text}), prefix("docs", ["docs"], **{"compression": {"ratio": 4}} | fields)
 
 
 @pytest.mark.parametrize("by", ["pin", "echo"])
@@ -59,7 +59,7 @@ async def test_a_conversation_keeps_its_bytes_across_replicas_and_an_edit(spawn,
 
 async def test_each_new_version_is_warmed_with_the_bytes_that_callers_will_send(serve, model):
     for count, line in enumerate((OLD_LINE, "The gate never closes."), 1):
-        sidecar = await serve(*source(line, model="m", promptCache={"prewarm": True}))
+        sidecar = await serve(*source(line, model="m", promptCache={"prewarm": True}, compression={"routes": 1}))
         await eventually(lambda count=count: len(model.requests) == count)
     body = {"model": "m", "messages": [{"role": "user", "content": "Hi"}]}
     await sidecar.ask(body, headers={"x-groundedcache-prefix": "docs"})

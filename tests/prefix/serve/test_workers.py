@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from groundedcache.prefix.history import PrefixHistory
-from groundedcache.prefix.restore import by_definition, by_meaning, memo, word_index
+from groundedcache.prefix.restore import by_definition, by_paragraph, memo, word_index
 from groundedcache.prefix.serve import toolbox, workers
 from groundedcache.protocols.anthropic import ANTHROPIC
 from tests.prefix.agent_samples import catalogue, code_base
@@ -58,10 +58,10 @@ def reloaded(history):
     return PrefixHistory.model_validate_json(history.model_dump_json())
 
 
-@pytest.mark.parametrize("module", [by_meaning, by_definition])
+@pytest.mark.parametrize("module", [by_paragraph, by_definition])
 async def test_each_turn_of_a_long_chat_is_ranked_once(spy, text, module):
     graph = {"kind": "Graph", "configMaps": ["code"]}
-    version = (compiled(text) if module is by_meaning else compiled(code_base(11), source=graph)).current
+    version = (compiled(text) if module is by_paragraph else compiled(code_base(11), source=graph)).current
     version.prepare()
     ranked = spy(module, "asked_in")
     sent = [await send(version, chat(turns)) for turns in range(1, 31)]
@@ -74,7 +74,8 @@ async def test_each_turn_of_a_long_chat_is_ranked_once(spy, text, module):
 
 async def test_the_memo_keeps_versions_apart(text):
     for day in ("Monday", "Friday"):
-        version = compiled(f"{text}\n\nthe zeppelin leaves on {day.lower()}", compression={"ratio": 20}).current
+        line = f"the zeppelin, which carries the crew and the tools to the far site, leaves on {day.lower()}"
+        version = compiled(f"{text}\n\n{line}", compression={"ratio": 20}).current
         assert day.lower() in str((await send(version, chat(1, "zeppelin")))["messages"])
 
 
@@ -90,7 +91,7 @@ async def test_a_short_chat_does_not_wait_for_the_whole_of_a_long_one(spy, text,
     version = compiled(text).current
     version.prepare()
     monkeypatch.setattr(workers, "SLICE_SECONDS", 0)
-    ranked = spy(by_meaning, "asked_in")
+    ranked = spy(by_paragraph, "asked_in")
     await asyncio.gather(send(version, chat(50)), send(version, chat(1, "valve")))
     assert [turn.startswith("valve") for _, (turn,) in ranked].index(True) == 1
 

@@ -1,9 +1,7 @@
-"""What differs between two versions of a prefix, and where each such sentence is now sent."""
+"""What differs between two versions of a prefix, and whether each such sentence is now in any route."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
-from os.path import commonprefix
 
 from groundedcache.prefix.boundary import align
 from groundedcache.prefix.outline import Role
@@ -32,14 +30,9 @@ def changed_lines(old: PrefixVersion, new: PrefixVersion) -> Iterator[str]:
             yield f"  {sign} {place:7}  " + text.replace("\n", "\n" + " " * 13)
 
 
-def still_cached(old: str, new: str) -> float:
-    """A provider's cache is lost from the first changed byte onwards."""
-    return len(commonprefix([old, new])) / len(new) if new else 1.0  # noqa: RUF071 (not paths)
-
-
 def _places(version: PrefixVersion) -> list[str]:
     outline = version.source.outline
-    shown = set(outline.shown(chain(*version.layout)))
+    shown = outline.shown(at for route in version.routes for at in route.units)
     elsewhere = "restore" if version.stored.restore_characters else "dropped"
     return ["prefix" if at in shown else elsewhere for at in range(len(outline))]
 

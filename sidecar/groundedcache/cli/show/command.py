@@ -12,11 +12,12 @@ from groundedcache.cli.pack.command import NAME
 from groundedcache.cli.pack.walking import default_name
 from groundedcache.cli.prefix_options import FILE_OR_FOLDER, prefix_options
 from groundedcache.cli.show import obtaining
-from groundedcache.cli.show.changes import changed_lines, still_cached
+from groundedcache.cli.show.changes import changed_lines
 from groundedcache.cli.terminal import INPUT_FILE, printable
 from groundedcache.domain.fault import Fault
+from groundedcache.models.folder import ModelError
 from groundedcache.prefix.history import PrefixHistory
-from groundedcache.prefix.version import PrefixVersion
+from groundedcache.prefix.version import PrefixVersion, still_cached
 from groundedcache.text.tokens import estimate_tokens
 
 _MANIFESTS = click.Path(exists=True, allow_dash=True, path_type=Path)
@@ -29,6 +30,7 @@ _MANIFESTS = click.Path(exists=True, allow_dash=True, path_type=Path)
 @click.option("--data-dir", type=FILE_OR_FOLDER, help="Start from what `serve -f` has in force.")
 @click.option("--name", help="Which prefix, if there are several. For a folder, the name of its pack.")
 @click.option("--ask", "turns", metavar="TEXT", multiple=True, help="Show what it restores. Repeat for later turns.")
+@click.option("--route", type=click.IntRange(1), metavar="N", help="Print this route's prefix. Else the first.")
 @click.option("--changes", is_flag=True, help="Show what changed since the version before.")
 @click.option("--before", type=FILE_OR_FOLDER, multiple=True, help="The documents or manifests before an edit.")
 @prefix_options
@@ -42,6 +44,7 @@ def command(
     data_dir: Path | None,
     name: str | None,
     turns: tuple[str, ...],
+    route: int | None,
     changes: bool,
     before: tuple[Path, ...],
     namespace: str | None,
@@ -62,15 +65,16 @@ def command(
     def compiled(source: Sequence[Path], previous: obtaining.Histories) -> tuple[str, PrefixHistory, list[Fault]]:
         if paths:
             return obtaining.from_documents(source, name or default_name(paths[0]), given, previous)
-        return obtaining.from_manifests(source, name, given["context_tokens"], previous)
+        return obtaining.from_manifests(source, name, given["context_tokens"], previous, cluster)
 
     previous: obtaining.Histories = {}
-    if policy or data_dir:
-        previous = (
-            obtaining.in_data_dir(data_dir)
-            if data_dir
-            else obtaining.in_cluster(policy or "", namespace, context, kubeconfig)
-        )
+    cluster = None
+    if policy:
+        from groundedcache.cli.cluster import Cluster  # Its client takes a second to import.
+
+        previous = obtaining.in_cluster(cluster := Cluster(policy, namespace, context, kubeconfig))
+    elif data_dir:
+        previous = obtaining.in_data_dir(data_dir)
     elif before:
         previous = dict([compiled(before, {})[:2]])
     if paths or manifests:
@@ -86,9 +90,12 @@ def command(
     if changes or before:
         notes.append(_show_changes(old, history.current))
     if turns:
-        notes += _show_restored(history.current, turns)
-    if not (changes or before or turns):
-        _write(_as_sent(history.current))
+        try:
+            notes += _show_restored(history.current, turns)
+        except ModelError as error:
+            raise click.ClickException(str(error)) from error
+    if route or not (changes or before or turns):
+        notes += _show_prefix(history.current, route or 1)
     click.echo("\n".join(map(printable, notes)), err=True)
 
 
@@ -112,9 +119,10 @@ def _check(has_paths: bool, has_manifests: bool, starts: Sequence[object], given
 
 def _summary(name: str, history: PrefixHistory) -> Iterator[str]:
     sizes = history.report()
+    prefixes = f"each of {sizes.routes} routes" if sizes.routes else "the prefix"
     yield f"{name}, version {sizes.version}: {sizes.strategy}, because {sizes.reason}."
     yield (
-        f"Estimated tokens: {sizes.source_tokens:,} in the source, {sizes.prefix_tokens:,} in the prefix, "
+        f"Estimated tokens: {sizes.source_tokens:,} in the source, {sizes.prefix_tokens:,} in {prefixes}, "
         f"and a budget of {sizes.restore_tokens:,} for each turn."
     )
 
@@ -125,20 +133,33 @@ def _show_changes(old: PrefixVersion | None, new: PrefixVersion) -> str:
     if old.version == new.version:
         return "Nothing changed."
     _write("".join(f"{line}\n" for line in changed_lines(old, new)))
-    kept = still_cached(_as_sent(old), _as_sent(new))
+    kept = still_cached(old, new)
+    if len(new.routes) > 1:
+        same = sum(any(route.text == earlier.text for earlier in old.routes) for route in new.routes)
+        unchanged = f"{same} of {len(new.routes)} routes are unchanged"
+        return f"Since version {old.version}, {unchanged}, and {int(100 * kept)}% of their text stays cached."
     return f"Since version {old.version}, the first {int(100 * kept)}% of the prefix is unchanged."
 
 
 def _show_restored(version: PrefixVersion, turns: Sequence[str]) -> Iterator[str]:
+    if len(version.routes) > 1:
+        number = version.routes.index(version.route(turns)) + 1
+        yield f"The conversation gets route {number}, which --route {number} prints."
     for number, (turn, text) in enumerate(zip(turns, version.restore_each(turns), strict=True), 1):
         _write(f"{text}{turn}\n\n")
         yield f"Turn {number} restores " + (f"about {estimate_tokens(text):,} tokens." if text else "nothing.")
 
 
-def _as_sent(version: PrefixVersion) -> str:
+def _show_prefix(version: PrefixVersion, number: int) -> Iterator[str]:
+    count = len(version.routes)
+    if number > count:
+        raise click.ClickException(f"there is no route {number}: this prefix has {count}")
     if version.in_tools:
-        return "".join(json.dumps(tool, ensure_ascii=False) + "\n" for tool in version.catalogue.tools.values())
-    return version.text
+        _write("".join(json.dumps(tool, ensure_ascii=False) + "\n" for tool in version.catalogue.tools.values()))
+    else:
+        _write(version.routes[number - 1].text)
+    if count > 1:
+        yield f"This is route {number} of {count}. Give --route for another."
 
 
 def _write(text: str) -> None:

@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from click import ClickException
 from pydantic import ValidationError
@@ -21,6 +21,9 @@ from groundedcache.prefix.pricing import assumption
 from groundedcache.prefix.sources.kind import SourceError
 from groundedcache.prefix.window import window_of
 from groundedcache.state.manifest_files import manifest_paths, read_limited, saved_histories
+
+if TYPE_CHECKING:
+    from groundedcache.cli.cluster import Cluster
 
 T = TypeVar("T")
 Histories = Mapping[str, PrefixHistory]
@@ -40,11 +43,11 @@ def from_documents(
 
 
 def from_manifests(
-    paths: Sequence[Path], name: str | None, context_tokens: int | None, previous: Histories
+    paths: Sequence[Path], name: str | None, context_tokens: int | None, previous: Histories, cluster: "Cluster | None"
 ) -> tuple[str, PrefixHistory, list[Fault]]:
     try:
         files = {str(p): sys.stdin.buffer.read() if str(p) == "-" else read_limited(p) for p in manifest_paths(paths)}
-        found = read_manifests(files)
+        found = read_manifests(files, cluster.applied if cluster else list)
     except (ManifestError, OSError) as error:
         raise ClickException(printable(str(error))) from error
     name, spec = one_of(found.prefixes, name)
@@ -69,14 +72,12 @@ def in_data_dir(folder: Path) -> Histories:
         raise ClickException(f"the prefixes in {folder} are damaged, or from a later release") from error
 
 
-def in_cluster(policy: str, namespace: str | None, context: str | None, kubeconfig: Path | None) -> Histories:
-    from groundedcache.cli.cluster import Cluster  # Its client takes a second to import.
-
-    files = Cluster(policy, namespace, context, kubeconfig).bundle_files()
+def in_cluster(cluster: "Cluster") -> Histories:
+    files = cluster.bundle_files()
     try:
         return codec.unpack(codec.read_index(files.get(codec.INDEX, b"")), files).prefixes
     except codec.BundleError as error:
-        raise ClickException(printable(f"cannot read the bundle of the policy {policy}: {error}")) from error
+        raise ClickException(printable(f"cannot read the bundle of the policy {cluster.name}: {error}")) from error
 
 
 def one_of(prefixes: Mapping[str, T], name: str | None) -> tuple[str, T]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from groundedcache.prefix.render import wrap
 from groundedcache.prefix.restore.memo import remembered
+from groundedcache.prefix.sources.kind import Restorer
 from groundedcache.text.postings import Numbers, Postings, asked_in, log2, rarity_of, standing_for
 
 _FIELD_WEIGHTS = (100, 80, 55)
@@ -31,7 +32,7 @@ class Definition(NamedTuple):
     neighbours: Sequence[int] = ()
 
 
-class DefinitionRestorer:
+class DefinitionRestorer(Restorer):
     def __init__(self, entries: Sequence[Definition], characters: int) -> None:
         self._entries, self._characters, self._name = entries, characters, object()
         names, summaries = (e.name for e in entries), (e.summary[:_SUMMARY_CHARACTERS] for e in entries)
@@ -45,10 +46,7 @@ class DefinitionRestorer:
                 self._named[spelling].append(at)
         self._share = _MATCHES_PERCENT if any(entry.neighbours for entry in entries) else 100
 
-    def index_some(self) -> bool:
-        return False
-
-    def restore_each(self, turns: Iterable[str], without: Collection[str]) -> Iterator[str]:
+    def restore_each(self, turns: Iterable[str], without: Collection[str], route: int) -> Iterator[str]:
         """What an earlier turn was given is still in the conversation, and is not sent again."""
         sent = {at for at, entry in enumerate(self._entries) if entry.name in without} if without else set()
         for turn in turns:

@@ -15,9 +15,13 @@ MEMO_BYTES = 32 * 2**20
 _memo = LRUCache[object, Any](MEMO_BYTES, getsizeof=lambda found: sys.getsizeof(found) + 400)
 
 
+def ends_of(turn: str) -> str:
+    return turn if len(turn) <= 2 * _TURN_ENDS else f"{turn[:_TURN_ENDS]}\n{turn[-_TURN_ENDS:]}"
+
+
 def remembered(owner: object, work: Callable[[str], Any], turn: str) -> Any:
     """Does `work` on the ends of a turn, once for each owner."""
-    ends = turn if len(turn) <= 2 * _TURN_ENDS else f"{turn[:_TURN_ENDS]}\n{turn[-_TURN_ENDS:]}"
+    ends = ends_of(turn)
     return _once((owner, digest(ends)), work, ends)
 
 

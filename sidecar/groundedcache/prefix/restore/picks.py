@@ -2,16 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from groundedcache.prefix.outline import Outline, Role
-from groundedcache.prefix.render import render, wrap
+from groundedcache.prefix.render import MARK_LENGTH, render, wrap
 
 _MOST_MISFITS = 40
 """Candidates passed over for being too long, before the budget counts as spent."""
 
 
+def dropped_from(outline: Outline, kept: Iterable[int]) -> NDArray[np.bool_]:
+    """Says of each unit whether it is worth restoring to a prefix that holds those `kept`."""
+    dropped = np.array([not outline.is_label(at) for at in range(len(outline))])
+    dropped[list(outline.shown(kept))] = False
+    return dropped
+
+
 class Picks:
-    def __init__(self, outline: Outline) -> None:
-        self._outline = outline
+    def __init__(self, outline: Outline, *, marks: bool = False) -> None:
+        self._outline, self._marks = outline, marks
         self._shown: set[int] = set()
         self.length = 0
 
@@ -21,7 +31,7 @@ class Picks:
 
     @property
     def text(self) -> str:
-        return render(self._outline, self.units)
+        return render(self._outline, self.units, self._shown if self._marks else None)
 
     def take(self, candidates: Iterable[Sequence[int]], limit: float) -> None:
         """Each candidate whole or not at all, while the length of all the picks stays within the limit."""
@@ -29,6 +39,7 @@ class Picks:
         for units in candidates:
             added = {step for at in units for step in self._outline.path(at, self._shown)}
             length = self.length + sum(map(self._length, added))
+            length += MARK_LENGTH * self._outline.gaps_opened(added, self._shown) if self._marks else 0
             if length <= limit:
                 self._shown |= added
                 self.length = length

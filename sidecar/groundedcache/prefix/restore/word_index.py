@@ -6,7 +6,6 @@ like meaning.
 """
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,10 +17,8 @@ from groundedcache.text.postings import Numbers, Postings, asked_in, log2, rarit
 
 
 class WordIndex:
-    def __init__(self, outline: Outline, kept: Iterable[int]) -> None:
+    def __init__(self, outline: Outline) -> None:
         units, self._size = outline.units, len(outline)
-        self.dropped = np.array([not outline.is_label(at) for at in range(len(outline))])
-        self.dropped[list(outline.shown(kept))] = False
         self._postings = Postings(u.text.rpartition("/")[2] if u.role == Role.DOCUMENT else u.text for u in units)
         self._ends = _subtree_ends(outline)
         self._passages = np.array(paragraph_numbers(outline), np.int64)
@@ -50,9 +47,10 @@ class WordIndex:
                 bonus = bonus + 5000 * holds
         return np.where(total > 0, total + bonus, 0)
 
-    def plain_match(self, turn: str) -> int:
-        """About what a unit would score that held each of the turn's words once."""
-        return sum(150 * self._rarity(term) // divisor for term, divisor in asked_in(turn)[0].items())
+    def quoted(self, turn: str, scores: Numbers) -> int:
+        """Gives the best score as a percentage of about what a unit would get that held each of the turn's words."""
+        plain_match = sum(150 * self._rarity(term) // divisor for term, divisor in asked_in(turn)[0].items())
+        return 100 * int(scores.max()) // max(1, plain_match)
 
     def _term_scores(self, term: str) -> Numbers:
         own = np.zeros(self._size, np.int64)

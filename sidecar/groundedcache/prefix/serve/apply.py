@@ -7,15 +7,13 @@ only ever grow.
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from groundedcache.prefix.history import PrefixHistory
 from groundedcache.prefix.render import wrap
 from groundedcache.prefix.serve.markers import free_markers
 from groundedcache.prefix.serve.toolbox import forced_tool, with_tools
-from groundedcache.prefix.version import PrefixVersion
+from groundedcache.prefix.version import PrefixVersion, Route
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import Body
 from groundedcache.protocols.dialect import Dialect
-from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.writing import preceded
 from groundedcache.resources.policy import Provider
 
@@ -33,7 +31,8 @@ def steps(
     if version.in_tools:
         body, overridden = with_tools(version, dialect, body, provider)
     messages = list(body["messages"])
-    texts = restored_for(version, [text for _, text in dialect.user_turns(asked)], overridden)
+    turns = [text for _, text in dialect.user_turns(asked)]
+    texts = restored_for(version, turns, overridden)
     for (index, _), restored in zip(dialect.user_turns(body), texts, strict=False):
         if restored:
             content = messages[index]["content"]
@@ -45,7 +44,7 @@ def steps(
     yield (
         _with_forced_tool(version, dialect, body, overridden)
         if version.in_tools
-        else _with_prefix(version, dialect, body, provider)
+        else with_prefix(version, version.route(turns), dialect, body, provider)
     )
 
 
@@ -69,29 +68,23 @@ def _with_forced_tool(version: PrefixVersion, dialect: Dialect, body: Body, over
     return _in_system_message(dialect, body, wrap("tools", described), _followed)
 
 
-def warm_request(history: PrefixHistory, provider: Provider) -> tuple[Dialect, Body] | None:
-    """None unless the spec asks for it and there is something that the provider would cache."""
-    sizes = history.report()
-    cacheable = sizes.static_tokens + sizes.quasi_tokens >= max(1, history.pricing.minimum_tokens)
-    if not (history.prewarm_model and history.current.ttl and cacheable):
-        return None
-    # Anthropic writes the cache without generating. vLLM refuses to generate nothing.
-    dialect, max_tokens = (ANTHROPIC, 0) if provider == "Anthropic" else (OPENAI, 1)
-    body = {"model": history.prewarm_model, "max_tokens": max_tokens, "messages": [{"role": "user", "content": "."}]}
-    return dialect, _with_prefix(history.current, dialect, body, provider)
-
-
-def _with_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider) -> Body:
-    """The cached part alone."""
+def with_prefix(version: PrefixVersion, route: Route, dialect: Dialect, body: Body, provider: Provider) -> Body:
+    """Puts in the cached part alone."""
     if version.in_tools:
         return with_tools(version, dialect, body, provider)[0]
-    if not version.text:
+    if not route.text:
         return body
     if dialect is ANTHROPIC:
         system = body.get("system") or []
         own = system if isinstance(system, list) else [_text(system)]
-        return body | {"system": [*_system_blocks(version, body, provider), *own]}
-    return _in_system_message(dialect, body, version.text, preceded)
+        # vLLM drops this block, which differs in each request, but only where it comes first.
+        skip = int(provider == "vLLM" and any(_is_billing_header(block) for block in own[:1]))
+        return body | {"system": [*own[:skip], *_system_blocks(version, route, body, provider), *own[skip:]]}
+    return _in_system_message(dialect, body, route.text, preceded)
+
+
+def _is_billing_header(block: Any) -> bool:
+    return isinstance(block, dict) and str(block.get("text")).startswith("x-anthropic-billing-header")
 
 
 def _in_system_message(dialect: Dialect, body: Body, text: str, join: Callable[[Content, str], Content]) -> Body:
@@ -106,10 +99,10 @@ def _in_system_message(dialect: Dialect, body: Body, text: str, join: Callable[[
     return body | {"messages": [{"role": "system", "content": text}, *messages]}
 
 
-def _system_blocks(version: PrefixVersion, body: Body, provider: Provider) -> list[Body]:
-    """A block for each part. With one marker free it goes after the last stable part, which caches the most."""
-    static, quasi, dynamic = version.parts
-    stable = [_text(part) for part in (static, quasi) if part]
+def _system_blocks(version: PrefixVersion, route: Route, body: Body, provider: Provider) -> list[Body]:
+    """Gives a block for each part. With one marker free it goes after the last stable part, which caches the most."""
+    static, quasi, dynamic = route.parts
+    stable = [_text(part) for part in (route.opening, static.removeprefix(route.opening), quasi) if part]
     if provider == "Anthropic" and version.ttl:
         free, marker = free_markers(body, version.ttl)
         for block in stable[::-1][:free]:

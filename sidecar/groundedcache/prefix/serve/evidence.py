@@ -13,15 +13,15 @@ from weakref import WeakKeyDictionary
 from groundedcache.domain.digest import digest
 from groundedcache.domain.query import Chunk
 from groundedcache.prefix.serve.apply import restored_for
-from groundedcache.prefix.serve.workers import in_slices, indexed
-from groundedcache.prefix.version import PrefixVersion
+from groundedcache.prefix.serve.workers import INDEXING, RESTORING, in_slices, indexed
+from groundedcache.prefix.version import PrefixVersion, Route
 from groundedcache.text.chunking import chunk_document
 from groundedcache.text.lang.retyping import bare
 from groundedcache.text.postings import Postings, best_first
 
 PASSAGES = 4
 _REFERENCE = re.compile(r'<reference name="([^"]*+)">\n(.*?)\n</reference>', re.DOTALL)
-_indexes = WeakKeyDictionary[PrefixVersion, tuple[str, list[Chunk], Postings]]()
+_indexes = WeakKeyDictionary[Route, tuple[str, list[Chunk], Postings]]()
 
 
 class Given(NamedTuple):
@@ -39,14 +39,20 @@ async def given(version: PrefixVersion, turns: Sequence[str], question: str | No
     if version.in_tools:
         return Given(version.version)
     await indexed(version)
-    return await in_slices(_steps(version, turns, question))
+    route = await RESTORING.run(version.route, turns)
+    if route not in _indexes:
+        await INDEXING.run(_index, route)
+    return await in_slices(_steps(version, route, turns, question))
 
 
-def _steps(version: PrefixVersion, turns: Sequence[str], question: str | None) -> Iterator[Given | None]:
-    if version not in _indexes:
-        chunks = _passages(version.text)
-        _indexes[version] = digest(version.text), chunks, Postings(chunk.whole for chunk in chunks)
-    (scope, chunks, words), last = _indexes[version], ""
+def _index(route: Route) -> None:
+    if route not in _indexes:
+        chunks = _passages(route.text)
+        _indexes[route] = digest(route.text), chunks, Postings(chunk.whole for chunk in chunks)
+
+
+def _steps(version: PrefixVersion, route: Route, turns: Sequence[str], question: str | None) -> Iterator[Given | None]:
+    (scope, chunks, words), last = _indexes[route], ""
     for restored in restored_for(version, turns):
         scope, last = digest(scope, last), restored
         yield None

@@ -9,9 +9,13 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from groundedcache.background import Worker
+from cachetools import TTLCache
+
+from groundedcache.background import OverloadedError, Worker
+from groundedcache.models.folder import ModelError
 from groundedcache.prefix.history import OPEN_VERSIONS, PrefixHistory
 from groundedcache.prefix.serve.apply import steps
+from groundedcache.prefix.serve.prewarm import note_region
 from groundedcache.prefix.serve.toolbox import COMPILED, catalogue_key, compile_tools
 from groundedcache.prefix.version import PrefixVersion
 from groundedcache.protocols.body import Body
@@ -25,6 +29,12 @@ SLICE_SECONDS = 0.005
 """After this a long conversation goes to the back of the queue, so that a short one does not wait for all of it."""
 
 INDEXING, COMPILING, RESTORING = (Worker(f"prefix {job}", 1, 4096) for job in ("indexing", "compiling", "restoring"))
+_without_model: TTLCache[str, bool] = TTLCache(256, 60)
+"""Opening the model may mean a download that times out, so it is tried again only once a minute."""
+
+
+class NoModelError(OverloadedError):
+    """The embedder that a version needs cannot be opened. Another replica, or a later try, may have it."""
 
 
 async def index_prefixes(histories: Iterable[PrefixHistory]) -> list[PrefixVersion]:
@@ -32,7 +42,7 @@ async def index_prefixes(histories: Iterable[PrefixHistory]) -> list[PrefixVersi
     held = []
     for history in histories:
         try:
-            await indexed(history.current)
+            await usable(history.current, is_new=True)
         except Exception:  # It fails its own requests, and must not keep the rest of the bundle out of force.
             log.exception("a prefix could not be indexed")
         held += [version for stored in history.versions[:2] if (version := OPEN_VERSIONS.get(stored.version))]
@@ -42,6 +52,7 @@ async def index_prefixes(histories: Iterable[PrefixHistory]) -> list[PrefixVersi
 async def add_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider, asked: Body) -> Body:
     """The body with the prefix in it. Raises OverloadedError."""
     found: PrefixVersion | None = version
+    note_region(version, asked)
     if version.per_request:
         key = await RESTORING.run(catalogue_key, version, dialect, body, provider)
         worker = RESTORING if key in COMPILED else COMPILING
@@ -53,8 +64,16 @@ async def add_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provi
 
 
 async def usable(version: PrefixVersion, *, is_new: bool) -> PrefixVersion:
-    """Gives the version that a conversation is to use and pin, once it is indexed. Raises OverloadedError."""
-    await indexed(version)
+    """Gives the version that a conversation is to use and pin, once it is indexed. It raises OverloadedError.
+
+    Without the embedder, a new conversation goes by words alone. An older one is refused, as its bytes would change.
+    """
+    try:
+        await indexed(version)
+    except NoModelError:
+        if not is_new:
+            raise
+        await indexed(version := version.by_words)
     return version
 
 
@@ -67,11 +86,21 @@ async def in_slices(remaining: Iterator[T | None]) -> T:
 
 
 async def indexed(version: PrefixVersion) -> None:
-    """Embedding a source can take minutes, so it takes turns with other prefixes."""
+    """Embedding a source can take minutes, so it takes turns with other prefixes. It raises OverloadedError."""
     if not version.is_prepared:
-        while await INDEXING.run(version.index_some):
+        while await INDEXING.run(_index_some, version):
             pass
         await INDEXING.run(version.prepare)
+
+
+def _index_some(version: PrefixVersion) -> bool:
+    if version.version not in _without_model:
+        try:
+            return version.index_some()
+        except ModelError as error:
+            log.error("new conversations get a prefix by words alone, and earlier ones are refused: %s", error)
+            _without_model[version.version] = True
+    raise NoModelError("this replica cannot open the model that chose this conversation's text; try again")
 
 
 def _slice(remaining: Iterator[T | None]) -> T | None:

@@ -18,7 +18,7 @@ from groundedcache.prefix.planner import PrefixPlan, SourceSize
 from groundedcache.prefix.pricing import Pricing
 from groundedcache.prefix.sources.kind import AnySource, Restorer, SourceError, compact, folded, is_kept_whole
 from groundedcache.prefix.sources.tool_forms import REASON, Path, Tool, parameter_name, tools_in, without_prose
-from groundedcache.resources.prefix import PrefixSpec
+from groundedcache.resources.prefix import PrefixSpec, StoredMatch
 
 PURPOSE: Path = ("description",)
 _SENTENCE_START = re.compile(
@@ -69,10 +69,10 @@ class ToolSource(AnySource):
     def size(self) -> SourceSize:
         return replace(super().size(), definitions=(_LEAST_RESTORE, sys.maxsize))
 
-    def restorer(self, kept: Sequence[int], characters: int) -> Restorer:
+    def restorer(self, match: StoredMatch, routes: Sequence[Sequence[int]], characters: int) -> Restorer:
         from groundedcache.prefix.restore.by_definition import Definition, DefinitionRestorer
 
-        catalogue, definitions = Catalogue(self.outline, kept), []
+        catalogue, definitions = Catalogue(self.outline, routes[0]), []
         for name, tool in catalogue.described.items():
             words, text = " ".join([tool.bare, *tool.prose.values()]), catalogue.restored.get(name, "")
             definitions.append(Definition(name, tool.prose.get(PURPOSE, ""), words, "tools", text))

@@ -17,7 +17,7 @@ from groundedcache.prefix.selection import Selection
 from groundedcache.prefix.sources.graph_files import Stretch, match_files, stretches
 from groundedcache.prefix.sources.graph_nodes import REASON, Node, read_nodes
 from groundedcache.prefix.sources.kind import AnySource, Restorer, SourceError, compact, is_kept_whole
-from groundedcache.resources.prefix import PrefixSpec
+from groundedcache.resources.prefix import PrefixSpec, StoredMatch
 
 GRAPH_KEY = "graph.json"
 _SHOWN_BY_PLACE = ("contains", "method")
@@ -71,14 +71,14 @@ class GraphSource(AnySource):
         skeleton = Selection(self.outline, self.by_merit()).tokens
         return replace(super().size(), skeleton=skeleton, definitions=(_RESTORE_TOKENS, _RESTORE_TOKENS))
 
-    def restorer(self, kept: Sequence[int], characters: int) -> Restorer:
+    def restorer(self, match: StoredMatch, routes: Sequence[Sequence[int]], characters: int) -> Restorer:
         from groundedcache.prefix.restore.by_definition import Definition, DefinitionRestorer
 
         units, parents = self.outline.units, self.outline.parents
         data = ((parents[at], unit) for at, unit in enumerate(units) if unit.role == Role.DATA)
         heads = {head: ids for head, unit in data if (ids := json.loads(unit.text)[1:])}
         places = {ids[0]: at for at, ids in reversed(list(enumerate(heads.values())))}
-        shown, definitions = set(kept), []
+        shown, definitions = set(routes[0]), []
         for head, (_, *neighbours) in heads.items():
             lines = self.outline.subtree(head)[2:]
             title, body = units[head].text, "\n".join(units[at].text for at in lines)

@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Self
 
 from groundedcache.prefix.outline import Outline, Role, Unit
 from groundedcache.prefix.planner import PrefixPlan, SourceSize, plan
@@ -11,7 +11,7 @@ from groundedcache.prefix.pricing import Pricing, pricing_for
 from groundedcache.prefix.render import render
 from groundedcache.prefix.selection import Selection
 from groundedcache.resources.policy import Provider
-from groundedcache.resources.prefix import FIRST_MATCH, Keep, Match, PrefixSpec
+from groundedcache.resources.prefix import FIRST_MATCH, Keep, Match, PrefixSpec, StoredMatch
 from groundedcache.text.tokens import estimate_tokens
 
 
@@ -26,11 +26,17 @@ class SourceError(Exception):
         return self.message
 
 
-class Restorer(Protocol):
+class Restorer(ABC):
     def index_some(self) -> bool:
         """Does a fraction of a second of any long indexing, and says whether more is left."""
+        return False
 
-    def restore_each(self, turns: Iterable[str], without: Collection[str]) -> Iterator[str]: ...
+    def route(self, turn: str) -> int:
+        """Gives the number of the prefix for a conversation that opens with this turn."""
+        return 0
+
+    @abstractmethod
+    def restore_each(self, turns: Iterable[str], without: Collection[str], route: int) -> Iterator[str]: ...
 
 
 class AnySource(ABC):
@@ -50,15 +56,12 @@ class AnySource(ABC):
         """Raises SourceError."""
 
     @abstractmethod
-    def restorer(self, kept: Sequence[int], characters: int) -> Restorer:
-        """Indexes the source. That needs numpy, which is imported only then, as the operator has no use for it."""
+    def restorer(self, match: StoredMatch, routes: Sequence[Sequence[int]], characters: int) -> Restorer:
+        """Indexes the source, given the units of each prefix. It raises ModelError if it needs a model and has none."""
 
-    def match(self, wanted: Match | None) -> Match:
-        """How a new version is to be restored, if this kind has more than one way. Raises SourceError."""
+    def match(self, wanted: Match | None) -> StoredMatch:
+        """Says how a new version is to be restored, if this kind has more than one way. It raises SourceError."""
         return FIRST_MATCH
-
-    def restorer_by(self, match: Match, kept: Sequence[int], characters: int) -> Restorer:
-        return self.restorer(kept, characters)
 
     def by_merit(self) -> list[int] | None:
         """The units that may go in the prefix, the best first. With None, `boundary` chooses and follows the edits."""

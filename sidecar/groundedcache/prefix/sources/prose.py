@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Self
 
 from groundedcache.prefix.outline import Gap, Role, Unit
+from groundedcache.prefix.planner import SourceSize
 from groundedcache.prefix.sources.kind import AnySource, Restorer, SourceError, folded, is_kept_whole
-from groundedcache.resources.prefix import Keep, Match, PrefixSpec
+from groundedcache.resources.prefix import ROUTED, Keep, Match, PrefixSpec, StoredMatch
 from groundedcache.text.markdown import Block, blocks, fence, title
 from groundedcache.text.sentences import wrapped_sentences
 
@@ -41,24 +43,25 @@ class DocumentSource(AnySource):
             raise SourceError("SourceEmpty", f"the source is empty: {cause}")
         return cls(units)
 
-    def restorer(self, kept: Sequence[int], characters: int) -> Restorer:
-        from groundedcache.prefix.restore.by_sentence import SentenceRestorer
+    def size(self) -> SourceSize:
+        return replace(super().size(), is_prose=True)
 
-        return SentenceRestorer(self.outline, kept, characters)
-
-    def match(self, wanted: Match | None) -> Match:
+    def match(self, wanted: Match | None) -> StoredMatch:
         size = sum(self.outline.lengths)
         if wanted == "Meaning" and size > _MOST_EMBEDDED:
             limit = f"restore.match Meaning takes up to {_MOST_EMBEDDED:,}; use Words, or split the source"
             raise SourceError("SourceTooLarge", f"the source has {size:,} characters, and {limit}")
-        return wanted or ("Meaning" if size <= _MOST_EMBEDDED_UNASKED else "Words")
+        embeds = wanted == "Meaning" if wanted else size <= _MOST_EMBEDDED_UNASKED
+        return "RoutedMeaning" if embeds else "RoutedWords"
 
-    def restorer_by(self, match: Match, kept: Sequence[int], characters: int) -> Restorer:
-        if match == "Sentences":
-            return self.restorer(kept, characters)
-        from groundedcache.prefix.restore.by_meaning import MeaningRestorer
+    def restorer(self, match: StoredMatch, routes: Sequence[Sequence[int]], characters: int) -> Restorer:
+        # These import the models' runtime, which the operator has no use for.
+        from groundedcache.prefix.restore.legacy import legacy_restorer
+        from groundedcache.prefix.restore.routed import RoutedRestorer
 
-        return MeaningRestorer(self.outline, kept, characters, embeds=match == "Meaning")
+        if match in ROUTED:
+            return RoutedRestorer(self.outline, routes, characters, embeds=match == "RoutedMeaning")
+        return legacy_restorer(match, self.outline, routes[0], characters)
 
 
 def _check_text(name: str, text: str) -> None:

@@ -71,6 +71,24 @@ BACK_MATTER = frozenset(
 """Headings over text that is seldom asked about."""
 
 
+_COURTESIES = """
+hi hello hey dear good morning afternoon evening there all team everyone please thanks thank you many much so very in
+advance cheers hola gracias muchas por favor hallo guten tag danke vielen dank bitte bonjour merci beaucoup 你好 谢谢
+こんにちは ありがとう ありがとうございます お願いします よろしくお願いします
+"""
+_COURTESY = frozenset(_COURTESIES.split())
+_CLAUSE_END = re.compile(r"(?<=[,.!?]) |(?<=[、。!?])(?=[^\x00-\x7f])")
+
+
+def as_asked(turn: str) -> str:
+    """Gives a turn in one case and spacing, with no greeting or thanks, so that a retyping is sent the same text."""
+    text = " ".join(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", turn)).casefold().split())
+    clauses = _CLAUSE_END.split(text)
+    said = [at for at, clause in enumerate(clauses) if not _COURTESY.issuperset(re.findall(r"\w+", clause))]
+    text = " ".join(clauses[said[0] : said[-1] + 1]) if said else text
+    return text.removeprefix("please ").strip(" ,.!?¿¡、。").removesuffix(" please") + "?"
+
+
 def terms_of(texts: Iterable[str]) -> Iterator[list[str]]:
     """For each text, English stems in order; for scripts without spaces, each kanji and each pair of characters."""
     stemmer = Stemmer.Stemmer("english", 50_000)  # A stemmer cannot be shared between threads.

@@ -112,7 +112,7 @@ async def filled(folder, size):
     started = time.perf_counter()
     store = await opened(folder)
     print(f"  opened in {time.perf_counter() - started:.2f} s", end="")
-    while store.backend._presence is None:  # noqa: ASYNC110
+    while store.backend._bloom is None:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
     print(f", filter built by {time.perf_counter() - started:.2f} s; {footprint(store, folder)}", flush=True)
     return store

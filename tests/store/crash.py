@@ -17,7 +17,7 @@ from tests.store.samples import DIMENSIONS, answers, delete, entry, eventually, 
 KEPT = 300
 """The writer deletes each entry this many puts later."""
 LIMITS = Bounds(live=16 * MIB, dead_points=100)
-"""Small, so that kills also land in flushes and rotations."""
+"""Small, so that kills also land in flushes and compactions."""
 
 
 def numbered(number):

@@ -55,6 +55,10 @@ async def delete(store, by, name):
     return await store.purges.purge(by, name, -1e9)
 
 
+async def pin(store, key):
+    return (await store.get_pins([key])).get(key)
+
+
 async def faults(entries):
     return {fault.reason: fault.message for fault in entries.store.faults}
 

@@ -11,7 +11,7 @@ from groundedcache.store.edge.embedded import LAYOUT
 from groundedcache.store.open import open_store
 from groundedcache.store.records import Record
 from tests.forensics import recoverable
-from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, vector
+from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, pin, vector
 
 NOW, TTL = time.time(), 3600
 ENTRIES = [entry(f"Question {number}?", created=NOW - number) for number in range(70)]
@@ -55,7 +55,7 @@ async def test_everything_is_carried_over_and_the_folder_goes(embedded, shared, 
     assert [await other.get(each.id) for each in [*ENTRIES, PARCEL]] == [*ENTRIES, theirs]
     [found] = await other.nearest("scope", {RETURNS.digest}, vector("Question 7?"), 0, 1, 1)
     assert (found.entry, found.similarity) == (ENTRIES[7], 1)
-    assert (await other.get_pin("talk"), len(await other.get_embeddings(["chunk"]))) == ("v1", 1)
+    assert (await pin(other, "talk"), len(await other.get_embeddings(["chunk"]))) == ("v1", 1)
     assert [record.data for record in await other.get_additions(["text"])] == [b"carried"]
     assert not recoverable(tmp_path / "pod", RETURNS.text)
 

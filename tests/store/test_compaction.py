@@ -178,6 +178,15 @@ async def test_a_volume_at_its_quota_still_serves_and_says_what_helps(qdrant, fl
     assert {"StoreErasureFailing", "StoreUnbounded"} <= fleet.faults.keys()
 
 
+async def test_a_server_that_will_not_add_up_sizes_still_purges_and_erases(qdrant, fleet):
+    store, secret = await fleet.stocked()
+    await fleet.run(30)
+    del qdrant.indexes[NAME]["weight"]
+    assert await store.purges.purge("entry", secret.id, fleet.now) == 1
+    await fleet.run(30)
+    assert (fleet.on_disk(), list(fleet.faults)) == ({KEPT}, ["StoreUnbounded"])
+
+
 async def test_a_volume_of_unknown_size_is_reported(qdrant, fleet):
     await fleet.start()
     qdrant.may_manage = False
@@ -219,7 +228,7 @@ async def test_writes_stop_short_of_a_stated_size_when_nothing_makes_room(qdrant
         with suppress(StoreError):
             await store.put(fleet.large(number, 400_000), None)
     assert 0.2 < qdrant.files[NAME].segment_bytes / (24 * MIB) < 1 / 3
-    await store.put_pin("talk", "v1", fleet.now + 600)
+    await store.put_pins({"talk": "v1"}, fleet.now + 600)
 
 
 @pytest.mark.slow

@@ -20,7 +20,19 @@ from groundedcache.store.edge.embedded import Embedded
 from groundedcache.store.records import Record, Shelf
 from groundedcache.store.shared.compaction import Compacting
 from tests.doubles.qdrant_server import QdrantDouble
-from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, WARRANTY, Place, delete, entry, eventually, vector, works
+from tests.store.samples import (
+    DIMENSIONS,
+    RETURNS,
+    SHIPPING,
+    WARRANTY,
+    Place,
+    delete,
+    entry,
+    eventually,
+    pin,
+    vector,
+    works,
+)
 
 OWNER = "shop/chat"
 
@@ -190,20 +202,20 @@ async def test_a_sweep_deletes_the_expired_and_then_the_oldest(store):
 
 
 async def test_pins_expire_and_are_no_entries(store, backend):
-    await store.put_pin("talk", "v1", time.time() + 600)
-    await store.put_pin("over", "v0", time.time() - 1)
-    assert [await store.get_pin(key) for key in ("talk", "over", "unknown")] == ["v1", None, None]
+    await store.put_pins({"talk": "v1"}, time.time() + 600)
+    await store.put_pins({"over": "v0"}, time.time() - 1)
+    assert [await pin(store, key) for key in ("talk", "over", "unknown")] == ["v1", None, None]
     assert await store.sweep(time.time(), 5) == 0
-    assert await store.get_pin("talk") == "v1"
+    assert await pin(store, "talk") == "v1"
     assert await backend.count(Where(OWNER, "pin")) == 1
 
 
 async def test_pins_past_max_entries_go_soonest_to_expire_first(store):
     await put(store, entry())
     for number in range(6):
-        await store.put_pin(f"talk {number}", "v1", time.time() + 600 + number)
+        await store.put_pins({f"talk {number}": "v1"}, time.time() + 600 + number)
     assert await store.sweep(0, 2) == 1
-    assert [await store.get_pin(f"talk {number}") for number in range(6)] == [None] * 4 + ["v1"] * 2
+    assert [await pin(store, f"talk {number}") for number in range(6)] == [None] * 4 + ["v1"] * 2
 
 
 async def test_embeddings_outlive_sweeps_until_they_are_deleted(store):
@@ -238,10 +250,10 @@ async def test_a_conditional_write(backend, only, held, left):
 async def test_an_owner_neither_sees_nor_deletes_anothers_records(store, backend):
     other, ours = Store(backend, "shop/other", DIMENSIONS), entry("q")
     await put(store, ours)
-    await store.put_pin("talk", "v1", time.time() + 600)
+    await store.put_pins({"talk": "v1"}, time.time() + 600)
     await store.put_embeddings({"a": vector("a")}, 10)
     assert await other.get(ours.id) is None
-    assert await other.get_pin("talk") is None
+    assert await pin(other, "talk") is None
     assert await other.get_embeddings(["a"]) == []
     assert await other.nearest("scope", None, vector("q"), 0, 5) == []
     assert not await other.shares_evidence("scope", {RETURNS.digest}, 0)

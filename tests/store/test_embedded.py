@@ -12,7 +12,7 @@ from groundedcache.store.base import StoreError
 from groundedcache.store.edge import embedded
 from groundedcache.store.edge.limits import MIB, Bounds, disk_use
 from tests.store.crash import crash, inspect, numbered, open_small
-from tests.store.samples import RETURNS, answers, entry, eventually, vector, works
+from tests.store.samples import RETURNS, answers, entry, eventually, pin, vector, works
 
 
 @pytest.fixture
@@ -94,9 +94,9 @@ async def test_the_folder_never_stays_past_its_limit(opened, tmp_path):
     assert await works(store)
 
 
-async def test_rotation_removes_the_old_shard_and_keeps_what_is_live(opened, tmp_path):
+async def test_compaction_removes_the_old_shard_and_keeps_what_is_live(opened, tmp_path):
     store = await opened(live=16 * MIB, dead_points=50)
-    await store.put_pin("talk", "v1", 1e12)
+    await store.put_pins({"talk": "v1"}, 1e12)
     await fill(store, range(200))
     [first] = tmp_path.glob("*/*/shard-*")
     for number in range(200, 400):
@@ -105,7 +105,7 @@ async def test_rotation_removes_the_old_shard_and_keeps_what_is_live(opened, tmp
         assert await store.get(numbered(number - 199).id) == numbered(number - 199)
         assert await store.get(numbered(number - 200).id) is None
     assert not first.exists()
-    assert await store.get_pin("talk") == "v1"
+    assert await pin(store, "talk") == "v1"
     assert (await store.nearest("scope", None, vector("q310"), 0, 1))[0].entry == numbered(310)
 
 
@@ -125,6 +125,7 @@ async def test_a_worker_that_keeps_ending_is_replaced_and_loses_nothing(opened, 
         assert await eventually(lambda: store.get(entry().id)) == entry()
 
 
+@pytest.mark.slow
 async def test_only_the_first_call_waits_for_a_hung_worker_which_is_then_replaced(opened, monkeypatch):
     store = await opened()
     await store.put(entry(), None)
@@ -234,6 +235,7 @@ async def test_a_purge_that_the_journal_could_not_take_is_written_later(tmp_path
     assert await (await shared(folder="pod")).get(entry().id) is None
 
 
+@pytest.mark.slow
 async def test_a_kill_at_any_moment_tears_loses_and_revives_nothing(tmp_path):
     last = -1
     for seconds in (0.05, 0.6, 0.3):

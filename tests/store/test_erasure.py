@@ -18,7 +18,7 @@ from groundedcache.store.edge.limits import Bounds
 from groundedcache.store.records import Record, Shelf, pack_entry
 from tests.forensics import recoverable
 from tests.store.crash import open_small
-from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, vector
+from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, pin, vector
 
 SHELF = Shelf("a/b", "entry")
 ENTRIES = Where("a/b", "entry")
@@ -96,7 +96,7 @@ def test_a_replaced_answer_leaves_the_files(worker):
     assert worker.holds("Level nine", "In the yard") == {"In the yard"}
 
 
-def test_what_is_purged_during_a_rotation_gets_another(worker):
+def test_what_is_purged_during_a_compaction_gets_another(worker):
     for number in range(40):
         worker.put(entry(f"filler {number}", created=3))
     worker.engine.delete(ENTRIES._replace(before=2), 128)
@@ -127,6 +127,7 @@ def test_a_store_that_has_deleted_nothing_is_not_rewritten(worker):
     assert worker.shards == before
 
 
+@pytest.mark.slow
 async def test_the_first_releases_entries_are_listed_and_go_with_any_users_purge(tmp_path):
     with tarfile.open(Path(__file__).parents[1] / "formats/store-folder-v1.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
@@ -143,7 +144,7 @@ async def test_the_first_releases_entries_are_listed_and_go_with_any_users_purge
             return not recoverable(tmp_path, RETURNS.text)
 
         await eventually(erased, 90)
-        assert await entries.store.get_pin("talk") == "v1"
+        assert await pin(entries.store, "talk") == "v1"
     finally:
         await entries.close()
 

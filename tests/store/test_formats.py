@@ -10,7 +10,7 @@ import pytest
 from groundedcache.store.backend import Point
 from groundedcache.store.base import Store
 from tests.store.crash import open_small
-from tests.store.samples import RETURNS, SHIPPING, answers, delete, entry, eventually
+from tests.store.samples import RETURNS, SHIPPING, answers, delete, entry, eventually, pin
 
 FORMATS = Path(__file__).parents[1] / "formats"
 VECTOR = np.full(16, 0.25, np.float32)
@@ -21,7 +21,7 @@ async def require_whole(store):
     assert await store.get(expected.id) == expected
     assert await store.same_question("scope", expected.question_key, {RETURNS.digest}, 0, 1) == [expected]
     assert [(c.entry, c.similarity) for c in await store.nearest("scope", None, VECTOR, 0, 1)] == [(expected, 1)]
-    assert await store.get_pin("talk") == "v1"
+    assert await pin(store, "talk") == "v1"
     assert [record.vector.tolist() for record in await store.get_embeddings(["chunk"])] == [VECTOR.tolist()]
     assert await delete(store, "source", SHIPPING.source) == 1
 

@@ -57,7 +57,7 @@ async def test_renewing_or_raising_the_ttl_keeps_them(stores, ttl, when):
 
 async def test_a_pin_stays_until_it_expires(qdrant, stores):
     gone, stays = stores
-    await gone.put_pin("talk", "v1", LAPSED + 10)
+    await gone.put_pins({"talk": "v1"}, LAPSED + 10)
     await stays.keep_lease(TTL, LAPSED)
     assert kinds(qdrant, "shop/gone") == {"pin", "lease"}
     await stays.keep_lease(TTL, LAPSED + CLEAR_SECONDS)

@@ -17,7 +17,7 @@ from groundedcache.store.migrations import RELEASED_EMBEDDERS, Migration, collec
 from groundedcache.store.open import open_store
 from groundedcache.store.records import Record, Shelf
 from groundedcache.store.shared.compaction import Compacting
-from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, vector
+from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, pin, vector
 
 FORMATS = Path(__file__).parents[1] / "formats"
 OWNER = "a/b"
@@ -90,7 +90,7 @@ async def test_the_first_releases_sample_hits_exactly_at_once_and_in_other_words
         (releases.folder / LAYOUT / "groundedcache-test").rename(releases.folder / LAYOUT / name)
     store, expected = await releases.new(), entry("返品の期限は?", [RETURNS, SHIPPING])
     question, chunks = expected.query.question, expected.query.evidence
-    assert (await store.get(expected.id), await store.get_pin("talk")) == (expected, "v1")
+    assert (await store.get(expected.id), await pin(store, "talk")) == (expected, "v1")
     assert [await reworded(store, question, overlap, chunks) for overlap in (1, 0.5, None)] == [[]] * 3
     assert await store.get_embeddings(["chunk"]) == []
     await migrate(store)
@@ -152,15 +152,27 @@ async def test_old_and_new_replicas_share_exact_hits_pins_and_purges_but_no_vect
     for store, made in ((old, theirs), (new, ours)):
         await store.put(made, vector("the same"))
         await store.put_embeddings({made.id: vector("the same")}, 1)
-        await store.put_pin(made.id, "v1", time.time() + 600)
+        await store.put_pins({made.id: "v1"}, time.time() + 600)
     for store, own, other in ((old, theirs, ours), (new, ours, theirs)):
-        assert (await store.get(other.id), await store.get_pin(other.id)) == (other, "v1")
+        assert (await store.get(other.id), await pin(store, other.id)) == (other, "v1")
         for digests in ({RETURNS.digest}, None):
             assert [each.entry for each in await store.nearest("scope", digests, vector("the same"), 0, 8)] == [own]
         assert [each.name for each in await store.get_embeddings([own.id, other.id])] == [own.id]
     assert await old.purges.purge("entry", ours.id, time.time()) == 1
     assert await new.purges.purge("source", RETURNS.source, time.time()) == 1
     assert list(qdrant.settings) == [ENGLISH]
+
+
+@on_a_server
+async def test_what_an_old_replica_stores_later_is_brought_along_too(releases):
+    old, now = await releases.old(), 0
+    store = await releases.new()
+    migration = Migration(store, embed, lambda: now)
+    await migration.keep_up()
+    await old.put(entry("late"), vector("late"))
+    now += 600
+    await migration.keep_up()
+    assert await reworded(store, "late") == [(entry("late"), 1)]
 
 
 @on_a_server

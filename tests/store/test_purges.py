@@ -49,7 +49,7 @@ async def stored(entries, question="q", chunks=(RETURNS,)):
 
 
 async def purge(entries, by, target):
-    return await (entries.delete(target.id) if by == "entry" else entries.delete_source(RETURNS.source))
+    return await (entries.purge("entry", target.id) if by == "entry" else entries.purge("source", RETURNS.source))
 
 
 async def serves(entries, target):
@@ -85,7 +85,7 @@ async def test_a_sidecar_that_was_never_told_does_not_use_a_node_that_is_cut_off
     told = await replica()
     doomed = await stored(told)
     before = qdrant.snapshot()
-    await told.delete(doomed.id)
+    await told.purge("entry", doomed.id)
     qdrant.cut_off(before)
     with pytest.raises(StoreError, match="cut off"):
         await (await shared()).get(doomed.id)
@@ -95,7 +95,7 @@ async def test_a_sidecar_that_starts_later_learns_every_purge_before_it_serves(q
     first = await replica()
     doomed = [await stored(first, f"q{number}") for number in range(12)]
     for each in doomed:
-        await first.delete(each.id)
+        await first.purge("entry", each.id)
     for each in doomed:  # As on a node that had the purges and then lost their deletes.
         await first.store.put(each, None)
     await Place(qdrant.url, "secret").restrict(max_query_limit=5)
@@ -110,7 +110,7 @@ async def test_a_refused_delete_says_so_holds_and_is_tried_again(qdrant, replica
     doomed = await stored(entries)
     qdrant.disk_full = True
     with pytest.raises(StoreError, match=r"not been deleted.*disk is full"):
-        await entries.delete_source(RETURNS.source)
+        await entries.purge("source", RETURNS.source)
     if restart:
         await entries.close()
         entries = await replica(folder="same")
@@ -129,14 +129,14 @@ async def test_a_purge_works_on_a_collection_that_takes_no_more_points(qdrant, r
     entries = await replica()
     doomed, _ = await stored(entries), await stored(entries, "other")
     await Place(qdrant.url, "secret").restrict(max_points_count=1)
-    assert await entries.delete(doomed.id) == 1
+    assert await entries.purge("entry", doomed.id) == 1
     assert "PurgePending" in await faults(entries)
 
 
 async def test_a_late_write_of_another_replica_is_hidden_and_then_deleted(qdrant, replica, clock):
     told, other = await replica(), await replica()
     late = entry(created=clock())
-    await told.delete_source(RETURNS.source)
+    await told.purge("source", RETURNS.source)
     await other.store.put(late, None)
     await other.watch()
     assert [await serves(each, late) for each in (told, other)] == [False, False]
@@ -152,9 +152,9 @@ async def test_past_their_bound_purges_still_hold(qdrant, replica, tmp_path, clo
     try:
         await eventually(lambda: answers(entries.store))
         doomed, bystander = await stored(entries), await stored(entries, "other", [SHIPPING])
-        await entries.delete(doomed.id)
+        await entries.purge("entry", doomed.id)
         for number in range(9):
-            await entries.delete_source(f"source {number}")
+            await entries.purge("source", f"source {number}")
         await entries.sweep(DAY, 100)
         assert entries.put(doomed, None) is False
         assert await serves(entries, await stored(entries, "asked afterwards"))
@@ -171,7 +171,7 @@ async def test_past_their_bound_purges_still_hold(qdrant, replica, tmp_path, clo
 async def test_a_purge_is_forgotten_after_the_ttl_and_a_longer_ttl_revives_nothing(qdrant, replica, clock):
     entries = await replica()
     doomed = await stored(entries)
-    await entries.delete(doomed.id)
+    await entries.purge("entry", doomed.id)
     clock.now += DAY + 1
     await entries.sweep(DAY, 100)
     assert qdrant.payloads() == []
@@ -186,7 +186,7 @@ async def test_a_purge_is_forgotten_after_the_ttl_and_a_longer_ttl_revives_nothi
 async def test_a_damaged_journal_loses_only_its_damaged_lines(qdrant, replica, tmp_path):
     entries = await replica(folder="same")
     doomed, before = await stored(entries), qdrant.snapshot()
-    await entries.delete(doomed.id)
+    await entries.purge("entry", doomed.id)
     await entries.close()
     [journal] = (tmp_path / "same").iterdir()
     journal.write_bytes(b'\xff\n["key:x", 1, false]\n[1]\n' + journal.read_bytes() + b'\n["torn')

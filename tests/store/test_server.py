@@ -144,15 +144,16 @@ async def test_no_write_is_sent_before_retry_after(qdrant, shared):
     await store.put(entry("the last token"), None)
     qdrant.log.clear()
     for _ in range(100):  # Long enough for the shortest pauses to end.
-        for write in (store.put(entry(), None), store.put_pin("a", "b", 0), store.keep_lease(1, 0)):
+        for write in (store.put(entry(), None), store.put_pins({"a": "b"}, 0), store.keep_lease(1, 0)):
             with suppress(StoreError):
                 await write
         assert await store.get(stored.id) == stored
     with pytest.raises(StoreError, match="rate limit"):
-        await Entries(store).delete(stored.id)
+        await Entries(store).purge("entry", stored.id)
     assert [call for call in qdrant.log if call in ("PUT /points", "POST /points/delete")] == ["PUT /points"]
 
 
+@pytest.mark.slow
 async def test_writes_resume_and_an_idle_sidecar_notices(qdrant, shared):
     entries = Entries(await shared())
     await stocked(entries.store, 1)
@@ -170,6 +171,7 @@ async def test_writes_resume_and_an_idle_sidecar_notices(qdrant, shared):
     assert await works(entries.store)
 
 
+@pytest.mark.slow
 async def test_waiting_for_a_connection_is_no_fault_of_qdrants(qdrant, shared):
     """Each reply is well within the timeout, and the queue as a whole is far longer."""
     store = await shared(timeout="1s")

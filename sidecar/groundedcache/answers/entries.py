@@ -50,7 +50,7 @@ class Entries:
         self.store, self.clock = store, clock
         self.served = Served(store.purges)
         self.count = 0
-        """As of the last sweep."""
+        """The number of entries at the last sweep."""
         lifetime = SHARED_MEMORY_SECONDS if store.shared else EMBEDDED_MEMORY_SECONDS
         self._memory: TTLCache[str, Entry] = TTLCache(MEMORY_BYTES, lifetime, getsizeof=_size)
         self._known: LRUCache[str, bool] = LRUCache(KNOWN_IDS)
@@ -59,14 +59,14 @@ class Entries:
         self._changes = 0
 
     def recall(self, entry_id: str) -> Entry | None:
-        """From memory alone."""
+        """Looks in memory alone."""
         write = self._writes.get(entry_id)
         entry = write.entry if write else self._memory.get(entry_id)
         return entry if entry and not self.store.purges.hides(entry) else None
 
     @property
     def pending(self) -> list[Entry]:
-        """Those that the store may not have yet."""
+        """Lists the entries that the store may not have yet."""
         return [write.entry for write in self._writes.values()]
 
     async def get(self, entry_id: str) -> Entry | None:
@@ -89,7 +89,7 @@ class Entries:
         return found
 
     def last_purge(self, entry_id: str, query: Query) -> float:
-        """An answer to this query whose request began by then may not be kept, nor shared with a twin."""
+        """An answer to this query whose request began by then may not be kept, nor shared."""
         return self.store.purges.last(entry_id, query)
 
     def put(self, entry: Entry, embed: Callable[[], Awaitable[Vector | None]]) -> bool:
@@ -111,9 +111,6 @@ class Entries:
             await asyncio.wait(
                 [write.task for write in writes], timeout=left if hurried and self.store.shared else None
             )
-
-    async def delete(self, entry_id: str) -> int:
-        return await self.purge("entry", entry_id)
 
     async def delete_source(self, source: str) -> int:
         return await self.purge("source", source)

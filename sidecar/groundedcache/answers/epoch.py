@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 class Epoch:
-    """The store keeps the last one, for a change that comes while no sidecar runs."""
+    """The store keeps the last epoch, for a change that comes while no sidecar runs."""
 
     def __init__(self, entries: Entries) -> None:
         self.entries = entries
@@ -19,7 +19,7 @@ class Epoch:
         self._must_drop = self._is_stored = False
 
     def follow(self, epoch: int) -> None:
-        """Before any request is made under it."""
+        """The caller names the epoch before any request is made under it."""
         if epoch != self._wanted:
             self._must_drop, self._is_stored = self._wanted is not None, False
             self._wanted, self._since = epoch, self.entries.clock()

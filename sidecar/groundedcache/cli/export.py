@@ -7,8 +7,7 @@ import click
 from tqdm import tqdm
 
 from groundedcache.cli.private_file import OUTPUT_FILE, private_file
-from groundedcache.cli.replicas import Link, Target, ask_each, require_all, targeted
-from groundedcache.cli.stores import one_for_each_store
+from groundedcache.cli.replicas import Link, Target, ask_each, one_for_each_store, require_all, targeted
 from groundedcache.v1.warming_pb2 import ExportRequest
 
 _LONGEST_SECONDS = 3600

@@ -141,6 +141,14 @@ def ask_each(replicas: Sequence[Link], ask: Callable[[Link], T]) -> tuple[dict[s
     return results, missed
 
 
+def one_for_each_store(replicas: Sequence[Link]) -> tuple[list[Link], dict[str, str]]:
+    """Returns the replicas to ask, and why others cannot be. Those with one bundle and a shared store count as one."""
+    reports, missed = ask_each(replicas, lambda link: link.cache.GetStatus(GetStatusRequest()))
+    chosen = {report.bundle if report.shared_store else name: name for name, report in reports.items()}
+    is_covered = bool(reports) and all(report.shared_store for report in reports.values())
+    return [link for link in replicas if link.name in chosen.values()], {} if is_covered else missed
+
+
 def require_all(missed: Mapping[str, str], problem: str = "these replicas did not answer") -> None:
     if missed:
         causes = (f"  {name}: {printable(cause)}" for name, cause in missed.items())

@@ -54,7 +54,7 @@ class Backend(Protocol):
 
     @property
     def faults(self) -> list[Fault]:
-        """What is amiss although reads work."""
+        """Lists what is amiss although reads work."""
 
     @property
     def writes_fail(self) -> bool:
@@ -66,7 +66,7 @@ class Backend(Protocol):
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]: ...
 
     async def glance(self, point_id: str, wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
-        """`fetch`, and in the same round trip whether each of the others `exists`. None where it did not find out."""
+        """Fetches a point, and tells in the same round trip whether each of the others exists, or None if unsure."""
 
     async def exists(self, where: Where) -> bool: ...
 
@@ -74,7 +74,7 @@ class Backend(Protocol):
         """A server may cap the limit. Without `payloads`, a point has only its `time` and `weight`."""
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
-        """With their vectors."""
+        """The points come with their vectors."""
 
     async def count(self, where: Where) -> int: ...
 

@@ -64,7 +64,7 @@ class Store:
 
     @property
     def faults(self) -> list[Fault]:
-        """What is amiss although reads work."""
+        """Lists what is amiss although reads work."""
         return [*self.backend.faults, *self.purges.faults]
 
     async def get(self, entry_id: str) -> Entry | None:
@@ -76,7 +76,7 @@ class Store:
         return [entry for entry, _ in await self._read(points)]
 
     async def scan(self, since: float, **named: str) -> AsyncIterator[list[Entry]]:
-        """Pages of entries, newest first. Only those of a `source`, `tenant` or `user`, if that is not empty."""
+        """Yields pages of entries, newest first. A `source`, `tenant` or `user` that is not empty narrows them."""
         where = self._where([[self.entries.key(by, name)] for by, name in named.items() if name], since)
         async for page in pages(self.backend, where):
             yield [entry for entry, _ in await self._read(page)]
@@ -84,7 +84,7 @@ class Store:
     async def glance(
         self, entry_id: str, scope: str, question_key: str, digests: Collection[str], since: float, overlap: float
     ) -> Glance:
-        """`get`, and whether `same_question` and `shares_evidence` would find anything."""
+        """Does `get`, and tells whether `same_question` and `shares_evidence` would find anything."""
         if not 0 < len(digests) <= _GLANCED_CHUNKS:
             return Glance(await self.get(entry_id))
         chunks, question = self._chunk_keys(scope, digests), [self.entries.key("question", scope, question_key)]
@@ -136,7 +136,7 @@ class Store:
     async def nearest(
         self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
     ) -> list[Candidate]:
-        """Entries that share a chunk, or any in the scope if `digests` is None, nearest first."""
+        """Returns the entries that share evidence, or any in the scope if `digests` is None, nearest first."""
         self._require_fit(vector)
         if digests is not None and not digests:
             return []
@@ -187,15 +187,9 @@ class Store:
         if self.shared:
             await self._lease.keep(ttl, now, entries, self.backend.writes_fail)
 
-    async def get_pin(self, key: str) -> str | None:
-        return (await self.get_pins([key])).get(key)
-
     async def get_pins(self, keys: Sequence[str]) -> dict[str, str]:
         records, now = await self._fetch(self._pins, keys), time.time()
         return {record.name: record.data.decode() for record in records if record.time > now}
-
-    async def put_pin(self, key: str, value: str, expires: float) -> None:
-        await self.put_pins({key: value}, expires)
 
     async def put_pins(
         self, pins: Mapping[str, str], expires: float, additions: Iterable[tuple[Record, Query]] = ()
@@ -213,7 +207,7 @@ class Store:
         return found
 
     async def get_epoch(self) -> int | None:
-        """The policy's, as it was last in force."""
+        """Returns the policy's epoch, as it was last in force."""
         records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
         return int(records[0].data) if records else None
 
@@ -227,7 +221,7 @@ class Store:
         await self.backend.upsert([Shelf(self.owner, "epoch").seal(Record("epoch", now, str(epoch).encode()))])
 
     async def get_embeddings(self, digests: Sequence[str]) -> list[Record]:
-        """Those that are stored, each named by its chunk's digest and dated by its last `put_embeddings`."""
+        """Returns those that are stored, each named by its chunk's digest and dated by its last `put_embeddings`."""
         return await self._fetch(self._chunks, digests, vectors=True)
 
     async def put_embeddings(self, vectors: Mapping[str, Vector], now: float) -> None:
@@ -296,7 +290,7 @@ class Store:
 
 
 def _groups(keys: Sequence[int], overlap: float) -> list[Sequence[int]]:
-    """Groups of the keys, each so large that an entry with none of them shares too few to reach the overlap."""
+    """Groups the keys, each group so large that an entry with none of them shares too few to reach the overlap."""
     needed = math.ceil(overlap * len(keys) - _ROUNDING)
     if needed < 2 or len(keys) > overlap * _INDEXED_CHUNKS:  # Such an entry may have chunks that are not indexed.
         return [keys]

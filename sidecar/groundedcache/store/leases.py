@@ -44,7 +44,7 @@ class OwnerLease:
         self._backend, self._owner = backend, owner
         self.point_id = lease_id(owner)
         self.entries = 0
-        """As the replica that sweeps last counted them."""
+        """The policy's entries, as the replica that sweeps last counted them."""
         self._me, self._holder = uuid.uuid4().hex, ""
         self._renewed = self._cleared = self._refused = -math.inf
         self._ttl = 0.0

@@ -27,12 +27,12 @@ log = logging.getLogger(__name__)
 Embed = Callable[[str], Awaitable[Vector | None]]
 
 RELEASED_EMBEDDERS = ("minilm-l6-v1", "multilingual-minilm-l12-v1")
-REST_SECONDS = 30
-"""The pause after a whole pass. There is always another, since an old replica may still be writing."""
+_SHORTEST_REST, _LONGEST_REST = 10, 600
+"""The seconds between passes over a shared store, in which an old replica may still be writing."""
 
 
 def collection_names(embedder: str, dimensions: int) -> list[str]:
-    """The name for a new collection or folder, and then the names that an existing one may have."""
+    """Returns the name for a new collection or folder, and then the names that an existing one may have."""
     slugs = (re.sub(r"[^a-z0-9]+", "-", name.lower()) for name in (embedder, *RELEASED_EMBEDDERS))
     return [f"groundedcache-{slug}-{dimensions}" for slug in slugs]
 
@@ -40,19 +40,19 @@ def collection_names(embedder: str, dimensions: int) -> list[str]:
 class Migration:
     """Embeds old entries again, newest first. It keeps no position, because a finished entry no longer matches."""
 
-    def __init__(self, store: Store, embed: Embed, rest: float = REST_SECONDS) -> None:
+    def __init__(self, store: Store, embed: Embed, clock: Callable[[], float] = time.monotonic) -> None:
         """`embed` gives None while the model is busy or not loaded."""
-        self._store, self._embed, self._rest = store, embed, rest
-        self._finished = -math.inf
+        self._store, self._embed, self._clock = store, embed, clock
+        self._due, self._rest = -math.inf, _SHORTEST_REST
 
     async def keep_up(self) -> None:
         """Makes one pass if that is due. What fails is left for the next call, and the sweep reports it."""
-        if time.monotonic() - self._finished >= self._rest:
+        if self._clock() >= self._due:
             with suppress(StoreError):
-                await self._pass()
-                self._finished = time.monotonic()
+                self._rest = _SHORTEST_REST if await self._pass() else min(2 * self._rest, _LONGEST_REST)
+                self._due = self._clock() + self._rest if self._store.shared else math.inf
 
-    async def _pass(self) -> None:
+    async def _pass(self) -> int:
         store, done = self._store, 0
         old = Where(store.owner, "entry", without=store.embedder_key)
         async for page in pages(store.backend, old, payloads=False):
@@ -64,6 +64,7 @@ class Migration:
         await store.backend.delete(Where(store.owner, "sighting"))  # 0.2.0 kept the time at which it first saw a chunk.
         if done:
             log.info("entries of an earlier release that now hit in other words again: %d", done)
+        return done
 
     async def _migrate(self, point_id: str) -> bool:
         """The write is conditional, so it neither revives an entry that was purged nor replaces a newer answer."""

@@ -13,10 +13,10 @@ from groundedcache.store.edge.embedded import LAYOUT, Embedded
 from groundedcache.store.journal import Journal
 from groundedcache.store.migrations import collection_names
 from groundedcache.store.purges import MAX_PURGES
+from groundedcache.store.shared.breakers import within
 from groundedcache.store.shared.causes import QdrantFault
 from groundedcache.store.shared.client import Client
 from groundedcache.store.shared.compaction import Compacting
-from groundedcache.store.shared.lanes import within
 
 _REACH_SECONDS = 2
 

@@ -56,11 +56,11 @@ class Purges:
         self._entries, self._shelf = Shelf(owner, "entry"), Shelf(owner, "purge")
         self._named = self._entries.key("named")
         self.made = 0
-        """How many this replica has learned of."""
+        """The number of purges that this replica has learned of."""
         self._times: dict[str, float] = {}
         self._latest = self._floor = self._floor_in_flight = -math.inf
         self._unfinished: dict[str, None] = {}
-        """Those whose delete or notice has not been written, in order."""
+        """The purges whose delete or notice has not been written, in order."""
         self._under_way: Counter[str] = Counter()
         self._repeat: dict[str, float] = {}
         """When to delete once more, for the sake of another replica's late write."""
@@ -82,7 +82,7 @@ class Purges:
         return [Fault("PurgePending", message)]
 
     def hides(self, entry: Entry) -> bool:
-        """Whether a purge covers an entry that the store or memory still has."""
+        """Tells whether a purge covers an entry that the store or memory still has."""
         if entry.created > self._latest:
             return False
         return entry.created <= max(self._floor, self._last_naming(entry.id, entry.query))
@@ -101,11 +101,11 @@ class Purges:
             self._unfinished |= dict.fromkeys(self._times)
 
     def last(self, entry_id: str, query: Query) -> float:
-        """When the answer to a query was last purged. One whose request began by then may not be kept or shared."""
+        """Returns when a query's answer was last purged. One whose request began by then is not kept or shared."""
         return max(self._floor_in_flight, self._last_naming(entry_id, query))
 
     def marks(self, entry_id: str, query: Query) -> list[str]:
-        """Of every purge that would cover the answer to a query."""
+        """Lists the marks of every purge that would cover the answer to a query."""
         named = [_ALL, self._mark("entry", entry_id), *(f"key:{key}" for key in self._keys_naming(query))]
         return named if query.asker else [*named, _UNNAMED]
 
@@ -113,7 +113,7 @@ class Purges:
         return max(self._floor_in_flight, *(self._times.get(mark, -math.inf) for mark in marks))
 
     def keys(self, query: Query) -> list[int]:
-        """The search keys by which purges find its entry."""
+        """Returns the search keys by which purges find the query's entry."""
         return [*self._keys_naming(query), *([self._named] if query.asker else [])]
 
     async def purge(
@@ -167,7 +167,7 @@ class Purges:
 
     @property
     def recent_notices(self) -> Where:
-        """Those that `read_notices` may not have seen."""
+        """Selects the notices that `read_notices` may not have seen."""
         since = self._read_at - LATE_SECONDS if math.isfinite(self._read_at) else None
         return Where(self._shelf.owner, "purge", since=since)
 

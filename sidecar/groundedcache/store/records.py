@@ -42,7 +42,7 @@ class Shelf:
         return str(UUID(digest(self.owner, self.kind, name)))
 
     def key(self, *parts: str) -> int:
-        """A search key. An integer takes less memory in Qdrant's index than a string."""
+        """Makes a search key. An integer takes less memory in Qdrant's index than a string."""
         return int(digest(self.owner, *parts)[:15], 16)
 
     def seal(self, record: Record, keys: Iterable[int] = ()) -> Point:
@@ -63,7 +63,7 @@ class Shelf:
         return Point(point_id, payload | {"vector_check": self._vector_check(halves)}, halves.tolist())
 
     def unseal(self, point: Point) -> Record | None:
-        """None for a point that is damaged, someone else's or of a later format."""
+        """Returns None for a point that is damaged, someone else's or of a later format."""
         payload = point.payload
         halves = None if point.vector is None else _halves(point.vector)
         try:
@@ -92,7 +92,7 @@ def _halves(vector: ArrayLike) -> NDArray[np.float16]:
 
 
 def pack_entry(entry: Entry) -> bytes:
-    """A line of JSON and then the reply, compressed together because the answer is in both."""
+    """Compresses a line of JSON and the reply together, because the answer is in both."""
     fields = {
         "scope": entry.scope,
         "question": entry.query.question,

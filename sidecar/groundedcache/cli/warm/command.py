@@ -10,8 +10,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from groundedcache.cli.replicas import Link, Target, ask_each, require_all, targeted
-from groundedcache.cli.stores import one_for_each_store
+from groundedcache.cli.replicas import Link, Target, ask_each, one_for_each_store, require_all, targeted
 from groundedcache.cli.terminal import INPUT_FILE, printable
 from groundedcache.cli.trace import Row, read_requests
 from groundedcache.cli.warm.faq import Columns, FaqRow

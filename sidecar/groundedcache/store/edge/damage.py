@@ -23,7 +23,7 @@ _NOT_DAMAGE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS, errno.EACCES,
 
 
 def is_crash(code: int, cause: str) -> bool:
-    """Whether a worker ended in a way that damage can explain. A worker that hangs is killed, and so is no crash."""
+    """Tells whether a worker ended in a way that damage can explain. One that hangs is killed, which is no crash."""
     return code not in (0, -signal.SIGKILL) and not any(os.strerror(number) in cause for number in _NOT_DAMAGE)
 
 

@@ -14,8 +14,8 @@ from typing import Any, Self, cast
 from groundedcache.domain.fault import Fault
 from groundedcache.store.backend import Only, Order, Point, StoreError, Where
 from groundedcache.store.edge import damage
+from groundedcache.store.edge.bloom import BloomFilter, id_key
 from groundedcache.store.edge.limits import Bounds
-from groundedcache.store.edge.presence import Presence, id_key
 from groundedcache.store.edge.process import WorkerProcess
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,8 @@ class Embedded:
         self._worker: WorkerProcess | None = None
         self._fault = "the embedded store is still opening"
         self._tried = asyncio.Event()
-        self._presence: Presence | None = None
-        self._next_presence: Presence | None = None
+        self._bloom: BloomFilter | None = None
+        self._next_bloom: BloomFilter | None = None
         self._tasks: list[asyncio.Task[None]] = []
 
     @classmethod
@@ -54,7 +54,7 @@ class Embedded:
         embedded = cls(data_dir, names, dimensions, limits)
         with suppress(OSError):  # reported and retried by the supervisor
             await embedded._take_lock()
-        embedded._tasks = [asyncio.create_task(embedded._supervise()), asyncio.create_task(embedded._keep_presence())]
+        embedded._tasks = [asyncio.create_task(embedded._supervise()), asyncio.create_task(embedded._keep_bloom())]
         with suppress(TimeoutError):
             await asyncio.wait_for(embedded._tried.wait(), _OPEN_SECONDS)
         return embedded
@@ -65,9 +65,9 @@ class Embedded:
         return []
 
     async def upsert(self, points: Sequence[Point], urgent: bool = False, only: Only = None) -> None:
-        for presence in filter(None, (self._presence, self._next_presence)):
+        for bloom in filter(None, (self._bloom, self._next_bloom)):
             for point in points:
-                presence.add(point.id, point.payload["keys"])
+                bloom.add(point.id, point.payload["keys"])
         await self._ask("upsert", points, only)
 
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
@@ -93,7 +93,7 @@ class Embedded:
         return cast(int, await self._ask("count", where))
 
     async def delete(self, where: Where) -> int:
-        """A page at a time, so that lookups get their turn."""
+        """Deletes a page at a time, so that lookups get their turn."""
         total = 0
         while True:
             deleted: int = await self._ask("delete", where, _PAGE)
@@ -134,14 +134,14 @@ class Embedded:
         return await self._worker.ask((method, arguments), _CALL_SECONDS)
 
     def _lacks(self, groups: Sequence[Sequence[int]]) -> bool:
-        """True only if, for some group, no point has any of its keys."""
-        presence = self._presence
-        if presence is None or self._worker is None:
+        """Returns True only if, for some group, no point has any of its keys."""
+        bloom = self._bloom
+        if bloom is None or self._worker is None:
             return False
-        return any(all(key not in presence for key in group) for group in groups)
+        return any(all(key not in bloom for key in group) for group in groups)
 
     async def _take_lock(self) -> int:
-        """On the folder itself, which needs no room on the volume and ends with the process."""
+        """Locks the folder itself, which needs no room on the volume and ends with the process."""
         if self._lock is None:
             self._data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
             lock, deadline = os.open(self._data_dir, os.O_RDONLY), time.monotonic() + _LOCK_SECONDS
@@ -179,7 +179,6 @@ class Embedded:
         self._fault = fault
 
     def _choose_folder(self) -> Path:
-        """Blocks."""
         folders = [self._data_dir / LAYOUT / name for name in self._names]
         return next((folder for folder in folders if folder.exists()), folders[0])
 
@@ -203,29 +202,29 @@ class Embedded:
         cause = f"its worker got signal {-code}" if code < 0 else worker.ended.result()
         return cause, damage.is_crash(code, cause)
 
-    async def _keep_presence(self) -> None:
+    async def _keep_bloom(self) -> None:
         """Builds the filter, and builds it again once it may be mostly deleted points."""
         rebuild_at = 0
         while True:
-            if self._worker and (self._presence is None or self._presence.points > rebuild_at):
+            if self._worker and (self._bloom is None or self._bloom.points > rebuild_at):
                 with suppress(StoreError):
-                    self._presence = await self._survey()
-                    rebuild_at = 2 * self._presence.points + 50_000
-            await asyncio.sleep(_RETRY_SECONDS if self._presence else 0.05)
+                    self._bloom = await self._survey()
+                    rebuild_at = 2 * self._bloom.points + 50_000
+            await asyncio.sleep(_RETRY_SECONDS if self._bloom else 0.05)
 
-    async def _survey(self) -> Presence:
-        presence = self._next_presence = Presence()
+    async def _survey(self) -> BloomFilter:
+        bloom = self._next_bloom = BloomFilter()
         try:
             start = None
             while True:
                 page = await self._ask("keys", start, _PAGE)
                 for point_id, keys in page:
-                    presence.add(point_id, keys)
+                    bloom.add(point_id, keys)
                 if len(page) < _PAGE:
-                    return presence
+                    return bloom
                 start = page[-1][0]
         finally:
-            self._next_presence = None
+            self._next_bloom = None
 
 
 def _try_lock(descriptor: int) -> bool:

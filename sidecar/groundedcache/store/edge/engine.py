@@ -34,7 +34,7 @@ class Engine:
         for leftover in [*folder.glob("*.new"), *folder.glob("*.old")]:
             shutil.rmtree(leftover)
         self._shards = [Shard(path) for path in sorted(folder.glob("shard-*"), reverse=True)]
-        """The one that takes writes, then the one being emptied, if any."""
+        """The shard that takes writes, then the one being emptied, if any."""
         self._scrub = Scrub(folder, not self._shards, self._points)
         if not self._shards:
             self._add_shard()
@@ -54,7 +54,7 @@ class Engine:
             old.remove([point.id for point in weighed])
         self._write(weighed)
         self._dead += len(stored)
-        if len(self._shards) > 1:  # a rotation must end even if the worker is never idle
+        if len(self._shards) > 1:  # a compaction must end even if the worker is never idle
             self._move(max(4, 4 * len(points)))
         self._enforce_limits()
 
@@ -88,7 +88,7 @@ class Engine:
         self._scrub.purged(self._points)
 
     def keys(self, start: str | None, limit: int) -> list[tuple[str, list[int]]]:
-        """Ids with their search keys, in order of id from `start` on."""
+        """Returns ids with their search keys, in order of id from `start` on."""
         found = _distinct(point for shard in self._shards for point in shard.page(start, limit, ["keys"]))
         return sorted((point.id, point.payload.get("keys", [])) for point in found)[:limit]
 
@@ -97,7 +97,7 @@ class Engine:
             raise StoreError(f"the volume of {self._folder} is full")
 
     def next_step(self) -> float | None:
-        """How long the worker should be idle before it calls `step`. None if there is nothing to do."""
+        """Returns how long the worker should be idle before it calls `step`, or None if there is nothing to do."""
         if len(self._shards) > 1 and self._has_room():
             return _MOVE_PAUSE
         times = [at for at in (self._flush_at, self._scrub.due) if at is not None]
@@ -105,11 +105,11 @@ class Engine:
 
     @property
     def is_starved(self) -> bool:
-        """Whether calls have left no pause for upkeep that is due. Erasure has a deadline."""
+        """Tells whether calls have left no pause for upkeep that is due. Erasure has a deadline."""
         return time.monotonic() - self._stepped > _STARVED_SECONDS and (len(self._shards) > 1 or self._must_scrub)
 
     def step(self) -> None:
-        """One short piece of upkeep."""
+        """Does one short piece of upkeep."""
         self._is_roomy = self._has_room()
         if self._flush_at is not None and time.monotonic() >= self._flush_at:
             self._flush()
@@ -179,7 +179,7 @@ class Engine:
             self._drop_shard()
 
     def _evict(self, excess: int) -> None:
-        """The oldest on the shelf that takes most room, so that a flood of entries leaves pins and embeddings be."""
+        """Takes the oldest on the heaviest shelf, so that a flood of entries leaves pins and embeddings be."""
         shelves = {shelf for shard in self._shards for shelf in shard.shelves()}
         shelf = max(shelves, key=lambda shelf: sum(shard.weight(shelf) for shard in self._shards), default="")
         while excess > 0:
@@ -209,7 +209,7 @@ class Engine:
         path = self._folder / f"shard-{number:08}"
         Shard.create(path, self._dimensions)
         self._shards.insert(0, Shard(path))
-        self._scrub.rotating()
+        self._scrub.compacting()
         self._dead = 0
 
     def _drop_shard(self) -> None:
@@ -218,7 +218,7 @@ class Engine:
         shutil.rmtree(shard.path.rename(shard.path.with_suffix(".old")))
         if not self._shards:
             self._add_shard()
-        self._scrub.rotated()
+        self._scrub.compacted()
 
     def _has_room(self, share: float = 1) -> bool:
         return shutil.disk_usage(self._folder).free >= share * self._limits.reserve

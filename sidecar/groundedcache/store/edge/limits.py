@@ -18,22 +18,22 @@ class Bounds(NamedTuple):
     reserve: int = 32 * MIB
     """Free space on the volume below which nothing more is written."""
     dead_points: int = 5000
-    """Deleted points that are never worth a rotation."""
+    """Deleted points that are never worth a compaction."""
 
     def within(self, volume: int) -> "Bounds":
-        """Scaled down for a volume that is smaller than `disk`."""
+        """Scales the bounds down for a volume that is smaller than `disk`."""
         share = min(1.0, 0.8 * volume / self.disk)
         return self._replace(disk=int(self.disk * share), live=int(self.live * share))
 
 
 def weigh(point: Point) -> int:
-    """In KiB: a point's size on disk, or twice its memory if that is more, so that one budget bounds both."""
+    """Returns in KiB a point's size on disk, or twice its memory if that is more, so that one budget bounds both."""
     memory = 700 + 170 * len(point.payload.get("keys", ()))
     return math.ceil(max(stored_bytes(point), 2 * memory) / KIB)
 
 
 def disk_use(folder: Path) -> int:
-    """In blocks really used, as kubelet counts them: Edge's files are sparse."""
+    """Counts the blocks really used, as kubelet does, because Edge's files are sparse."""
     total = 0
     for parent, _, names in os.walk(folder):
         for name in names:

@@ -9,17 +9,17 @@ from groundedcache.store.erasure import AFTER_EXPIRY, BETWEEN_PURGES
 
 class Scrub:
     def __init__(self, folder: Path, is_new: bool, points: int) -> None:
-        """A file says that the shards hold no deleted entry. The first release wrote none, and never erased."""
+        """A marker file says that the shards hold no deleted entry. The first release wrote none, and never erased."""
         self._marker, self._rested = folder / "scrubbed", time.monotonic()
         self.due: float | None = None
-        """When a rotation must begin."""
+        """When a compaction must begin."""
         if is_new:
-            self.rotated()
+            self.compacted()
         elif not self._marker.exists():
             self.purged(points)
 
     def deleting(self, points: int) -> None:
-        """Before an entry is removed or replaced."""
+        """The engine calls this before it removes or replaces an entry."""
         self._by(time.monotonic() + AFTER_EXPIRY.seconds(points))
 
     def purged(self, points: int) -> None:
@@ -27,14 +27,14 @@ class Scrub:
         if not self._marker.exists():
             self._by(self._rested + BETWEEN_PURGES.seconds(points))
 
-    def rotating(self) -> None:
+    def compacting(self) -> None:
         """All that was deleted until now is in the shard that is being emptied."""
         self.due = None
 
-    def rotated(self) -> None:
+    def compacted(self) -> None:
         self._rested = time.monotonic()
         if self.due is None:
-            with suppress(OSError):  # Without it, the next start rotates once more.
+            with suppress(OSError):  # Without it, the next start compacts once more.
                 self._marker.touch()
 
     def _by(self, due: float) -> None:

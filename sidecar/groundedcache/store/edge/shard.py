@@ -35,7 +35,7 @@ class Shard:
 
     @staticmethod
     def create(path: Path, dimensions: int) -> None:
-        """Built under another name, so that a kill leaves no shard without its indexes."""
+        """Builds it under another name, so that a kill leaves no shard without its indexes."""
         vectors = q.EdgeVectorParams(dimensions, q.Distance.Dot, datatype=q.VectorStorageDatatype.Float16, on_disk=True)
         config = q.EdgeConfig(vectors={VECTOR: vectors}, on_disk_payload=True, max_search_threads=1, wal_enabled=True)
         draft = path.with_suffix(".new")
@@ -64,7 +64,7 @@ class Shard:
         return [point.id for point in self._scroll(limit=limit, filter=_filter(where), with_payload=False)]
 
     def page(self, start: str | None, limit: int, fields: list[str] | None) -> list[Point]:
-        """In order of id. Without `fields`, whole points."""
+        """Returns points in order of id. Without `fields`, they are whole."""
         return self._scroll(offset=start, limit=limit, with_payload=fields or True, with_vector=not fields)
 
     def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
@@ -72,7 +72,6 @@ class Shard:
         return self._scroll(limit=limit, filter=_filter(where), order_by=by_time, with_payload=payloads or _BRIEF)
 
     def oldest(self, shelf: str, limit: int) -> list[Point]:
-        """With their weights."""
         by_time, on_shelf = q.OrderBy("time", q.Direction.Asc), q.Filter(must=[_on(shelf)])
         return self._scroll(limit=limit, filter=on_shelf, order_by=by_time, with_payload=_BRIEF)
 
@@ -88,12 +87,12 @@ class Shard:
         return self._edge.count(q.CountRequest(exact=where != Where(where.owner, where.kind), filter=_filter(where)))
 
     def shelves(self) -> list[str]:
-        """Those in this release's format."""
+        """Lists the shelves that are in this release's format."""
         hits = self._edge.facet(q.FacetRequest("shelf", limit=1 << 16, exact=False)).hits
         return [str(hit.value) for hit in hits if hit.count and str(hit.value).startswith(f"{FORMAT} ")]
 
     def weight(self, shelf: str | None = None) -> int:
-        """The sum of `weight`, read from its index."""
+        """Returns the sum of `weight`, read from its index."""
         within = q.Filter(must=[_on(shelf)]) if shelf else None
         hits = self._edge.facet(q.FacetRequest("weight", limit=1 << 16, exact=False, filter=within)).hits
         return sum(int(hit.value) * hit.count for hit in hits)

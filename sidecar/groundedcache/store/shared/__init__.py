@@ -1,5 +1,5 @@
 """The shared back end: a Qdrant server or cluster, over REST.
 
-Most of Qdrant's faults refuse writes and leave reads working, so `lanes` tracks the two apart, each with connections of
-its own, and a failed write never costs a hit.
+`remote` turns the back end's calls into requests, behind `breakers`. `compaction` extends it with what Qdrant does not
+do by itself, which is to bound a collection's bytes and to erase what was deleted.
 """

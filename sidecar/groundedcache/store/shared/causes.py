@@ -28,7 +28,7 @@ class QdrantFault(Exception):
         return isinstance(self.__cause__, TimeoutError)
 
     def limit_below(self, asked: int) -> int | None:
-        """The server's limit, if the call was refused for asking this many."""
+        """Returns the server's limit, if the call was refused for asking this many."""
         found = re.search(rf"\b{asked} > ([1-9]\d*)", str(self)) if self.status == 400 else None
         return int(found[1]) if found and int(found[1]) < asked else None
 

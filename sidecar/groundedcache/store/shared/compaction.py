@@ -149,8 +149,10 @@ class Compacting(Remote):
 
     async def _evict(self) -> None:
         """Takes the oldest of the heaviest kind of the heaviest policy, so that one flood spares the other policies."""
-        excess = self._used - (self._deleted or 0) - self._share(LIVE)
-        if excess <= 0 or (excess := excess - (await self._weigh(_DEAD))[1]) <= 0:
+        if self._used <= self._share(LIVE):
+            return
+        _, dead = await self._weigh(_DEAD)  # They are weighed first, so a rebuild that ends now causes no eviction.
+        if (excess := (await self._weigh(None))[1] - dead - self._share(LIVE)) <= 0:
             return
         shelves = [
             Where(owner, kind) for owner in await self._facet("owner", None) if "/" in owner for kind in EVICTABLE

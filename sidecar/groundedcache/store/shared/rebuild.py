@@ -11,19 +11,28 @@ import uuid
 from typing import Any
 
 from groundedcache.store.backend import FORMAT
+from groundedcache.store.shared.breakers import CHORE_SECONDS, within
 from groundedcache.store.shared.causes import QdrantFault
 from groundedcache.store.shared.client import Json
 from groundedcache.store.shared.collection import Collection, optimizer_error
-from groundedcache.store.shared.lanes import CHORE_SECONDS, within
 
 _MIB = 1 << 20
 _POLL_SECONDS = 0.5
-_LONGEST_SECONDS = 1200
+_LONGEST_SECONDS = 1500
+"""With the longest wait after an expiry, this is within the hour."""
 _FILLER = {"owner": "filler", "kind": "erasure", "format": FORMAT}
 
 
 async def rebuild(collection: Collection) -> None:
     """Raises QdrantFault unless all that was deleted before the call has left the files."""
+    try:
+        async with asyncio.timeout(_LONGEST_SECONDS):
+            await _rebuild(collection)
+    except TimeoutError:
+        raise QdrantFault(f"has not finished a rebuild in {_LONGEST_SECONDS // 60} minutes") from None
+
+
+async def _rebuild(collection: Collection) -> None:
     # A segment that still waits for an earlier move would match the settings after this one, and be passed over.
     config = (await _settled(collection))["config"]
     await _call(collection, "PATCH", "", _placement(config["params"], moved=False))  # A key that may not stops here.
@@ -62,11 +71,10 @@ async def _turn_log_over(collection: Collection, config: Json) -> None:
 
 async def _settled(collection: Collection) -> Any:
     """Returns the collection's description, once its optimizer has finished or failed."""
-    for _ in range(int(_LONGEST_SECONDS / _POLL_SECONDS)):
+    while True:
         if (info := await _call(collection, "GET"))["status"] in ("green", "red"):
             return info
         await asyncio.sleep(_POLL_SECONDS)
-    raise QdrantFault(f"has not finished rebuilding its segments in {_LONGEST_SECONDS // 60} minutes")
 
 
 async def _call(collection: Collection, method: str, path: str = "", request: Json | None = None) -> Any:

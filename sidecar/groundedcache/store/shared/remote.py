@@ -12,10 +12,10 @@ from groundedcache.domain.fault import Fault
 from groundedcache.resources.spec import seconds
 from groundedcache.resources.store import Qdrant
 from groundedcache.store.backend import FORMAT, TICK, VECTOR, Only, Order, Point, Where
+from groundedcache.store.shared.breakers import CHORE_SECONDS, Reads, Writes, within
 from groundedcache.store.shared.causes import QdrantFault, explain
 from groundedcache.store.shared.client import Client, Json
 from groundedcache.store.shared.collection import Collection, optimizer_error, points_of
-from groundedcache.store.shared.lanes import CHORE_SECONDS, Reads, Writes, within
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class Remote:
         self._was_away = True
         self._limits: dict[str, int] = {}
         """The most that each kind of call may ask for, as learned from strict mode's refusals."""
-        self._lone_shards = self._stopped = self._unbounded = ""
+        self._lone_shards = self._stopped = self._unbounded = self._uncounted = ""
         self._volume = self._stated_volume = volume
         self._not_before = 0.0
         self._tried, self._doubted, self._was_set_up = asyncio.Event(), asyncio.Event(), asyncio.Event()
@@ -73,12 +73,13 @@ class Remote:
     @property
     def faults(self) -> list[Fault]:
         reads, writes = self._reads.recent_failure, self._writes.failure
+        lack = self._unbounded or self._uncounted
         found = [
             Fault("StoreReadsFailing", reads and f"some lookups fail: {reads}"),
             Fault("StoreWritesFailing", writes and f"stored answers still hit, but new ones are not stored: {writes}"),
             Fault("StoreNotReplicated", self._lone_shards),
             Fault("StoreOptimizerStopped", self._stopped),
-            Fault("StoreUnbounded", self._unbounded),
+            Fault("StoreUnbounded", lack and f"only maxEntries bounds the shared store, because {lack}"),
         ]
         return [fault for fault in found if fault.message and not self._reads.down]
 
@@ -127,7 +128,7 @@ class Remote:
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         by_time = {"key": "time", "direction": "desc" if order == "newest" else "asc"}
         request = {"filter": _filter(where), "order_by": by_time, "with_payload": payloads or ["time", "weight"]}
-        return await self._search("/scroll", request, limit, chore=order == "oldest")  # Only a sweep wants the oldest.
+        return await self._search("/scroll", request, limit, chore=not payloads)  # No request waits for those.
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
         request = {
@@ -170,15 +171,22 @@ class Remote:
             await self._writes.run(send, urgent=True)
 
     async def _facet(self, field: str, where: Where | None) -> dict[Any, int]:
-        """Counts the points that have each value of an indexed field."""
+        """Counts the points that have each value of an indexed field. A refusal must not hold up a purge."""
+        request = {"key": field, "filter": _filter(where) if where else {"must": [_KNOWN_FORMAT]}}
 
-        async def send(most: int) -> dict[Any, int]:
-            request = {"key": field, "limit": most, "filter": _filter(where) if where else {"must": [_KNOWN_FORMAT]}}
-            return {
-                hit["value"]: hit["count"] for hit in (await self._collection.call("POST", "/facet", request))["hits"]
-            }
+        async def send(most: int) -> Any:
+            return await self._collection.call("POST", "/facet", request | {"limit": most})
 
-        return await self._reads.run(partial(self._within_limit, "facet", _FACET_VALUES, send), chore=True)
+        async def counts() -> dict[Any, int]:
+            try:
+                found, self._uncounted = await self._within_limit("facet", _FACET_VALUES, send), ""
+            except QdrantFault as cause:
+                if cause.status != 400:
+                    raise
+                found, self._uncounted = {"hits": []}, f"its index of sizes cannot be read: Qdrant {cause}"
+            return {hit["value"]: hit["count"] for hit in found["hits"]}
+
+        return await self._reads.run(counts, chore=True)
 
     async def _search(self, path: str, request: Json, limit: int, chore: bool = False) -> list[Point]:
         async def send(most: int) -> list[Point]:
@@ -264,7 +272,7 @@ class Remote:
         self._was_away = False
 
     async def _inspect(self) -> None:
-        """What lookups do not depend on, and so never wait for."""
+        """Looks after what lookups do not depend on, and so never wait for."""
         await self._was_set_up.wait()
         while True:
             self._was_set_up.clear()
@@ -294,7 +302,7 @@ class Remote:
         except QdrantFault as cause:
             lack = lack if self._collection.has_weights else f"it cannot be given an index of sizes: Qdrant {cause}"
         is_bounded = self._volume and self._collection.has_weights
-        self._unbounded = "" if is_bounded else f"only maxEntries bounds the shared store, because {lack}"
+        self._unbounded = "" if is_bounded else lack
 
 
 def _require_applied(status: str) -> None:

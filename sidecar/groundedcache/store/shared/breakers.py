@@ -1,4 +1,9 @@
-"""When a read or a write may be sent to Qdrant, how long it is waited for, and what its failure means for the next."""
+"""The circuit breakers between the sidecar and a Qdrant server, one for reads and one for writes.
+
+Most of Qdrant's faults refuse writes and leave reads working. So each has its own breaker and its own connections, and
+a failed write never costs a hit. They close in different ways: a read can be probed in the background, but only a real
+write shows that writes work again.
+"""
 
 import asyncio
 import math
@@ -58,7 +63,7 @@ async def within(seconds: float) -> AsyncIterator[None]:
         raise explain(error) from error
 
 
-class _Lane:
+class _Breaker:
     def __init__(self, url: str, timeout: float, doubt: Callable[[QdrantFault], None]) -> None:
         """`doubt` is told of every failure."""
         self._url, self._timeout, self._doubt = url, timeout, doubt
@@ -74,8 +79,8 @@ class _Lane:
         return self._last
 
 
-class Reads(_Lane):
-    """While Qdrant is `down`, reads fail at once. One read that fails among others that work does not make it so."""
+class Reads(_Breaker):
+    """It is open while Qdrant is `down`. One read that fails among others that work does not open it."""
 
     def __init__(self, url: str, timeout: float, doubt: Callable[[QdrantFault], None]) -> None:
         super().__init__(url, timeout, doubt)
@@ -125,8 +130,8 @@ class Reads(_Lane):
         return result
 
 
-class Writes(_Lane):
-    """After a failure, writes are dropped for a pause that doubles, and then tried one at a time.
+class Writes(_Breaker):
+    """A failure opens it for a pause that doubles. It is then half open, and lets one write through at a time.
 
     An urgent write is one that nothing else makes up for, such as a delete. It waits only for a Retry-After.
     """
@@ -136,7 +141,7 @@ class Writes(_Lane):
         self._connections = {False: asyncio.Semaphore(_WRITE_CONNECTIONS), True: asyncio.Semaphore(_URGENT_CONNECTIONS)}
         self._open: set[asyncio.Task[Any]] = set()
         self._pause = 0.0
-        """The last one. Zero while writes work."""
+        """The last pause, which is zero while the breaker is closed."""
         self._paused_until = self._asked_until = 0.0
 
     @property

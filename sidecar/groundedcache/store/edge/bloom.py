@@ -3,17 +3,18 @@
 At 30,000 entries such a miss takes 0.09 ms with it and 1.0 ms without (benchmarks/store_shortcuts.py).
 """
 
+import mmap
 from collections.abc import Iterable
 
 _BITS = 26
 _MASK = (1 << _BITS) - 1
 
 
-class Presence:
-    """8 MiB. With a million keys, it takes about one absent key in a thousand for present."""
+class BloomFilter:
+    """It holds 8 MiB. With a million keys, it takes about one absent key in a thousand for present."""
 
     def __init__(self) -> None:
-        self._bits = bytearray(1 << (_BITS - 3))
+        self._bits = mmap.mmap(-1, 1 << (_BITS - 3), mmap.MAP_PRIVATE)  # A page takes memory once it is used.
         self.points = 0
 
     def add(self, point_id: str, keys: Iterable[int]) -> None:

@@ -142,7 +142,7 @@ async def test_a_twin_gets_no_token_of_a_call_that_a_purge_overtook(rig):
     leader, call = await rig.lead(**fields)
     twin = await rig.follow(**fields)
     rig.now += 1
-    await rig.entries.delete_source("depot")
+    await rig.entries.purge("source", "depot")
     call.say("At four.")
     (await rig.model.calls.get()).reply("At five.")
     assert b"At four." not in (await twin)[3]

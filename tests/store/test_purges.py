@@ -1,6 +1,7 @@
 """A purged answer is never served, whatever the store says. Qdrant is the test double."""
 
 import asyncio
+import math
 import time
 from dataclasses import replace
 
@@ -181,6 +182,17 @@ async def test_a_purge_is_forgotten_after_the_ttl_and_a_longer_ttl_revives_nothi
     again = replace(doomed, created=clock())
     await entries.store.put(again, None)
     assert await serves(entries, again)
+
+
+async def test_a_store_says_since_when_it_knows_every_purge(replica, clock):
+    first, made = await replica(), clock()
+    assert await first.store.knows_purges_since(clock()) == math.inf
+    await first.store.put_epoch(0, made)
+    await first.purge("source", RETURNS.source)
+    assert await (await replica()).store.knows_purges_since(clock()) == made
+    clock.now += DAY + 1
+    await first.sweep(DAY, 100)
+    assert made < await (await replica()).store.knows_purges_since(clock()) < made + 1
 
 
 async def test_a_damaged_journal_loses_only_its_damaged_lines(qdrant, replica, tmp_path):

@@ -112,9 +112,6 @@ class Entries:
                 [write.task for write in writes], timeout=left if hurried and self.store.shared else None
             )
 
-    async def delete_source(self, source: str) -> int:
-        return await self.purge("source", source)
-
     async def purge(self, by: By, name: str, as_of: float | None = None) -> int:
         """The purge holds from now on, even if its delete raises. With `as_of`, it spares what was asked since."""
         purges, time = self.store.purges, self.clock() if as_of is None else as_of

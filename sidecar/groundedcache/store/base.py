@@ -211,11 +211,16 @@ class Store:
         records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
         return int(records[0].data) if records else None
 
-    async def knows_purges_since(self) -> float:
-        """Returns the time from which no purge can be unknown here. The epoch's record is as old as the store."""
-        await self.watch(time.time())
-        records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
-        return records[0].time if records else math.inf
+    async def knows_purges_since(self, now: float) -> float:
+        """Catches up with the purges, and returns the time before which some may be unknown.
+
+        The epoch's record is written when a policy first uses a store, so it tells the store's age.
+        """
+        await self.watch(now)
+        times = {
+            each.name: each.time for each in await self._fetch(Shelf(self.owner, "epoch"), ["epoch", purges.FORGOTTEN])
+        }
+        return max(times.values()) if "epoch" in times else math.inf
 
     async def put_epoch(self, epoch: int, now: float) -> None:
         await self.backend.upsert([Shelf(self.owner, "epoch").seal(Record("epoch", now, str(epoch).encode()))])

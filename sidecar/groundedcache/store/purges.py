@@ -26,6 +26,8 @@ MAX_PURGES = 10_000
 """Past it the oldest purge is forgotten, and every entry older than that purge is taken as covered."""
 LATE_SECONDS = 20.0
 """How long after it was sent a write may still appear in a shared store."""
+FORGOTTEN = "forgotten"
+"""The record, beside the epoch's, of the last purge that was forgotten. It matters if `ttl` is raised later."""
 _FLOOR, _ALL = "floor", "all"
 _UNNAMED = "unnamed"
 """The entries of 0.1.0, which do not say whose they are. So any purge of a tenant or a user covers them."""
@@ -149,6 +151,9 @@ class Purges:
             for mark in [mark for mark, time in self._times.items() if time < since]:
                 self._forget(mark)
             await self._append([_FLOOR])
+            with suppress(StoreError):
+                horizon = Shelf(self._shelf.owner, "epoch").seal(Record(FORGOTTEN, self._floor_in_flight))
+                await self._backend.upsert([horizon])
         elif self._journal and self._journal.is_behind:
             await self._append([])
         unfinished = [mark for mark in self._unfinished if not self._under_way[mark]]

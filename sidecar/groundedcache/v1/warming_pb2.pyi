@@ -326,22 +326,26 @@ class WarmResult(_message.Message):
     SKIPPED_FIELD_NUMBER: _builtins.int
     ENTRY_ID_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
+    MAY_HAVE_BEEN_PURGED_FIELD_NUMBER: _builtins.int
     skipped: _builtins.str
     """Why no entry was stored, for people to read. Empty if one was."""
     entry_id: _builtins.str
     """The entry."""
     question: _builtins.str
     """In a survey, the question that was found in the request."""
+    may_have_been_purged: _builtins.bool
+    """The entry was stored, but is older than what the store remembers of purges. One that it never saw may cover it."""
     def __init__(
         self,
         *,
         skipped: _builtins.str = ...,
         entry_id: _builtins.str = ...,
         question: _builtins.str = ...,
+        may_have_been_purged: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id", "question", b"question", "skipped", b"skipped"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id", "may_have_been_purged", b"may_have_been_purged", "question", b"question", "skipped", b"skipped"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -14,6 +14,7 @@ from groundedcache.cli.warm.command import KEY_VARIABLE
 from groundedcache.v1.admin_pb2_grpc import AdminServiceStub
 from groundedcache.v1.warming_pb2 import RecordRequest
 from tests.admin import OPEN, objects, run
+from tests.doubles.qdrant_server import QdrantDouble
 from tests.harness import CHAT, MESSAGES, config_map, eventually, policy, rag
 
 RETURNS = ["Unworn shoes can be returned within 30 days of delivery.", "Gift cards cannot be returned."]
@@ -183,3 +184,23 @@ async def test_an_export_goes_back_whole_to_every_replica_and_nowhere_else(spawn
     assert "edited" in (await warm(one, edited, status=1))["skipped"][0]["cause"]
     await one.apply(policy(model.url, epoch=1, **OPEN))
     assert "another policy" in (await warm(one, export, "--renew", status=1))["skipped"][0]["cause"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_shared", [True, False])
+async def test_a_purge_outlives_its_pod_or_warm_says_that_it_cannot_know(spawn, model, tmp_path, is_shared):
+    model.script(ANSWER)
+    async with QdrantDouble() as qdrant:
+        store = {"qdrant": {"url": qdrant.url, "timeout": "10s"}} if is_shared else {}
+        first, export = await spawn(policy(model.url, store=store, **OPEN)), tmp_path / "export.jsonl"
+        for user in ("ann", "bob"):
+            await first.ask(rag(QUESTION, RETURNS, user=user))
+        await run("export", export, on=[first])
+        await run("purge", "--user", "ann", on=[first])
+        assert "cannot know" not in (await run("warm", export, on=[first])).stderr
+        await asyncio.to_thread(first.stop)
+        result = await run("warm", export, on=[await spawn(policy(model.url, store=store, **OPEN))])
+    if is_shared:
+        assert ("stored: 1" in result.stdout, "purged" in result.stdout, result.stderr) == (True, True, "")
+    else:
+        assert "cannot know whether 2 of these answers were purged" in result.stderr

@@ -92,6 +92,12 @@ def command(
         (each, WarmResult(skipped=each.item) if isinstance(each.item, str) else next(results)) for each in planned
     ]
     stored = _report(outcomes, as_json)
+    if unsure := {result.entry_id for _, result in outcomes if result.may_have_been_purged}:
+        click.echo(
+            f"Warning: the store cannot know whether {len(unsure)} of these answers were purged, since they are older "
+            "than its memory of purges. Repeat any purge that was made since the file was written.",
+            err=True,
+        )
     require_all(sending.missed, "these replicas were not warmed, or only in part")
     if not stored:
         raise click.ClickException("nothing was stored")
@@ -123,7 +129,9 @@ class _Sending:
         if not replies:
             require_all(self.missed, "these replicas were not warmed, or only in part")
         by_item = zip(*(reply.results for reply in replies.values()), strict=True)
-        return [max(results, key=lambda result: bool(result.skipped)) for results in by_item]
+        return [
+            max(results, key=lambda result: (bool(result.skipped), result.may_have_been_purged)) for results in by_item
+        ]
 
 
 def _batches(items: Sequence[WarmItem]) -> Iterator[list[WarmItem]]:

@@ -39,7 +39,8 @@ async def warm(active: Active, admission: Admission, request: pb.WarmRequest) ->
         raise BadRequest(f"a call takes at most {MOST_ITEMS} items")
     if active.policy.disabled:
         raise RefusedError(409, "the policy's mode is Disabled")
-    warming, results = _Warming(active, admission, request), []
+    known_since = await active.entries.store.knows_purges_since(active.entries.clock())
+    warming, results = _Warming(active, admission, request, known_since), []
     for item in request.items:
         try:
             results.append(await warming.take(item))
@@ -49,9 +50,9 @@ async def warm(active: Active, admission: Admission, request: pb.WarmRequest) ->
 
 
 class _Warming:
-    def __init__(self, active: Active, admission: Admission, request: pb.WarmRequest) -> None:
+    def __init__(self, active: Active, admission: Admission, request: pb.WarmRequest, known_since: float) -> None:
         self._active, self._renew, self._survey = active, request.renew, request.survey
-        self._admission = admission
+        self._admission, self._known_since = admission, known_since
         self._headers: Mapping[str, str] = {name.lower(): value for name, value in request.headers.items()}
 
     async def take(self, item: pb.WarmItem) -> pb.WarmResult:
@@ -133,7 +134,8 @@ class _Warming:
         await entries.settle(lambda entry: entry.id == key.id, hurried=False)
         if not ((stored := await entries.store.get(key.id)) and stored.created == created):
             raise SkippedError("the store did not take it")
-        return pb.WarmResult(entry_id=key.id)
+        is_unsure = created < now and created + _CLOCK_TICK < self._known_since
+        return pb.WarmResult(entry_id=key.id, may_have_been_purged=is_unsure)
 
     def _past(self, time: float) -> float:
         now = self._active.entries.clock()

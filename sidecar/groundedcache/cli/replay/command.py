@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from groundedcache.bundle.manifests import ManifestError, read_manifests
 from groundedcache.cli.replay.playback import JudgeServer, ReplayError, replay, replay_spec
 from groundedcache.cli.replay.regimes import classify
 from groundedcache.cli.replay.report import render, tables
-from groundedcache.cli.replay.results import Result, advise, graded
+from groundedcache.cli.replay.results import Grader, Result, advise
 from groundedcache.cli.replay.variants import variants
 from groundedcache.cli.terminal import INPUT_FILE
 from groundedcache.cli.trace import Row, read_traces
@@ -69,12 +70,14 @@ def command(
         manifests = {str(path): path.read_bytes() for path in files}
         spec = replay_spec(read_manifests(manifests).policy.spec if files else None)
         server = JudgeServer(judge, judge_model, judge_key) if judge else None
-        with tqdm(desc="Replaying", unit=" requests", mininterval=1) as progress:
-            progress.reset(len(rows := read_traces(traces, limit)))
-            caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
-            results = asyncio.run(replay(classify(_counted(rows, progress.update), spec), caches, spec, server))
-        models = claims.Models(Embedder.load(), Entailment.load())
-        results = graded(results, models, partial(tqdm, desc="Grading", unit=" hits", mininterval=1))
+        with ExitStack() as stack:
+            with tqdm(desc="Replaying", unit=" requests", mininterval=1) as progress:
+                progress.reset(len(rows := read_traces(traces, limit)))
+                grader = stack.enter_context(closing(Grader(claims.Models(Embedder.load(), Entailment.load()))))
+                cases = classify(_counted(rows, progress.update), spec)
+                caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
+                results = asyncio.run(replay(cases, caches, spec, server, grader.submit))
+            results = grader.graded(results, partial(tqdm, desc="Grading", unit=" hits", mininterval=1))
         warnings = list(_warnings(rows, results[0], spec.gates, judged=bool(judge)))
         for warning in warnings:
             click.echo(warning, err=True)

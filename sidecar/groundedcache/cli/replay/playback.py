@@ -1,7 +1,7 @@
 """Playback sends a trace through the pipeline once, with the trace's own replies in place of the model server."""
 
 import tempfile
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -84,7 +84,11 @@ class JudgeTransport:
 
 
 async def replay(
-    cases: Iterable[Case], variants: Sequence[Variant], spec: PolicySpec, judge: JudgeServer | None
+    cases: Iterable[Case],
+    variants: Sequence[Variant],
+    spec: PolicySpec,
+    judge: JudgeServer | None,
+    on_hit: Callable[[Replayed], object],
 ) -> list[Result]:
     """Returns what each variant served, with no hit graded yet. Raises ReplayError and ModelError."""
     stats, recorded, http = Stats(), RecordedTransport(), HttpTransport()
@@ -117,6 +121,8 @@ async def replay(
                 source = makers[entry.id, entry.created] if (entry := lookup.finding.entry) else None
                 seconds = lookup.seconds + (0 if source else row.latency)
                 result.served.append(Replayed(case, source, seconds, cause_of(lookup.finding, decision.differs)))
+                if source:
+                    on_hit(result.served[-1])
             if made:
                 makers[made.id, made.created] = case
     return results

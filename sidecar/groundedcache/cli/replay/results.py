@@ -3,9 +3,10 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import yaml
@@ -110,29 +111,37 @@ class Result:
         return {name: score(group) for name, group in groups.items()}
 
 
-def graded(results: Sequence[Result], models: claims.Models, shown: Callable[..., Iterable[bool]]) -> list[Result]:
-    """Marks the right hits, as the audit would. It compares each pair of rows once, on every core.
+class Grader:
+    """It tells right hits from wrong ones as the audit would, on the cores that the playback leaves free."""
 
-    `shown` is given the verdicts as they come, and their `total`.
-    """
+    def __init__(self, models: claims.Models) -> None:
+        self._models, self._pool = models, ThreadPoolExecutor(max(1, (os.cpu_count() or 1) - 1))
+        self._verdicts: dict[tuple[int, int], tuple[Replayed, Future[bool]]] = {}
 
-    def key(hit: Replayed) -> tuple[int, int]:
-        return id(hit.case), id(hit.source)
+    def submit(self, hit: Replayed) -> None:
+        """Each pair of rows is compared once, however many variants served it."""
+        if (key := (id(hit.case), id(hit.source))) not in self._verdicts:
+            self._verdicts[key] = hit, self._pool.submit(self._is_right, hit)
 
-    def is_right(hit: Replayed) -> bool:
-        row, source = hit.case.row, hit.source
-        return bool(source and row.expect != "miss" and same_answer(hit.case.query.question, source.row, row, models))
+    def graded(self, results: Sequence[Result], shown: Callable[[list[Any]], Iterable[Any]]) -> list[Result]:
+        """This thread works through what is left from the other end. `shown` wraps that list to show progress."""
+        right = {
+            key: self._is_right(hit) if verdict.cancel() else verdict.result()
+            for key, (hit, verdict) in shown(list(reversed(self._verdicts.items())))
+        }
 
-    hits = {key(hit): hit for result in results for hit in result.served if hit.source}
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        right = dict(zip(hits, shown(pool.map(is_right, hits.values()), total=len(hits)), strict=True))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return [
-        Result(result.variant, [replace(one, right=True) if right.get(key(one)) else one for one in result.served])
-        for result in results
-    ]
+        def marked(one: Replayed) -> Replayed:
+            return replace(one, right=right[id(one.case), id(one.source)]) if one.source else one
+
+        return [Result(result.variant, list(map(marked, result.served))) for result in results]
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _is_right(self, hit: Replayed) -> bool:
+        assert hit.source
+        question, row = hit.case.query.question, hit.case.row
+        return row.expect != "miss" and same_answer(question, hit.source.row, row, self._models)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ def share_a_qdrant(space):
         space.kubectl("patch", "deployment/chat-store", "-p", json.dumps({"spec": {"template": {"spec": pod}}}))
     print("Qdrant is the test double." if is_double else "Qdrant is the real server.")
     space.rolled_out("deployment/chat-store")
+    wait_until_shared(space)
+
+
+def wait_until_shared(space):
+    space.wait()  # CacheSplit knows only of pods that have answered.
     space.wait("AsExpected", kind="CacheSplit")
     space.wait()
     space.wait("AsExpected", kind="Degraded")
@@ -104,7 +109,7 @@ def test_no_entry_is_lost_in_a_rollout(fleet, app):
     space.kubectl("rollout", "restart", "deployment/vllm")
     space.rolled_out()
     eventually(lambda: space.status()["bundle"] != bundle)  # It then says that the new pods run the same model.
-    space.wait()
+    wait_until_shared(space)
     assert old.isdisjoint(pod["metadata"]["name"] for pod in space.pods())
     assert (outcomes(space, app, "Guest"), outcomes(space, app, "Visitor")) == ({"hit"}, {"hit"})
     space.kubectl("delete", "gcpol/chat", "deployment/vllm")
@@ -124,13 +129,12 @@ def test_a_standalone_cache_spreads_its_misses_outlives_an_eviction_and_can_be_s
     space.rolled_out()
     space.wait()
     space.rolled_out("deployment/chat-cache")
+    app.answers(space.host())
     share_a_qdrant(space)
     one, other = space.pods()
-    for people in ("Guest", "Visitor"):
-        assert {app.chat(one["status"]["podIP"], body).outcome for body in requests_about(people)} == {"miss"}
-    assert all(
-        "Guest" in (seen := str(app.model_requests(at))) or "Visitor" in seen for at in space.addresses("app=vllm")
-    )
+    misses = requests_about("Guest") + requests_about("Visitor")
+    assert {app.chat(one["status"]["podIP"], body).outcome for body in misses} == {"miss"}
+    assert ["locker code" in str(app.model_requests(address)) for address in space.addresses("app=vllm")] == [True] * 2
 
     eventually(lambda: space.get("pdb/chat-cache")["status"]["disruptionsAllowed"] == 1)
     with app.steady_traffic(space.host()):
@@ -138,7 +142,7 @@ def test_a_standalone_cache_spreads_its_misses_outlives_an_eviction_and_can_be_s
         assert "disruption budget" in evict(space, other).stderr
         eventually(lambda: not space.get(f"pod/{one['metadata']['name']}"), every=1)
         space.rolled_out("deployment/chat-cache")
-    space.wait()
+    wait_until_shared(space)
     assert outcomes(space, app, "Guest") == {"hit"}
 
     space.kubectl("scale", "deployment/chat-cache", "--replicas=1")

@@ -33,9 +33,9 @@ def generated(shape, size):
 def measure(shape, mebibytes):
     text = generated(shape, int(mebibytes * 2**20))
     marks = [time.process_time()]
-    history = compiled(text, compression={"ratio": 4})
+    history = compiled(text)
     marks.append(time.process_time())
-    history = compiled(f"{text}\n\nOne more sentence.", previous=history, compression={"ratio": 4})
+    history = compiled(f"{text}\n\nOne more sentence.", previous=history)
     marks.append(time.process_time())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     history.current.prepare()

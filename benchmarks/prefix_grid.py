@@ -1,4 +1,7 @@
-"""The paper's grid of 4 sizes and 4 ratios. SIMULATED: real request bodies, priced by anthropic_simulation.py."""
+"""The cost of each way to send a manual, with cold writes counted. SIMULATED by anthropic_simulation.py.
+
+Real request bodies arrive at random at an empty cache. For the manual and its questions, see benchmarks/manuals.py.
+"""
 
 import random
 from pathlib import Path
@@ -6,48 +9,48 @@ from statistics import mean
 
 import click
 
+from benchmarks import manuals
 from benchmarks.anthropic_simulation import SimulatedAnthropic
-from benchmarks.prefix_common import STRATEGIES, compiled, excerpt, rows, squeezed
-from groundedcache.protocols.anthropic import ANTHROPIC
-from groundedcache.text.tokens import estimate_tokens
-from tests.prefix.at_once import apply_prefix
+from benchmarks.prefix_answers import outcomes
+from benchmarks.prefix_common import asking, compiled
 
-SIZES, RATIOS = (8_000, 12_000, 16_000, 24_000), (2, 3, 4, 6)
+METHODS = {
+    "Whole": {"strategy": "CacheOnly"},
+    "Planned": {},
+    "8 routes": {"routes": 8, "ratio": 3},
+    "One prefix": {"routes": 1, "ratio": 4},
+    "Retrieval": {"strategy": "QueryAware", "ratio": 20},
+}
+TRAFFIC = (10, 60, 300, 1000)
 
 
-def run(sample, model, strategy, ratio, calls, per_hour):
-    """Dollars for a call, the cold first one included, and how often the answer's passage was sent."""
-    version = compiled(
-        sample["text"], "Anthropic", model=model, compression={"strategy": strategy, "ratio": ratio}
-    ).current
-    cache, chance, now, dollars, sent = SimulatedAnthropic(model), random.Random(0), 0.0, [], []
-    for item in chance.choices(sample["questions"], k=calls):
+def dollars(bodies, model, calls, per_hour):
+    cache, chance, now, bills = SimulatedAnthropic(model), random.Random(0), 0.0, []
+    for body in chance.choices(bodies, k=calls):
         now += chance.expovariate(per_hour / 3600)
-        asked = {"model": model, "messages": [{"role": "user", "content": item["question"]}]}
-        dollars.append(cache.bill(apply_prefix(version, ANTHROPIC, asked, "Anthropic"), now).dollars)
-        sent.append(squeezed(item["span"]) in squeezed(version.text + version.restore(item["question"])))
-    return mean(dollars), mean(sent)
+        bills.append(cache.bill(body, now).dollars)
+    return mean(bills)
 
 
 @click.command(help=__doc__)
-@click.option("--documents", type=Path, required=True, help="Gzipped JSON Lines of {text, questions[]}.")
-@click.option("--model", default="claude-sonnet-4-6")
-@click.option("--calls", default=100)
-@click.option("--requests-per-hour", default=60.0)
-def main(documents, model, calls, requests_per_hour):
-    print(f"Simulated US dollars for 1,000 calls to {model}, input only\n")
-    print(f"| Tokens | Ratio | {' | '.join(STRATEGIES)} | Answer sent by CAPC |\n|{' --- |' * 7}")
-    cells = []
-    for size, document in zip(SIZES, rows(documents), strict=False):
-        sample = excerpt(document, size * len(document["text"]) // estimate_tokens(document["text"]))
-        for ratio in RATIOS:
-            results = {name: run(sample, model, name, ratio, calls, requests_per_hour) for name in STRATEGIES}
-            cells.append({name: dollars for name, (dollars, _) in results.items()})
-            costs = " | ".join(f"{1000 * dollars:.2f}" for dollars in cells[-1].values())
-            print(f"| {size:,} | {ratio} | {costs} | {results['CAPC'][1]:.0%} |")
-    print(f"\nCAPC is cheapest in {sum(min(cell, key=cell.get) == 'CAPC' for cell in cells)} of {len(cells)}")
-    for other in STRATEGIES[:-1]:
-        print(f"{mean(1 - cell['CAPC'] / cell[other] for cell in cells):.0%} below {other}")
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--manual", default="debian")
+@click.option("--model", default="claude-sonnet-5")
+@click.option("--calls", default=2000)
+def main(folder, manual, model, calls):
+    texts, asked = manuals.documents(folder, manual), [q for q in manuals.questions("manual") if q.manual == manual]
+    print(f"Simulated US dollars for 1,000 calls to {model}, input only, and how often the paragraph was sent\n")
+    print(f"| Requests an hour | {' | '.join(METHODS)} | The plan |\n|{' --- |' * (2 + len(METHODS))}")
+    for per_hour in TRAFFIC:
+        cells, reports = [], {}
+        for name, compression in METHODS.items():
+            fields = {"model": model, "compression": compression, "planner": {"requestsPerHour": per_hour}}
+            history = compiled(texts, "Anthropic", **fields)
+            bodies, reports[name] = [asking(question.text, history.current) for question in asked], history.report()
+            sent = mean(is_sent for is_sent, _ in outcomes(history.current, texts, asked))
+            cells.append(f"{1000 * dollars(bodies, model, calls, per_hour):.2f} ({sent:.0%})")
+        plan = reports["Planned"]
+        print(f"| {per_hour:,} | {' | '.join(cells)} | {plan.strategy}, {plan.routes or 1} |", flush=True)
 
 
 if __name__ == "__main__":

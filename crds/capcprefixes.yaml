@@ -263,8 +263,8 @@ spec:
                     type: integer
                     maximum: 1000000000
                     minimum: 256
-                    description: The tokens of vLLM's KV cache that the routes may fill together. Else the context length,
-                      if that is known.
+                    description: The tokens of KV cache that the routes may fill together. Else vLLM's context length, or
+                      a million.
                   inputPrice:
                     type: number
                     maximum: 1000000.0

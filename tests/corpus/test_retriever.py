@@ -4,7 +4,6 @@ import time
 import pytest
 
 from groundedcache.corpus import retriever as module
-from groundedcache.corpus.recall import RetrievalCache
 from groundedcache.corpus.retriever import KEEP_SECONDS, CorpusNotReady, Retriever
 from groundedcache.domain.query import Chunk
 from groundedcache.resources.store import StoreSpec
@@ -144,11 +143,11 @@ async def test_a_repeated_question_is_not_embedded_and_another_year_gets_its_own
     assert len(embed.texts) == 2
 
 
-def test_the_retrieval_cache_needs_both_the_cosine_and_the_words():
-    cache, chunks, near = RetrievalCache(), (Chunk("text"),), vector("q")
-    cache.put("What is the fare from Paris to Rome in C++?", near, 5, chunks)
-    assert cache.similar("Please, what's the fare from paris to Rome in C++", near, 5) == chunks
-    assert cache.similar("Please, what's the fare from paris to Rome in C++", vector("far"), 5) is None
-    assert cache.similar("What is the fare from Paris to Rome in C++?", near, 3) is None
-    assert cache.similar("What is the fare from Rome to Paris in C++?", near, 5) is None
-    assert cache.similar("What is the fare from Paris to Rome in C#?", near, 5) is None
+async def test_only_a_retyped_question_is_spared_its_search(store):
+    retriever, embed = await synced(store, OLD)
+    asked = ["Do parcels go from Leeds to Rome?", "Do parcels go from Rome to Leeds?"]
+    chunks = await retriever.retrieve(asked[0], 2)
+    assert await retriever.retrieve("Hello, do parcels go from leeds to Rome", 2) is chunks
+    assert len(await retriever.retrieve(asked[0], 1)) == 1
+    await retriever.retrieve(asked[1], 2)
+    assert embed.texts[-3:] == [asked[0], *asked]

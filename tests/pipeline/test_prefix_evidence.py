@@ -5,6 +5,7 @@ import pytest
 from groundedcache.v1 import cache_pb2 as pb
 from tests.harness import config_map, prefix
 from tests.pipeline.searching import ASKED, OTHERS, PATIENT, PERMITS, REWORDED
+from tests.prefix import samples
 from tests.prefix.samples import manual
 
 WHOLE, COMPRESSED = {"strategy": "CacheOnly"}, {"ratio": 4}
@@ -42,3 +43,18 @@ async def test_a_question_that_matches_no_passage_hits_only_when_retyped(serve):
     cache = await serve(*handbook(WHOLE))
     questions = ("Qué cuesta aparcar?", "¿qué cuesta aparcar", "Qué cuesta comer?")
     assert [(await ask(cache, question)).outcome for question in questions] == ["miss", "hit", "miss"]
+
+
+async def test_an_edit_to_text_that_an_answer_was_not_given_leaves_it_cached(serve, model):
+    def source(text):
+        return config_map("docs", {"a.md": text}), prefix("docs", ["docs"], compression={"routes": 4})
+
+    cache, question = await serve(*source(text := samples.handbook())), "Where are the notes on ovens?"
+    first = await ask(cache, question)
+    unsent = next(line for line in text.splitlines() if "tyres" in line and line not in str(model.requests[-1].body))
+    await serve(*source(text := text.replace(unsent, unsent.replace("tyres", "spare tyres"))))
+    second = await ask(cache, question)
+    assert (first.outcome, second.outcome) == ("miss", "hit")
+    assert first.headers["x-groundedcache-prefix-version"] != second.headers["x-groundedcache-prefix-version"]
+    await serve(*source(text.replace("ovens are on shelf 4", "ovens are on shelf 40")))
+    assert (await ask(cache, question)).outcome == "miss"

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from groundedcache.prefix.render import NOTICE
 from groundedcache.prefix.sources.kind import SourceError
 from tests.prefix.samples import compiled, manual
 
@@ -26,6 +27,10 @@ def test_a_short_source_is_sent_as_written_even_after_an_edit():
     first = compiled(text)
     assert text in first.current.text
     assert text.replace("9", "8") in compiled(text.replace("9", "8"), first).current.text
+
+
+def test_a_prefix_that_is_all_restored_only_says_that_it_is_an_excerpt():
+    assert compiled(manual(), compression={"strategy": "QueryAware"}).current.text == NOTICE
 
 
 def test_nothing_changes_without_a_change():

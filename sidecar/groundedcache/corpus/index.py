@@ -4,17 +4,17 @@ Search runs here and not in Qdrant, so a request keeps its evidence while Qdrant
 chunk of another version that some other replica stored.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from groundedcache.domain.query import Chunk
 from groundedcache.store.records import Vector
 from groundedcache.text.chunking import chunk_document
-from groundedcache.text.lang.overlap import fold, overlap
+from groundedcache.text.postings import Postings
 
-_SHORTLIST = 64
-_WORD_WEIGHT = 0.5
+_WORD_WEIGHT = 0.15 / 1000
+"""What holding all of the question's words adds to a cosine. More helps quotations, and harms plain words."""
 
 
 class ChunkIndex:
@@ -31,7 +31,7 @@ class ChunkIndex:
                 distinct.setdefault(chunk.digest, chunk)
         self.chunks = list(distinct.values())
         self._rows = {digest: row for row, digest in enumerate(distinct)}
-        self._folded = [fold(chunk.whole) for chunk in self.chunks]
+        self._words = Postings(chunk.whole for chunk in self.chunks)
         self._embedded = np.zeros(len(self.chunks), bool)
         self._matrix: Vector | None = None
         if previous:
@@ -59,20 +59,19 @@ class ChunkIndex:
         return {} if matrix is None else {c.digest: matrix[self._rows[c.digest]] for c in chunks if self.has(c)}
 
     def promising(self, question: str, limit: int) -> list[Chunk]:
-        """Blocks. The chunks with no embedding yet among those that share most words with the question."""
+        """Gives the chunks with no embedding yet among those that share most words with the question. It blocks."""
         lacking = [self.chunks[row] for row in np.flatnonzero(~self._embedded)]
         return lacking if len(lacking) <= limit else [c for c in self.match(question, limit) if not self.has(c)]
 
     def match(self, question: str, top_k: int) -> tuple[Chunk, ...]:
-        """Blocks. By shared words alone."""
-        return tuple(self.chunks[row] for row in np.argsort(-overlap(question, self._folded), kind="stable")[:top_k])
+        """Gives the best chunks by shared words alone. It blocks."""
+        return tuple(self.chunks[row] for row in np.argsort(-self._words.coverage(question), kind="stable")[:top_k])
 
     def search(self, question: str, vector: Vector, top_k: int) -> tuple[Chunk, ...]:
-        """Blocks. The nearest chunks by cosine, put in order by cosine and shared words together."""
+        """Gives the best of the embedded chunks, by cosine and shared words together. It blocks."""
         if self._matrix is None:
             return ()
         embedded = np.flatnonzero(self._embedded)
         cosines = np.einsum("ij,j->i", self._matrix, vector)  # unlike BLAS, it starts no threads
-        rows: Sequence[int] = embedded[np.argsort(-cosines[embedded], kind="stable")[: _SHORTLIST + top_k]].tolist()
-        scores = cosines[rows] + _WORD_WEIGHT * overlap(question, [self._folded[row] for row in rows])
-        return tuple(self.chunks[rows[at]] for at in np.argsort(-scores, kind="stable")[:top_k])
+        scores = (cosines + _WORD_WEIGHT * self._words.coverage(question))[embedded]
+        return tuple(self.chunks[row] for row in embedded[np.argsort(-scores, kind="stable")[:top_k]])

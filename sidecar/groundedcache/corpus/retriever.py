@@ -7,16 +7,24 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from cachetools import LRUCache
+
 from groundedcache.corpus.index import ChunkIndex
-from groundedcache.corpus.recall import RetrievalCache
+from groundedcache.domain.digest import digest
 from groundedcache.domain.query import Chunk
 from groundedcache.store.base import Store, StoreError
 from groundedcache.store.records import Vector
+from groundedcache.text.lang.retyping import question_key
 
 log = logging.getLogger(__name__)
 
 Embed = Callable[[Sequence[str]], Awaitable[Vector]]
+RetrievalCache = LRUCache[tuple[str, int], tuple[Chunk, ...]]
+"""For one version of the corpus, it gives a retyped question the same chunks, and so the same cached answer.
 
+The paper also reuses them within a cosine of 0.92, but questions that differ in a year or a name are often closer."""
+
+_REMEMBERED, _LONGEST_RETYPED = 2048, 4096
 KEEP_SECONDS = 24 * 3600
 """An embedding that left the corpus stays for at least half of this, for replicas on another version."""
 _WAIT_SECONDS = 10.0
@@ -36,7 +44,7 @@ class Retriever:
     def __init__(self, store: Store, embed: Embed) -> None:
         self._store, self._embed = store, embed
         self._index: ChunkIndex | None = None
-        self._cache = RetrievalCache()
+        self._cache = RetrievalCache(_REMEMBERED)
         self._syncs = 0
         self._current = asyncio.Event()
         """Set while `_index` is of the documents last given to `sync`."""
@@ -53,7 +61,7 @@ class Retriever:
         index = await asyncio.to_thread(ChunkIndex, dict(documents), self._index)
         if turn != self._syncs:
             return
-        self._index, self._cache = index, RetrievalCache()
+        self._index, self._cache = index, RetrievalCache(_REMEMBERED)
         self._current.set()
         await self._fill(index)
 
@@ -73,7 +81,8 @@ class Retriever:
                 raise CorpusNotReady("the corpus is still being read; try again shortly")
 
     async def _search(self, index: ChunkIndex, cache: RetrievalCache, question: str, top_k: int) -> tuple[Chunk, ...]:
-        if (chunks := cache.exact(question, top_k)) is not None:
+        key = question_key(question) if len(question) <= _LONGEST_RETYPED else digest(question), top_k
+        if (chunks := cache.get(key)) is not None:
             return chunks
         try:
             [vector] = await self._embed([question])
@@ -85,12 +94,8 @@ class Retriever:
             log.warning("retrieving by words alone: %s", error)
             return await asyncio.to_thread(index.match, question, top_k)
         complete = index.complete
-        chunks = cache.similar(question, vector, top_k) or await asyncio.to_thread(
-            index.search, question, vector, top_k
-        )
-        if complete:
-            cache.put(question, vector, top_k, chunks)
-        return chunks
+        chunks = await asyncio.to_thread(index.search, question, vector, top_k)
+        return cache.setdefault(key, chunks) if complete else chunks
 
     async def _fill(self, index: ChunkIndex) -> None:
         """Gives the index and the store each what it lacks, then deletes the embeddings that have long been unused."""

@@ -158,7 +158,7 @@ def _mended(
     layout = within(100)
     # Moved units repeat their headings, which selection cannot foresee.
     repeated = sum(weight(render(outline, part)) for part in layout) - Selection(outline, chain(*layout)).weight
-    overhead = min(25, 100 * repeated // budget.weight)
+    overhead = min(25, 100 * repeated // max(1, budget.weight))
     return within(100 - overhead) if overhead > 0 else layout
 
 

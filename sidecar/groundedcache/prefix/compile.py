@@ -101,7 +101,7 @@ def _arrange(
 ) -> tuple[list[Layout], Mutations]:
     chosen, budget, unchanged = planned.chosen, None, Mutations(0, {})
     if chosen.prefix_tokens < tokens:
-        room = max(1, chosen.prefix_tokens * PARTS - weight(NOTICE))
+        room = max(0, chosen.prefix_tokens * PARTS - weight(NOTICE))
         characters = sum(outline.lengths) * chosen.prefix_tokens // tokens - len(NOTICE)
         budget = Budget(room, characters, min(planned.floor * PARTS - weight(NOTICE), room), marks=True)
     if alike is None:

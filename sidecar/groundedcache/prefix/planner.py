@@ -16,6 +16,8 @@ _WARM_REQUESTS = 5
 """A route stays warm if this many requests come in the cache's lifetime: under 1% of them then find it cold."""
 _VLLM_LIFETIME = 3600
 """Seconds. vLLM keeps a prefix until it needs the memory, so this is an assumption."""
+_USUAL_CACHE = 1_000_000
+"""Tokens, where the cache's size is not known. It also bounds the text that each sidecar holds."""
 _CHEAP_READS = 0.06
 """Where a cached token costs less than this, compressing saves under two fifths of a small bill, and risks answers."""
 SHORTEST_PREFIX = 256
@@ -93,13 +95,14 @@ def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour
     if wanted := spec.compression.routes:
         return _plan(size, pricing, spec, requests_per_hour, wanted, ROUTED_RATIO) if wanted > 1 else single
     most, limit = _warm_routes(pricing, spec, requests_per_hour)
-    memory = spec.planner.cache_tokens or (single.window.context if single.window and not pricing.ttl_seconds else None)
+    memory = spec.planner.cache_tokens or (single.window.context if single.window and not pricing.ttl_seconds else 0)
+    memory = memory or _USUAL_CACHE
     ceiling = max(single.options["CacheOnly"].cost / 2, single.chosen.cost * 1.01)
     for routes in range(most, 1, -1):
         for ratio in (ROUTED_RATIO, DEFAULT_RATIO):
             routed = _plan(size, pricing, spec, requests_per_hour, routes, ratio)
             capc = routed.options["CAPC"]
-            if memory and size.required + routes * (capc.prefix_tokens - size.required) > memory:
+            if size.required + routes * (capc.prefix_tokens - size.required) > memory:
                 why = f"more would not fit in {memory:,} tokens of cache (planner.cacheTokens)"
             elif capc.cost > ceiling or routed.chosen != capc:
                 why = "more would cost too much in cold writes"

@@ -92,7 +92,7 @@ class Planner(Spec):
     requests_per_hour: float | None = Field(default=None, gt=0, le=1e9)
     """The expected traffic. Else it is taken to keep one prefix warm on Anthropic, and any number on vLLM."""
     cache_tokens: int | None = Field(default=None, ge=256, le=1_000_000_000)
-    """The tokens of vLLM's KV cache that the routes may fill together. Else the context length, if that is known."""
+    """The tokens of KV cache that the routes may fill together. Else vLLM's context length, or a million."""
     input_price: float | None = Field(default=None, ge=0, le=1e6)
     """US dollars for a million uncached input tokens. Overrides the model's."""
     read_multiplier: Share | None = None

@@ -22,11 +22,10 @@ def test_the_first_format_of_an_export_is_read_whole():
     assert all(entry.id == entry_id(entry.scope, entry.query) for entry in (plain, grounded))
 
 
-async def test_a_recording_is_bounded_and_ends_when_it_is_abandoned(monkeypatch):
-    monkeypatch.setattr(recording, "LINGER_SECONDS", 0.01)
+async def test_a_recording_is_bounded_and_ends_when_it_is_abandoned():
     call = SimpleNamespace(raw=b"x" * (recording.HELD_BYTES // 2), options=Options())
     sample = recording.Capture(SimpleNamespace(key=True, call=call, last_purge=0), b"{}", 1, 1)
-    recorders = recording.Recorders()
+    recorders = recording.Recorders(linger_seconds=0.01)
     name = recorders.begin(1, None)
     for _ in range(3):
         recorders.offer(sample)

@@ -68,7 +68,8 @@ async def ask(sidecar, wording):
 
 @pytest.mark.parametrize("cause", ["purge", "expiry"])
 async def test_text_leaves_memory(tmp_path, monkeypatch, cause):
-    sidecar = SidecarCore(Pod(), tmp_path)
+    elapsed = [0.0]
+    sidecar = SidecarCore(Pod(), tmp_path, lambda: elapsed[0])
     monkeypatch.setattr(sidecar._http, "open", Model().open)
     spec = policy("http://model.invalid", audit={"sampleRate": 1}, gates={"verifierBudget": "30s"})["spec"]
     await sidecar.apply(Loaded(Bundle(namespace="a", name="b", spec=spec), "digest"))
@@ -85,8 +86,8 @@ async def test_text_leaves_memory(tmp_path, monkeypatch, cause):
         else:
             later = entries.clock() + sidecar.state.active.policy.ttl + 1
             entries.clock = lambda: later
-        monkeypatch.setattr(erasure, "SHORTEST_GAP_SECONDS" if cause == "purge" else "LONGEST_GAP_SECONDS", 0)
         for _ in range(10):
+            elapsed[0] += erasure.SHORTEST_GAP_SECONDS if cause == "purge" else erasure.LONGEST_GAP_SECONDS
             await asyncio.sleep(1.6)
             if not (left := holders()):
                 break

@@ -98,6 +98,8 @@ class Flight:
         self.is_over = self.has_failed = False
         self.recording, self.readers = list[bytes](), set[Reader]()
         self.changed, self.drained = asyncio.Event(), asyncio.Event()
+        self.on_landing: Callable[[], object] | None = None
+        """Stores the reply. It runs just after the readers have passed on the last part, and before any repeat."""
         self._permit = Permit(twins.memory)
         self._task = asyncio.create_task(self._run(fly))
 
@@ -110,15 +112,22 @@ class Flight:
             for reader in self.readers:
                 reader.unread.append(part.data)
         _wake(self.changed)
+        if self.on_landing:
+            asyncio.get_running_loop().call_soon(self.end)
         while not self.recording and any(len(reader.unread) > _READ_AHEAD_PIECES for reader in self.readers):
             await self.drained.wait()
 
     def end(self) -> None:
-        """Sends the waiting twins back to the cache."""
+        """Stores a whole reply, and sends the waiting twins back to the cache."""
+        if store := self.on_landing:
+            self.on_landing = None
+            store()
         self.state = State.ENDED
         self.twins.end()
 
     def cancel(self) -> None:
+        if self.on_landing:
+            self.end()
         self._task.cancel()
         self._permit.release()
 
@@ -146,7 +155,7 @@ class Flight:
             self.error, self.has_failed = error, True
         self.is_over = True
         _wake(self.changed)
-        self.end()
+        asyncio.get_running_loop().call_soon(self.end)
 
 
 class _Twins:

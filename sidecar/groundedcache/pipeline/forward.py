@@ -79,7 +79,7 @@ class Forwarder:
     async def send(self, plan: Plan, emit: Emit, on_whole: OnWhole, *, plain: bool = False) -> None:
         """Sends the caller's request and emits the reply. Cancelling hangs up. Raises UpstreamError.
 
-        `on_whole` is awaited before the last part is emitted, so that an instant repeat hits. A request that gets 400
+        `on_whole` is awaited before the last part of a whole reply is emitted. A request that gets 400
         is sent once more without the evidence of its earlier turns, which may have made it too long.
         """
         call, policy = plan.call, plan.policy

@@ -56,7 +56,8 @@ class _Recorder:
 
 
 class Recorders:
-    def __init__(self) -> None:
+    def __init__(self, linger_seconds: float = LINGER_SECONDS) -> None:
+        self._linger_seconds = linger_seconds
         self._running: dict[str, _Recorder] = {}
 
     def __bool__(self) -> bool:
@@ -75,7 +76,7 @@ class Recorders:
             raise RefusedError(404, "the recording has ended: the replica restarted, or was not called for too long")
         if recorder.timer:
             recorder.timer.cancel()
-        recorder.timer = asyncio.get_running_loop().call_later(LINGER_SECONDS, self.end, name)
+        recorder.timer = asyncio.get_running_loop().call_later(self._linger_seconds, self.end, name)
         return recorder.empty()
 
     def end(self, name: str) -> None:

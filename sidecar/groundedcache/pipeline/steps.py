@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextvars import copy_context
 from functools import partial
 
 from opentelemetry import trace
@@ -165,7 +166,8 @@ class Pipeline:
         if stream:
             event.saved = stream.flight.origin
         else:
-            self._cache.served(plan, found)
+            with _logged("a hit was not offered to the audit"):
+                self._cache.served(plan, found)
         if plan.policy.captures_content and plan.key and found.entry:
             trace.get_current_span().set_attributes(attributes.of_content(plan.key.query.question, found.entry.answer))
 
@@ -184,20 +186,29 @@ class Pipeline:
         return answer(head.status, head.headers, reader.pieces() if head.body is None else head.body)
 
     async def _fly(self, plan: Plan, found: Finding, sketch: Sketch | None, flight: Flight) -> None:
-        async def on_whole(fresh: Fresh) -> None:
-            flight.origin = fresh.origin
-            try:
+        def keep(fresh: Fresh) -> None:
+            with _logged("a reply was delivered but not stored"):
                 self._cache.keep(fresh, found, sketch)
+
+        async def on_whole(fresh: Fresh) -> None:
+            flight.origin, flight.on_landing = fresh.origin, partial(copy_context().run, keep, fresh)
+            with _logged("a conversation was not pinned"):
                 await self._cache.next_turn.answered(fresh.plan, fresh.body)
-            except Exception:
-                log.exception("a reply was delivered but not stored")
-            flight.end()
 
         try:
             await self._forwarder.send(plan, flight.emit, on_whole)
         finally:
             if not flight.origin and flight.head and flight.head.status == 200:
                 self._cache.next_turn.broke_off(plan)
+
+
+@contextmanager
+def _logged(failure: str) -> Iterator[None]:
+    """Keeps a fault in the cache's own bookkeeping from the caller."""
+    try:
+        yield
+    except Exception:
+        log.exception(failure)
 
 
 def _ticket(plan: Plan) -> Ticket:

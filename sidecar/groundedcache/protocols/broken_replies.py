@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 import orjson
@@ -15,6 +15,7 @@ from jsonschema import ValidationError, validators
 from pydantic_core import SchemaValidator, core_schema
 from referencing import Registry
 
+from groundedcache.domain.memo import text_memo
 from groundedcache.protocols.body import Body, encode_body
 from groundedcache.protocols.messages import is_block
 
@@ -122,7 +123,7 @@ def _pattern(_: object, pattern: str, value: Any, __: object) -> Iterator[Valida
         yield ValidationError("the text does not match its pattern")
 
 
-@lru_cache(maxsize=16)
+@text_memo(16)
 def _linear(pattern: str) -> SchemaValidator:
     return SchemaValidator(core_schema.str_schema(pattern=pattern, regex_engine="rust-regex"))
 

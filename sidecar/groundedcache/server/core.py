@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -24,12 +25,13 @@ from groundedcache.prefix.serve.workers import RESTORING, index_prefixes
 from groundedcache.prefix.version import PrefixVersion
 from groundedcache.resources.policy import Upstream
 from groundedcache.server.exposition import exposition
-from groundedcache.server.ledger import Ledger
+from groundedcache.server.ledger import SAVE_SECONDS, Ledger
 from groundedcache.server.purge_log import PurgeLog
 from groundedcache.state.active import Active
 from groundedcache.state.loading import Loaded, Loader, stamps
 from groundedcache.state.manifest_files import ManifestFiles
 from groundedcache.state.state import State
+from groundedcache.state.upkeep import Upkeep
 from groundedcache.telemetry.losses import Losses
 from groundedcache.telemetry.stats import PrefixUse, Stats
 from groundedcache.telemetry.totals import totals_message
@@ -49,18 +51,19 @@ WARM_ATTEMPTS = 8
 
 
 class SidecarCore:
-    def __init__(self, pod: Pod, data_dir: Path) -> None:
+    def __init__(self, pod: Pod, data_dir: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self.stats = Stats()
         self.ledger = Ledger(self.stats, data_dir)
         self.control_port = 0
-        self.state = State(pod, data_dir)
+        self.state = State(pod, data_dir, clock)
+        self._upkeep, self._owns_folder = Upkeep(self.state.faults), False
         self.purges = PurgeLog(self.state)
         self._pod, self._http = pod, HttpTransport()
         self._sdk: Any = None
         self._network_settings: object = None
         self._network_faults: list[Fault] = []
-        self.forwarder = Forwarder(self._http, self.stats, sdk=self._anthropic)
-        self.pipeline = Pipeline(self.forwarder, self.stats)
+        self.forwarder = Forwarder(self._http, self.stats, sdk=self._anthropic, clock=clock)
+        self.pipeline = Pipeline(self.forwarder, self.stats, clock)
         self._warming = Jobs("pre-warming", 256)
         self._warmed: set[tuple[str, str]] = set()
         self._loading = Worker("loading", 1, 0)
@@ -71,7 +74,8 @@ class SidecarCore:
         if settings.bundle or not self._network_settings:  # With its policy gone, a sidecar still needs its proxy.
             await self._connect(settings)
         await self.state.apply(settings)
-        self.ledger.start()
+        self._owns_folder = True
+        self._upkeep.keep("SavingsUnsaved", self.ledger.save, every=SAVE_SECONDS)
         self.state.faults.set("network", *self._network_faults)  # Not before the policy that they are about.
         active = self.state.active
         if self.stats.losses.spec_version != active.auditor.spec_version:
@@ -161,7 +165,9 @@ class SidecarCore:
     async def close(self) -> None:
         self._loading.close()
         self._contexts.close()
-        await self.ledger.close()
+        await self._upkeep.close()
+        if self._owns_folder:
+            await self.ledger.save()
         await self._warming.close()
         await self.state.close()
         await self._http.close()

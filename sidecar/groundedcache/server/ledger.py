@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -36,8 +37,7 @@ class Ledger:
             pass
         except (OSError, ValidationError):
             log.warning("%s cannot be read, so savings are counted afresh", self._path)
-        self._saved, self._writing = self._totals, asyncio.Lock()
-        self._saving: asyncio.Task[None] | None = None
+        self._saved, self._writing = self._totals, threading.Lock()
 
     @property
     def totals(self) -> Totals:
@@ -45,32 +45,18 @@ class Ledger:
             self._totals, self._added = grown(self._totals, counts, self._added, _now()), counts
         return self._totals
 
-    def start(self) -> None:
-        """Once the data folder is known to be this process's own."""
-        self._saving = self._saving or asyncio.create_task(self._keep_up())
-
-    async def close(self) -> None:
-        if self._saving:
-            self._saving.cancel()
-            await self._save()
-
-    async def _keep_up(self) -> None:
-        while True:
-            await asyncio.sleep(SAVE_SECONDS)
-            await asyncio.shield(self._save())
-
-    async def _save(self) -> None:
+    async def save(self) -> None:
         """On a full volume the counts go on in memory."""
-        async with self._writing:
-            if (totals := self.totals) is not self._saved:
-                with suppress(OSError):
-                    await asyncio.to_thread(self._write, totals)
-                    self._saved = totals
+        if (totals := self.totals) is not self._saved:
+            with suppress(OSError):
+                await asyncio.to_thread(self._write, totals)
+                self._saved = totals
 
     def _write(self, totals: Totals) -> None:
         draft = self._path.with_suffix(".new")
-        draft.write_text(_Stored(totals=totals).model_dump_json(by_alias=True))
-        draft.replace(self._path)
+        with self._writing:
+            draft.write_text(_Stored(totals=totals).model_dump_json(by_alias=True))
+            draft.replace(self._path)
 
 
 def _now() -> str:

@@ -21,13 +21,14 @@ from groundedcache.server.drain import Drain
 from groundedcache.server.grpc import SERVICE, CacheService
 from groundedcache.server.http import admin_routes, api_routes
 from groundedcache.server.rights import Reach, reach_of
+from groundedcache.state.upkeep import Upkeep
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
 from groundedcache.upstream.http_transport import READ_BUFFER_BYTES
 
 DRAIN_SECONDS = 590
 MAX_CALLS = 4096
-REBIND_SECONDS = (0.05, 0.5)
-"""Before the first attempt, since a gRPC server gives up its port on a thread of its own; and before each later one."""
+RELEASE_SECONDS, REBIND_SECONDS = 0.05, 0.5
+"""A gRPC server takes a moment to give up its port, since it does that on a thread of its own."""
 _STATUS_REQUEST_BYTES = 4096
 _MAX_METADATA_BYTES = MAX_HEADER_BYTES + 8192
 _GRPC_OPTIONS = (
@@ -82,7 +83,7 @@ class Listeners:
         self._status: grpc.aio.Server | None = None
         self._control: grpc.aio.Server | None = None
         self._draining = Jobs("drain", 64)
-        self._binding, self._rebinding = asyncio.Lock(), Jobs("rebind", 64)
+        self._binding, self._rebinding = asyncio.Lock(), Upkeep(sidecar.state.faults)
 
     async def start(self) -> None:
         """Raises OSError if a port is taken."""
@@ -123,7 +124,7 @@ class Listeners:
                 if self._grpc:  # Connections that are open carry on.
                     self._draining.start(self._grpc.stop(DRAIN_SECONDS))
                     self._grpc = None
-                    self._rebinding.start(self._listen_again())
+                    self._rebinding.keep("PortUnavailable", self._listen_again, retry=REBIND_SECONDS)
 
     async def stop(self) -> None:
         """Takes no more connections, and waits for the requests that are open."""
@@ -167,17 +168,10 @@ class Listeners:
         self._site, self._site_context = site, self._context
 
     async def _listen_again(self) -> None:
-        """Until both ports are bound: the old socket may linger, or another process may take the port for a while."""
-        while True:
-            await asyncio.sleep(REBIND_SECONDS[self._sidecar.state.faults.has("listeners")])
-            try:
-                async with self._binding:
-                    await self._listen()
-            except OSError as error:
-                self._sidecar.state.faults.set("listeners", Fault("PortUnavailable", str(error)))
-            else:
-                self._sidecar.state.faults.set("listeners")
-                return
+        """It is retried until both ports are bound: the old socket may linger, or another process may take the port."""
+        await asyncio.sleep(RELEASE_SECONDS)
+        async with self._binding:
+            await self._listen()
 
     def _add_admin_api(self, server: grpc.aio.Server, reach: Reach) -> None:
         handlers = AdminService(self._sidecar).handlers(reach)

@@ -5,18 +5,17 @@ they are all emptied: soon after a purge, and at intervals for the sake of what 
 """
 
 import math
-import sys
 import time
 from collections.abc import Callable
 
 from groundedcache.answers.local_models import LocalModels
+from groundedcache.domain.memo import forget_texts
 from groundedcache.prefix.restore import memo
 from groundedcache.state.active import Active
 
 LONGEST_GAP_SECONDS = 1800
 SHORTEST_GAP_SECONDS = 60
 """An app that purges all the time must not keep the caches cold."""
-_READERS = tuple(f"groundedcache.{package}." for package in ("answers", "models", "protocols", "text"))
 
 
 class Erasure:
@@ -36,14 +35,5 @@ class Erasure:
         active.entries.forget(since)
         active.auditor.forget(math.inf if is_prompted else since)
         memo.forget()
-        modules = [module for name, module in list(sys.modules.items()) if name.startswith(_READERS)]
         self._models.forget()
-        for holder in modules:
-            _empty_memos(holder)
-
-
-def _empty_memos(holder: object) -> None:
-    """Every `lru_cache` with a bound. One without holds a table or a model, and is never keyed by a request's text."""
-    for value in list(getattr(holder, "__dict__", {}).values()):
-        if hasattr(type(value), "cache_clear") and value.cache_info().maxsize:
-            value.cache_clear()
+        forget_texts()

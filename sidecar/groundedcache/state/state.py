@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from groundedcache.resources.store import Qdrant, StoreSpec
 from groundedcache.state.active import Active
 from groundedcache.state.erasure import Erasure
 from groundedcache.state.loading import Loaded
+from groundedcache.state.upkeep import Faults, Upkeep
 from groundedcache.store.base import StoreError
 from groundedcache.store.migrations import Migration
 from groundedcache.store.open import open_store, require_answer
@@ -32,39 +34,15 @@ from groundedcache.telemetry import tracing
 
 log = logging.getLogger(__name__)
 
-RETRY_SECONDS = 15
 SWEEP_SECONDS = 3
 
 
-class Faults:
-    """What does not work now. A fault is logged when it starts and when it ends, not on each request."""
-
-    def __init__(self) -> None:
-        self._by_part: dict[str, tuple[Fault, ...]] = {}
-
-    def set(self, part: str, *faults: Fault) -> None:
-        """Replaces the faults of one part of the sidecar. With none, it has healed."""
-        before = self._by_part.get(part, ())
-        self._by_part[part] = faults
-        for fault in faults:
-            if fault not in before:
-                log.warning("%s", fault.message, extra={"reason": fault.reason})
-        if before and not faults:
-            log.info("%s has healed", before[0].reason)
-
-    def has(self, part: str) -> bool:
-        return bool(self._by_part.get(part))
-
-    def __iter__(self) -> Iterator[Fault]:
-        return (fault for faults in self._by_part.values() for fault in faults)
-
-
 class State:
-    def __init__(self, pod: Pod, data_dir: Path) -> None:
+    def __init__(self, pod: Pod, data_dir: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self.faults = Faults()
         self._pod, self._data_dir = pod, data_dir
         self._models = LocalModels()
-        self._erasure = Erasure(self._models)
+        self._erasure = Erasure(self._models, clock)
         self._epoch: Epoch | None = None
         self._active: Active | None = None
         self._store_settings: object = None
@@ -72,7 +50,7 @@ class State:
         self._has_reached_managed = False
         self._moves = Jobs("move to the policy's Qdrant", 1)
         self._otel: dict[str, str] | None = None
-        self._upkeep: dict[str, asyncio.Task[None]] = {}
+        self._upkeep = Upkeep(self.faults)
         self._applying = asyncio.Lock()
 
     @property
@@ -98,9 +76,7 @@ class State:
 
     async def close(self) -> None:
         await self._moves.close(grace=10)
-        for task in self._upkeep.values():
-            task.cancel()
-        await asyncio.gather(*self._upkeep.values(), return_exceptions=True)
+        await self._upkeep.close()
         if self._active:
             await self._active.auditor.close()
             await self._active.entries.close()
@@ -115,7 +91,7 @@ class State:
         load_models = self._models.load
         entries, _ = await asyncio.gather(
             self._entries(policy, server, key),
-            self._attempt("ModelUnavailable", load_models),
+            self._upkeep.attempt("ModelUnavailable", load_models),
         )
         embed = self._models.embed_for_corpus
         retriever = old.retriever if old and old.entries is entries else None
@@ -124,21 +100,21 @@ class State:
         auditor = old.auditor if old and same_spec else Auditor(policy, self._models, self._data_dir)
         answers = Answers(policy, entries, self._models)
         if not (old and retriever is old.retriever and bundle.corpus == old.policy.bundle.corpus):
-            self._keep_up("CorpusUnavailable", partial(retriever.sync, bundle.corpus) if retriever else None)
+            self._upkeep.keep("CorpusUnavailable", partial(retriever.sync, bundle.corpus) if retriever else None)
             await asyncio.sleep(0)  # The retriever learns of the new documents before any request can.
         self._active = Active(policy, settings.digest, settings.secrets, answers, auditor, retriever, embed)
         self.faults.set("settings", *settings.faults)
-        self._keep_up("ModelUnavailable", load_models if self.faults.has("ModelUnavailable") else None)
+        self._upkeep.keep("ModelUnavailable", load_models if self.faults.has("ModelUnavailable") else None)
         sweep = partial(entries.sweep, policy.ttl, policy.spec.max_entries)
-        self._keep_up("StoreUnavailable", sweep if settings.bundle else None, every=SWEEP_SECONDS)
-        self._keep_up("StoreUnwatched", partial(self._watch, entries), every=SWEEP_SECONDS)
+        self._upkeep.keep("StoreUnavailable", sweep if settings.bundle else None, every=SWEEP_SECONDS)
+        self._upkeep.keep("StoreUnwatched", partial(self._watch, entries), every=SWEEP_SECONDS)
         key, managed = settings.secrets.managed_qdrant_key, bundle.managed_store
         move = partial(self._move_when_reached, managed, key) if managed and key and not server else None
-        self._keep_up("StoreUnreachable", move, every=SWEEP_SECONDS)
+        self._upkeep.keep("StoreUnreachable", move, every=SWEEP_SECONDS)
         migration = Migration(entries.store, self._models.embed_for_entry)
-        self._keep_up("StoreUnmigrated", migration.keep_up, every=SWEEP_SECONDS)
+        self._upkeep.keep("StoreUnmigrated", migration.keep_up, every=SWEEP_SECONDS)
         self._follow_epoch(entries, policy.spec.epoch if settings.bundle else None)
-        self._keep_up("TextUnerased", partial(self._erasure.keep_up, self._active), every=SWEEP_SECONDS)
+        self._upkeep.keep("TextUnerased", partial(self._erasure.keep_up, self._active), every=SWEEP_SECONDS)
         if old and not same_spec:
             await old.auditor.close()
         if not old or old.digest != settings.digest:
@@ -150,7 +126,7 @@ class State:
         if bundle.spec.store.qdrant or not (server and key):
             return bundle.spec.store.qdrant, secrets.qdrant_key
         reach = partial(require_answer, server, key)
-        if self._has_reached_managed or await self._attempt("StoreUnreachable", reach):
+        if self._has_reached_managed or await self._upkeep.attempt("StoreUnreachable", reach):
             self._has_reached_managed = True
             return server, key
         return None, ""
@@ -170,8 +146,7 @@ class State:
             return self._active.entries
         if self._active and self._store_settings:
             self._store_settings = None
-            for task in self._upkeep.values():  # They would report the closed store as a fault.
-                task.cancel()
+            self._upkeep.cancel()  # Its tasks would report the closed store as a fault.
             await self._active.entries.close()
         opened = await open_store(
             StoreSpec(qdrant=server),
@@ -190,7 +165,7 @@ class State:
             self._epoch = Epoch(entries)
         if epoch is not None:
             self._epoch.follow(epoch)
-        self._keep_up("EpochUnsettled", self._epoch.settle, every=SWEEP_SECONDS)
+        self._upkeep.keep("EpochUnsettled", self._epoch.settle, every=SWEEP_SECONDS)
 
     async def _watch(self, entries: Entries) -> None:
         """Apart from the sweep, whose deletes can be held for long. The sweep reports a store that cannot be read."""
@@ -208,31 +183,6 @@ class State:
             self.faults.set("telemetry", Fault("TelemetryInvalid", str(error)))
         else:
             self.faults.set("telemetry")
-
-    def _keep_up(self, reason: str, work: Callable[[], Awaitable[None]] | None, every: float | None = None) -> None:
-        """Does `work` in the background until it succeeds, or for ever at an interval, in place of the last such."""
-
-        async def repeat(work: Callable[[], Awaitable[None]]) -> None:
-            while True:
-                if await self._attempt(reason, work) and not every:
-                    return
-                await asyncio.sleep(every or RETRY_SECONDS)
-
-        if task := self._upkeep.pop(reason, None):
-            task.cancel()
-        if work:
-            self._upkeep[reason] = asyncio.create_task(repeat(work))
-        else:
-            self.faults.set(reason)
-
-    async def _attempt(self, reason: str, work: Callable[[], Awaitable[None]]) -> bool:
-        try:
-            await work()
-        except Exception as error:
-            self.faults.set(reason, Fault(reason, str(error) or type(error).__name__))
-            return False
-        self.faults.set(reason)
-        return True
 
 
 def _pass_through(old: Active | None) -> Bundle:

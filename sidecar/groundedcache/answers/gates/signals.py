@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.reading import Reader, Reading, Vector
+from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Query
 from groundedcache.text.lang.terms import UNSPACED
 from groundedcache.text.sentences import sentences
@@ -97,7 +97,7 @@ class Pair:
         return ("old", self.old), ("new", self.new)
 
 
-@lru_cache(maxsize=512)
+@text_memo(512)
 def _passage(text: str) -> Passage:
     spaced = [f" {_NOT_A_WORD.sub(' ', sentence.lower())} " for sentence in sentences(text)]
     return Passage(whole := "".join(spaced), spaced, frozenset(whole.split()))

@@ -1,12 +1,12 @@
 """A refusal, a model's mistake, or an answer that a crafted question planted must not spread to other wordings."""
 
 import re
-from functools import lru_cache
 
 from groundedcache.answers import claims
 from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.runner import Gate, Trial
 from groundedcache.answers.gates.scorer import fitted
+from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
 
@@ -39,4 +39,4 @@ def _fault(answer: str, given: tuple[str, ...]) -> str:
     return "the answer contradicts its own evidence" if claims.contradicts(answer, passages, None) else ""
 
 
-_remembered = lru_cache(maxsize=1024)(_fault)
+_remembered = text_memo(1024)(_fault)

@@ -1,9 +1,9 @@
 """Passages may stand in tags: `<source id="1">…</source>`, as Open WebUI writes them, `<document>` or `<doc>`."""
 
 import re
-from functools import lru_cache
 from itertools import islice
 
+from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.frames import (
     NAME_KEYS,
@@ -69,14 +69,14 @@ def _run(text: str, start: int, name: str, attributes: str, wrapper: str, limit:
     return None
 
 
-@lru_cache
+@text_memo(128)
 def _boundary(name: str, wrapper: str) -> re.Pattern[str]:
     """Inside a wrapper, a closing tag is text unless the next passage or the wrapper's end follows it."""
     last = f"{_SPACE}</{wrapper}>" if wrapper else ""
     return re.compile(f"</{name}>(?:({_SPACE})<{name}{_ATTRIBUTES}>|{last})")
 
 
-@lru_cache(maxsize=256)
+@text_memo(256)
 def _read_tag(name: str, attributes: str) -> tuple[str, str, str, str, tuple[str, ...]]:
     """Returns the label, source, version, heading and frame. The heading is the first attributes with no role."""
     matches = list(_ATTRIBUTE.finditer(attributes))

@@ -6,7 +6,8 @@ each pair of neighbouring letters.
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from groundedcache.domain.memo import text_memo
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff"
 _SYLLABIC = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\uac00-\ud7af"
@@ -40,4 +41,4 @@ def _term_set(text: str) -> frozenset[str]:
     return frozenset(map(folded, set(terms(text))))
 
 
-_remembered = lru_cache(maxsize=1024)(_term_set)
+_remembered = text_memo(1024)(_term_set)

@@ -3,9 +3,10 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
 
 import Stemmer
+
+from groundedcache.domain.memo import text_memo
 
 Words = frozenset[str]
 
@@ -51,7 +52,7 @@ def stem(word: str) -> str:
     return _stem(word) if len(word) <= _LONGEST_STEMMED else word
 
 
-@lru_cache(maxsize=50_000)
+@text_memo(50_000)
 def _stem(word: str) -> str:
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english", 0)
@@ -75,6 +76,6 @@ def vocabulary(text: str) -> frozenset[str]:
     return _vocabulary(text) if len(text) <= _LONGEST_REMEMBERED else frozenset(content_words(text))
 
 
-@lru_cache(maxsize=2048)
+@text_memo(2048)
 def _vocabulary(text: str) -> frozenset[str]:
     return frozenset(content_words(text))

@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: setup demo test lint generate check-generated e2e bench check-compatible baseline check-install
+.PHONY: setup demo test test-all lint generate check-generated e2e bench check-compatible baseline check-install
 
 setup: $(INSTALLED)
 
@@ -23,6 +23,10 @@ demo: setup $(if $(findstring --vllm,$(ARGS)),.venv-vllm/bin/vllm)
 	.venv-vllm/bin/python -m pip install '.[vllm]'
 
 test: setup
+	$(BIN)/groundedcache models download
+	$(BIN)/pytest -n 3 --dist loadfile -m 'not slow' $(ARGS)
+
+test-all: setup
 	$(BIN)/groundedcache models download
 	$(BIN)/pytest $(ARGS)
 

@@ -9,6 +9,14 @@ from tests.harness import Sidecar, free_port, policy
 _epochs = count(1)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A sidecar takes seconds to start, so a test that has one of its own is slow."""
+    for item in items:
+        if "spawn" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture
 async def model():
     async with ModelServer(port=free_port()) as server:

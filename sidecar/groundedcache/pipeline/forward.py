@@ -109,6 +109,8 @@ class Forwarder:
         if plan.payload:
             return plan, plan.payload
         call = plan.call
+        if plan.policy.disabled and not call.built:
+            return plan, call.raw
         try:
             body = call.dialect.streamed(call.body, False) if plain else call.body
             if (body := await rewrite(plan.active, call, plan.conversation, body)) is call.body:

@@ -92,7 +92,7 @@ async def make_plan(active: Active, call: Call, caller: Caller | None = None, *,
     """A fault leaves the plan without a key. Raises RefusedError if a prefix or the corpus cannot be given."""
     caller, began = caller or active.identify(call.headers), active.entries.clock()
     bypass = _bypass_reason(active, call) or (None if admitted else Reason.OVERLOADED)
-    if bypass is Reason.NO_POLICY:
+    if bypass in (Reason.NO_POLICY, Reason.DISABLED):
         return Plan(active, call, caller, began, bypass=bypass)
     memo = None if bypass else _memo_key(call, caller)
     if memo and (known := active.recent_keys.get(memo)):

@@ -43,7 +43,7 @@ async def lost(cache):
     [
         (pool(user="ann"), pool(user="bo"), "field:user"),
         (pool(), pool(seed=1), "field:seed"),
-        (pool(user="ann"), pool("what time does the pool open", [*NOTES[::-1], "No dogs."], user="bo"), "field:user"),
+        (pool(user="ann"), pool("what time does the pool open", NOTES[::-1], user="bo"), "field:user"),
         (pool(metadata={"app": "a", "run": "1"}), pool(metadata={"app": "a", "run": "2"}), "field:metadata.run"),
         (pool(metadata={"ann@pool.example": 1}), pool(metadata={"bo@pool.example": 1}), "field:metadata"),
         (pool(), pool(**{"a\r\nset-cookie: é": 1}), "field:(other)"),

@@ -70,6 +70,7 @@ class Chat:
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 async def test_any_conversation_only_grows_whatever_is_edited_between_its_turns(serve, model, seed):
     """Conversations take turns. They draw on a corpus, on documents or on both, with or without a prefix."""
     dice, numbers = random.Random(seed), count()

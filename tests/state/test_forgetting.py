@@ -66,6 +66,7 @@ async def ask(sidecar, wording):
         return answer.decision.outcome.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", ["purge", "expiry"])
 async def test_text_leaves_memory(tmp_path, monkeypatch, cause):
     elapsed = [0.0]

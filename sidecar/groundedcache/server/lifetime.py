@@ -3,10 +3,11 @@
 import asyncio
 import gc
 import logging
+import resource
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
 from pathlib import Path
 
 from groundedcache.answers.pod_policy import Pod
@@ -22,11 +23,16 @@ SWITCH_SECONDS = 0.0002
 """How long a busy thread may keep the interpreter from the event loop, which has to ask again after every system call.
 At Python's own 5 ms, a hit beside any background work takes many times as long."""
 COLLECTION_GAP_SECONDS = 10
+OPEN_FILES = 2**16
+"""An open request may hold two sockets and a file, and a container may start with a limit of 1,024."""
 
 
 async def run(source: Loader, seen: object, settings: Loaded, pod: Pod, ports: Ports, data_dir: Path) -> None:
     """Serves until SIGTERM or SIGINT, then finishes the open requests. `seen` is the stamps of `settings`' files."""
     keep_heaps_small()
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS has a lower ceiling than it reports.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
     async with AsyncExitStack() as stack:
         stack.callback(tracing.shutdown)
         sidecar = SidecarCore(pod, data_dir)

@@ -6,7 +6,7 @@ from groundedcache.bundle.codec import pack
 from groundedcache.bundle.model import Bundle
 from groundedcache.client import InvalidateRequest
 from groundedcache.domain.secrets import Secrets
-from groundedcache.server.rights import is_admin, reach_of
+from groundedcache.server.admin import is_admin, reach_of
 from tests.admin import OPEN, run
 from tests.harness import eventually, secret
 

@@ -44,9 +44,9 @@ class Addition:
     """The place of the message that it goes into."""
     name: str
     own: bool
-    """Whether it is the caller's documents, and not the corpus's."""
+    """The documents are the caller's, and not the corpus's."""
     joined: bool | None = None
-    """Whether its message was a string, and not blocks, when it was first written."""
+    """Its message was a string, and not blocks, when it was first written."""
     data: bytes = b""
     """A JSON object with its `documents`."""
     uncompressed_for: str = ""

@@ -10,7 +10,7 @@ from groundedcache.protocols.dialect import Dialect, Reply, error_type, reuse_of
 from groundedcache.protocols.messages import is_block
 
 DEFAULT_MAX_TOKENS = 4096
-"""For gRPC callers that give none: the protocol requires it."""
+"""A gRPC caller that gives no limit gets this one, since the protocol requires it."""
 
 _FINISHED = ("end_turn", "stop_sequence")
 _THINKING = ("thinking", "redacted_thinking")

@@ -36,7 +36,7 @@ def is_broken(text: str, request: Body) -> bool:
 
 
 def is_loop(text: str) -> bool:
-    """Whether some stretch of the text is one unit, written again and again."""
+    """Tells whether some stretch of the text is one unit, written again and again."""
     for at in range(0, len(text) - _SHORTEST_LOOP + 1, _PROBE):
         if (again := text.find(text[at : at + _PROBE], at + 1, at + _LONGEST_UNIT)) > 0:
             unit = text[at:again]

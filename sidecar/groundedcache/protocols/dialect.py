@@ -30,7 +30,7 @@ class Reply:
     finish_reason: str = ""
     model: str = ""
     reuse: Reuse | None = None
-    """None if it must not be stored."""
+    """Is None if the reply must not be stored."""
     bare: Body | None = field(default=None, compare=False)
     """The reply without its thinking and a gateway's notes, as another prompt is given it. None if it has none."""
     fingerprint: str = field(default="", compare=False)
@@ -51,11 +51,11 @@ class Dialect(ABC):
         return encode_body(body)
 
     def asks_to_store(self, body: Body) -> bool:
-        """Whether the caller may name the reply's id in a later request."""
+        """Tells whether the caller may name the reply's id in a later request."""
         return False
 
     def requires_thinking(self, body: Body) -> bool:
-        """Whether the caller may count on thinking in the reply."""
+        """Tells whether the caller may count on thinking in the reply."""
         return False
 
     def limited(self, body: Body, tokens: int) -> Body:
@@ -172,7 +172,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def _replayable(self, body: Body) -> bool:
-        """Whether one stored answer is all that the request asks for."""
+        """Tells whether one stored answer is all that the request asks for."""
 
     @abstractmethod
     def _complete(self, body: Body, instructions: str) -> Body:

@@ -38,7 +38,7 @@ def is_block(block: Any, *kinds: str) -> bool:
 
 
 def block_holders(body: Body) -> list[tuple[Path, Body]]:
-    """Each message and tool result whose content is a list of blocks, inner ones before their message."""
+    """Lists each message and tool result that holds blocks, with a result before its message."""
     holders: list[tuple[Path, Body]] = []
     for index, message in enumerate(body["messages"]):
         if isinstance(message.get("content"), list):
@@ -56,7 +56,7 @@ def tool_results(message: Body, index: int) -> list[tuple[Path, Body]]:
 
 
 def is_tool_result(body: Body, path: Path) -> bool:
-    """Whether the path leads to, or into, what a tool returned."""
+    """Tells whether the path leads to, or into, what a tool returned."""
     if path[0] == "messages" and len(path) > 3 and is_block(value_at(body, path[:4]), "tool_result"):
         return True
     return path[0] == "messages" and value_at(body, path[:2]).get("role") in ("tool", "function")

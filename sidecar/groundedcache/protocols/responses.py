@@ -138,7 +138,7 @@ class Responses(OpenAI):
 
 
 def is_responses_request(body: Body) -> bool:
-    """For a body that came with no route."""
+    """Tells the protocol of a body that came with no route."""
     return "input" in body and "messages" not in body
 
 

@@ -72,7 +72,7 @@ def tools_in(chat: Body) -> list[Any]:
 
 
 def as_keyed(chat: Body) -> Body:
-    """Without what reaches no prompt, and differs with the run or with how a client hands the model's items back.
+    """Drops what reaches no prompt, and differs with the run or with how a client hands the model's items back.
 
     An item's id is random, and stays only where it is all that the item has to say.
     """

@@ -34,7 +34,7 @@ class _Call(NamedTuple):
 
 
 class ToolCalls:
-    """Those that the model has made since the user asked the question, in message `turn`."""
+    """The calls that the model has made since the user asked the question, in message `turn`."""
 
     def __init__(self, messages: list[Body], turn: int, question: str, retrievers: Sequence[RetrieverTool]) -> None:
         self._messages, self._turn, self._question = messages, turn, question
@@ -135,7 +135,7 @@ class ToolCalls:
 
 
 def _calls_in(message: Body, index: int) -> Iterator[_Call]:
-    """Each at its message, field, rank among that field's calls, and place in the field."""
+    """Yields each call with its message, field, rank among that field's calls, and place in the field."""
     listed, content = (
         found if isinstance(found := message.get(key), list) else () for key in ("tool_calls", "content")
     )
@@ -159,7 +159,7 @@ def _parsed(arguments: Any) -> Any:
 
 
 def _as_query(value: Any) -> str:
-    """Its words, or nothing if it is not words."""
+    """Gives an argument's words, or nothing if it is not words."""
     parts = value if isinstance(value, list) and len(value) <= _MOST_ARGUMENTS else [value]
     is_words = all(isinstance(part, str) for part in parts) and sum(map(len, parts)) <= _LONGEST_QUERY
     return "\n".join(parts) if is_words else ""

@@ -39,14 +39,14 @@ class Said(NamedTuple):
 
 @dataclass(frozen=True)
 class Trail:
-    """Small, so it can be held while the model writes."""
+    """A conversation's way to its pins. It is small, so it can be held while the model writes."""
 
     earlier: tuple[Mark, ...]
     """What the conversation's earlier replies may have left, likeliest first."""
     asked: str
     name: str
     seal: str
-    """Of the last reply that had one."""
+    """The signature's digest, from the last reply that had one."""
     prefill: str
 
     @property

@@ -1,8 +1,10 @@
 """The gRPC API for the person on call."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager
+from enum import Enum, auto
 from functools import partial
+from ipaddress import ip_address
 from typing import Any
 
 import grpc
@@ -10,17 +12,40 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc import StatusCode
 
 from groundedcache.answers.entries import Entries
+from groundedcache.domain.secrets import Secrets
 from groundedcache.pipeline.call import RefusedError
 from groundedcache.protocols.body import BadRequest
 from groundedcache.server import entry_views
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.grpc import Context, headers_of, status_codes
-from groundedcache.server.rights import Reach, is_admin
 from groundedcache.server.warming.methods import WarmingMethods
 from groundedcache.v1 import admin_pb2 as pb
 
 _DESCRIPTOR = pb.DESCRIPTOR.services_by_name["AdminService"]
 ADMIN_SERVICE = _DESCRIPTOR.full_name
+
+
+class Reach(Enum):
+    """Who can connect to a listener. A peer's address would not tell, since a mesh's proxy calls from loopback."""
+
+    POD = auto()
+    """Only the pod's own containers, and whoever Kubernetes lets forward a port to it."""
+    MACHINE = auto()
+    NETWORK = auto()
+
+
+def reach_of(host: str) -> Reach:
+    try:
+        is_loopback = host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        is_loopback = False
+    return Reach.MACHINE if is_loopback else Reach.NETWORK
+
+
+def is_admin(reach: Reach, headers: Mapping[str, str], secrets: Secrets, require_token: bool) -> bool:
+    if reach is Reach.POD or (reach is Reach.MACHINE and not require_token and not secrets.admin_token):
+        return True
+    return secrets.is_admin_token(headers.get("authorization", "").rpartition(" ")[2])
 
 
 class AdminService(WarmingMethods):

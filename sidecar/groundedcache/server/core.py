@@ -89,7 +89,7 @@ class SidecarCore:
         self._warmed = set(current)
 
     async def fit_to_model(self, source: Loader) -> None:
-        """Before the first request, so that it gets no prefix that is too long for a model that is already up."""
+        """Runs before the first request, so that it gets no prefix that is too long for a model that is already up."""
         if isinstance(source, ManifestFiles):
             await self._contexts.asked.wait()
             if source.plan_for(self._contexts.by_model):

@@ -15,12 +15,11 @@ from grpc_reflection.v1alpha import reflection
 from groundedcache.background import Jobs
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.policy import Limits
-from groundedcache.server.admin import ADMIN_SERVICE, AdminService
+from groundedcache.server.admin import ADMIN_SERVICE, AdminService, Reach, reach_of
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.drain import Drain
 from groundedcache.server.grpc import SERVICE, CacheService
 from groundedcache.server.http import admin_routes, api_routes
-from groundedcache.server.rights import Reach, reach_of
 from groundedcache.state.upkeep import Upkeep
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
 from groundedcache.upstream.http_transport import READ_BUFFER_BYTES
@@ -50,11 +49,11 @@ class Ports:
     http: int
     grpc: int
     admin: int | None = None
-    """Plain HTTP, with only the probes and metrics."""
+    """This port serves plain HTTP, with only the probes and metrics."""
     status: int | None = None
-    """Plain gRPC, with only GetStatus and health."""
+    """This port serves plain gRPC, with only GetStatus and health."""
     control: bool = False
-    """Whether to serve the admin API with no token on some port of loopback. Only a pod has a loopback of its own."""
+    """The admin API is served with no token on some port of loopback. Only a pod has a loopback of its own."""
 
     @property
     def http_host(self) -> str | None:

@@ -20,7 +20,7 @@ _ROLES = {pb.ROLE_USER: "user", pb.ROLE_ASSISTANT: "assistant"}
 
 
 def model_call(query: pb.Query, headers: Mapping[str, str], provider: Provider, *, stream: bool) -> Call:
-    """For Answer and StreamAnswer. Raises BadRequest."""
+    """Builds the call of Answer or StreamAnswer. Raises BadRequest."""
     if not query.model:
         raise BadRequest("query.model is required")
     if provider != "Anthropic":
@@ -31,7 +31,7 @@ def model_call(query: pb.Query, headers: Mapping[str, str], provider: Provider, 
 
 
 def app_call(query: pb.Query, headers: Mapping[str, str]) -> Call:
-    """For Lookup and Store. Raises BadRequest."""
+    """Builds the call of Lookup or Store. Raises BadRequest."""
     if query.prefix:
         raise BadRequest("query.prefix is for Answer and StreamAnswer: Lookup and Store never call the model")
     return _call(OPENAI, query, headers, stream=False)

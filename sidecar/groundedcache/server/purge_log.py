@@ -34,7 +34,7 @@ class PurgeLog:
 
     @property
     def recent(self) -> list[cache_pb2.PurgeRecord]:
-        """For the operator, which makes an Event of each."""
+        """The operator makes an Event of each of these."""
         return [record for at, record in self._records if time.monotonic() - at < REPORTED_SECONDS]
 
     async def purge(self, request: admin_pb2.PurgeRequest | cache_pb2.InvalidateRequest, purge_id: str = "") -> int:

@@ -168,7 +168,7 @@ class State:
         self._upkeep.keep("EpochUnsettled", self._epoch.settle, every=SWEEP_SECONDS)
 
     async def _watch(self, entries: Entries) -> None:
-        """Apart from the sweep, whose deletes can be held for long. The sweep reports a store that cannot be read."""
+        """This runs apart from the sweep, whose deletes can be held for long. That reports an unreadable store."""
         with suppress(StoreError):
             await entries.watch()
         self.faults.set("store", *entries.store.faults)

@@ -71,13 +71,13 @@ def remedy(loss: Loss) -> Remedy:
 
 
 class Losses:
-    """One for each spec in force, so that a cause which has been mended is gone."""
+    """The counts start afresh with each spec, so that a cause which has been mended is gone."""
 
     def __init__(self, spec_version: str = "") -> None:
         self.spec_version = spec_version
         self.counts: Counter[Loss] = Counter()
         self.requests = 0
-        """Those that the counts are a share of."""
+        """The requests that the counts are a share of."""
 
     def note(self, decision: Decision, *, gated: bool) -> None:
         """With no gates in force, exact repeats are all that was asked for, and unread evidence is no loss."""

@@ -48,7 +48,7 @@ class Stats:
         self.upstream_statuses: Counter[int] = Counter()
         self._savings: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
         self.passed_through: Counter[str] = Counter()
-        """By the listed route, so that callers cannot add names."""
+        """The counts are by the listed route, so that callers cannot add names."""
         self.refused_routes = 0
         self.losses = Losses()
         self.prefixes: defaultdict[str, PrefixUse] = defaultdict(PrefixUse)

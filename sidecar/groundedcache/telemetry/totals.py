@@ -20,7 +20,7 @@ DAYS_KEPT = 30
 
 
 def grown(totals: T, now: Counts, before: Counts, timestamp: str) -> T:
-    """With what came between `before` and `now`, on the day of `timestamp`."""
+    """Adds what came between `before` and `now`, on the day of `timestamp`."""
     requests = max(0, now.requests - before.requests)
     served, shadow = now.served.plus(before.served, -1), now.shadow.plus(before.shadow, -1)
     day = Day(date=timestamp[:10], requests=requests, hits=served.hits, shadowHits=shadow.hits)
@@ -58,7 +58,7 @@ def policy_savings(
 
 
 def savings_of(policy: Mapping[str, Any]) -> PolicySavings | None:
-    """Those in a policy's status."""
+    """Reads the savings in a policy's status."""
     with suppress(ValidationError):
         return PolicySavings.model_validate((policy.get("status") or {}).get("savings"), extra="ignore")
     return None
@@ -69,7 +69,7 @@ def totals_message(totals: Totals) -> pb.Totals:
 
 
 def totals_in(report: pb.GetStatusResponse | None) -> Totals | None:
-    """None too for a sidecar that keeps none."""
+    """Gives None for a sidecar that did not answer."""
     return _from_message(Totals, report.totals) if report and report.HasField("totals") else None
 
 

@@ -16,7 +16,7 @@ CALL_SECONDS, RETRY_SECONDS, AGAIN_SECONDS = 3, 5, 60
 class _Listed(BaseModel):
     id: str = Field(max_length=512)
     max_model_len: int | None = Field(default=None, gt=0, lt=2**31)
-    """None for a LoRA adapter, and from a server that is not vLLM."""
+    """It is None for a LoRA adapter, and from a server that is not vLLM."""
 
 
 class _Listing(BaseModel):

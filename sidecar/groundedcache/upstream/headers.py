@@ -36,7 +36,7 @@ class Caller:
     identity: str
     """A hash of the credential, the version headers and every other header that may matter."""
     trusted: bool
-    """Whether it may use Lookup, Store and Invalidate."""
+    """The caller may use Lookup, Store and Invalidate."""
     telling: tuple[str, ...] = ()
     """What `identity` is a hash of, each as `name:value`."""
     ignored: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ def identify(
 
 
 def named_headers(caller: Caller) -> tuple[tuple[str, ...], list[tuple[Loss, str]]]:
-    """Those that keep it apart: its credentials, which no miss may be blamed on, and the others under their names."""
+    """Gives a caller's credentials, which no miss may be blamed on, and its other telling headers by name."""
     named = [(line.partition(":")[0], line) for line in caller.telling]
     others = [(name, line) for name, line in named if not _CREDENTIAL.search(name)]
     credentials = tuple(line for name, line in named if _CREDENTIAL.search(name))

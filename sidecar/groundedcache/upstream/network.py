@@ -17,7 +17,7 @@ class Network:
     """Never with a password, since libraries quote a proxy's URL in their errors."""
     proxy_authorization: str = field(default="", repr=False)
     trust: ssl.SSLContext | None = None
-    """None for the system's authorities alone."""
+    """With None, only the system's authorities are trusted."""
 
     @property
     def proxy_headers(self) -> dict[str, str] | None:

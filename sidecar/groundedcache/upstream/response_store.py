@@ -33,7 +33,7 @@ class ResponseStores:
         self._checks: TTLCache[tuple[str, str], asyncio.Task[bool]] = TTLCache(_MOST_MODELS, RECHECK_SECONDS, clock)
 
     async def may_store(self, base_url: str, model: str, check: Callable[[], Request]) -> bool:
-        """True unless the server has lately said that it does not. `check` gives the request with `store_check`."""
+        """Gives True unless the server has lately said otherwise. `check` makes the request with `store_check`."""
         key = (base_url, model)
         if not (task := self._checks.get(key)):
             task = self._checks[key] = asyncio.create_task(self._check(key, check))

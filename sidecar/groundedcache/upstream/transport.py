@@ -29,14 +29,14 @@ class Request:
     method: str
     base_url: str
     path: str
-    """With its query string, already encoded."""
+    """The path has its query string, and is already encoded."""
     headers: Mapping[str, str]
     timeout: float
     """The longest silence."""
     body: bytes | Spooled | None = None
 
     def traced(self) -> Self:
-        """With headers that continue the current trace."""
+        """Gives the request with headers that continue the current trace."""
         headers = dict(self.headers)
         tracing.inject(headers)
         return replace(self, headers=headers)

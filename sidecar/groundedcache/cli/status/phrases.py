@@ -24,7 +24,7 @@ def money(gain: Gain, currency: str | None) -> str:
 
 
 def gains(summary: Summary) -> dict[str, Gain]:
-    """By title, those that there is something to say of."""
+    """Gives, by title, the gains that there is something to say of."""
     shadows = summary.mode == "Shadow"
     found = {"Saved": summary.saved} if summary.saved.hits or not shadows else {}
     return found | ({"Shadow would have saved": summary.shadow} if summary.shadow.hits or shadows else {})

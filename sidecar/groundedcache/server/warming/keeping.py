@@ -143,7 +143,7 @@ class _Warming:
 
 
 def _numbered(exchange: pb.Exchange, example: Chunk) -> tuple[Chunk, ...]:
-    """As the app numbers its chunks, if it does."""
+    """Numbers the chunks as the app does, if it does."""
     first = int(example.label) if example.label in ("0", "1") else None
     return tuple(
         Chunk(chunk.text, "" if first is None else str(first + at), chunk.source, chunk.version, chunk.title)

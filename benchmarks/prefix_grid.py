@@ -36,7 +36,7 @@ def dollars(bodies, model, calls, per_hour):
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--manual", default="debian")
 @click.option("--model", default="claude-sonnet-5")
-@click.option("--calls", default=2000)
+@click.option("--calls", default=1000)
 def main(folder, manual, model, calls):
     texts, asked = manuals.documents(folder, manual), [q for q in manuals.questions("manual") if q.manual == manual]
     print(f"Simulated US dollars for 1,000 calls to {model}, input only, and how often the paragraph was sent\n")

@@ -97,7 +97,7 @@ async def measure(endpoint: Endpoint, size: int, calls: int, pause: float) -> Me
 
 
 def planner_settings(measurements: Sequence[Measurement]) -> Body:
-    """For `spec.planner`. Between two measured sizes, the worse result is assumed."""
+    """Gives the fields of `spec.planner`. Between two measured sizes, the worse result is assumed."""
     ordered = sorted(measurements, key=lambda measurement: measurement.tokens)
     cached = next((ordered[at:] for at, measurement in enumerate(ordered) if measurement.hits), None)
     if cached is None:

@@ -19,7 +19,7 @@ _WORD_WEIGHT = 0.15 / 1000
 
 class ChunkIndex:
     def __init__(self, documents: Mapping[str, str], previous: "ChunkIndex | None") -> None:
-        """Blocks. Takes the chunks of unchanged documents, and the embeddings of unchanged chunks, from `previous`."""
+        """This blocks. It takes what has not changed, both chunks and embeddings, from `previous`."""
         known = previous._documents if previous else {}
         self._documents: dict[str, tuple[str, list[Chunk]]] = {
             name: known[name] if name in known and known[name][0] == text else (text, chunk_document(name, text))
@@ -43,7 +43,7 @@ class ChunkIndex:
         return bool(self._embedded.all())
 
     def has(self, chunk: Chunk) -> bool:
-        """Whether it holds this chunk's embedding."""
+        """Says whether it holds this chunk's embedding."""
         return chunk.digest in self._rows and bool(self._embedded[self._rows[chunk.digest]])
 
     def add(self, vectors: Mapping[str, Vector]) -> None:

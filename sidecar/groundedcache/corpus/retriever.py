@@ -66,7 +66,7 @@ class Retriever:
         await self._fill(index)
 
     async def retrieve(self, question: str, top_k: int) -> tuple[Chunk, ...]:
-        """Best first. While a sync is embedding, the chunks that share most words with the question go first."""
+        """Gives the best first. While a sync is embedding, chunks that share the question's words go first."""
         deadline = time.monotonic() + _WAIT_SECONDS
         while True:
             if not self._current.is_set():

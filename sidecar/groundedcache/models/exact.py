@@ -67,7 +67,7 @@ def _in_bytes(states: Rows) -> NDArray[np.int8]:
 
 
 def exact_graph(data: bytes) -> bytes:
-    """From a graph that `encoder_graph` wrote. The weights stay as they are."""
+    """Rewrites a graph that `encoder_graph` wrote. The weights stay as they are."""
     model, graph = onnx.load_from_string(data), _Rewritten()
     replacements: dict[str, Callable[..., str]] = {
         "DynamicQuantizeMatMul": graph.dense,
@@ -135,7 +135,7 @@ class _Rewritten:
         return self._op("Add", self._op("Mul", self._op("Div", centred, spread), gain), bias)
 
     def _exp(self, below: str) -> str:
-        """(1 + x/64)^64, for x up to zero. Below -8 it would round to nothing anyway."""
+        """Gives (1 + x/64)^64, for x up to zero. Below -8 it would round to nothing anyway."""
         power = self._op("Add", self._op("Mul", self._op("Clip", below, -8.0, 0.0), 1 / 64), 1.0)
         for _ in range(6):
             power = self._op("Mul", power, power)
@@ -146,7 +146,7 @@ class _Rewritten:
         return self._op("Div", self._op("Mul", self._sum(whole), step), float(DIMENSIONS))
 
     def _whole(self, state: str, limit: int, axes: list[int] | None = None) -> tuple[str, str]:
-        """Whole numbers up to the limit, and the step that they count in: one for each row."""
+        """Gives whole numbers up to the limit, and the step that they count in: one for each row."""
         step = self._step(state, limit, axes)
         return self._round(self._op("Div", state, step)), step
 

@@ -203,7 +203,7 @@ def _ordered(outline: Outline, chosen: set[int], mutations: Mutations, before: L
 
 
 def _parted(units: Iterable[int], mutations: Mutations) -> tuple[list[int], list[int]]:
-    """Those worth caching, in the order given, and the dynamic ones, in the source's."""
+    """Gives those worth caching, in the order given, and the dynamic ones, in the source's."""
     tiers = {at: mutations.tier(at) for at in units}
     cached = [at for at, tier in tiers.items() if tier != Tier.DYNAMIC]
     return cached, sorted(at for at, tier in tiers.items() if tier == Tier.DYNAMIC)

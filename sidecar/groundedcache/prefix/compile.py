@@ -32,7 +32,7 @@ def compile_prefix(
     now: float,
     served_context: int | None = None,
 ) -> PrefixHistory:
-    """Raises SourceError. With the same source and settings, all that changes is that expired versions go.
+    """With the same source and settings, all that changes is that expired versions go. It raises SourceError.
 
     Without `served_context`, the model is taken to have the context length that it last reported.
     """

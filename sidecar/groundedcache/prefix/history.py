@@ -73,7 +73,7 @@ class PrefixHistory(BaseModel):
         return self._open(self.versions[0])
 
     def find(self, version: str, now: float) -> PrefixVersion | None:
-        """The version of that name, unless it was replaced too long ago."""
+        """Gives the version of that name, unless it was replaced too long ago."""
         if (name := version.removesuffix(BY_WORDS)) != version and not name.endswith(BY_WORDS):
             found = self.find(name, now)
             return found and found.by_words
@@ -89,7 +89,7 @@ class PrefixHistory(BaseModel):
         return self.compilation
 
     def savings(self, usage: Usage, requests: int) -> Savings:
-        """What `requests` calls to the model saved, given their usage added up."""
+        """Gives what `requests` calls to the model saved, given their usage added up."""
         pricing, sizes = self.pricing, self.compilation
         cache = usage.cache_read_tokens * (1 - pricing.read_multiplier)
         cache -= usage.cache_write_tokens * (pricing.write_multiplier - 1)

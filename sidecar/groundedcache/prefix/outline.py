@@ -71,7 +71,7 @@ class Outline:
 
     @cached_property
     def lengths(self) -> list[int]:
-        """In characters, with a separator. Padding counts as one space, as it costs few tokens."""
+        """They are in characters, with a separator. Padding counts as one space, as it costs few tokens."""
         return [len(" ".join(_as_sent(unit).split())) + (unit.role != Role.DATA) for unit in self.units]
 
     def path(self, at: int, shown: Container[int] = ()) -> list[int]:
@@ -83,7 +83,7 @@ class Outline:
         return path[::-1]
 
     def shown(self, units: Iterable[int]) -> set[int]:
-        """These units and their ancestors."""
+        """Gives these units and their ancestors."""
         return {step for at in units for step in self.path(at)}
 
     def gaps_opened(self, added: Collection[int], shown: Container[int]) -> int:
@@ -103,7 +103,7 @@ class Outline:
         return owners
 
     def is_label(self, at: int) -> bool:
-        """Whether a unit only introduces others, and so is not worth sending alone."""
+        """Says whether a unit only introduces others, and so is not worth sending alone."""
         has_children = at + 1 < len(self) and self.parents[at + 1] == at
         return has_children and self.units[at].role in (Role.DOCUMENT, Role.HEADING, Role.TABLE, Role.SLOT)
 
@@ -115,7 +115,7 @@ class Outline:
 
 
 def _as_sent(unit: Unit) -> str:
-    """What a unit adds to a prompt, for measuring it."""
+    """Gives what a unit adds to a prompt, for measuring it."""
     if unit.role == Role.DATA:
         return ""
     return '"description":"",' if unit.role == Role.SLOT else unit.text + "\n"

@@ -19,7 +19,7 @@ _FULL_LENGTH = 150
 
 
 def paragraph_numbers(outline: Outline) -> list[int]:
-    """For each unit. A heading counts with what follows it closely, and a long paragraph is cut."""
+    """Numbers each unit's paragraph. A heading counts with what follows it closely, and a long paragraph is cut."""
     numbers, number, length = [], 0, 0
     for unit in outline.units:
         if unit.gap == Gap.PARAGRAPH or unit.role <= Role.HEADING or length > _LONGEST:
@@ -30,7 +30,7 @@ def paragraph_numbers(outline: Outline) -> list[int]:
 
 
 def paragraphs_of(outline: Outline) -> list[list[int]]:
-    """The units of each, without the headings."""
+    """Gives the units of each paragraph, without the headings."""
     body = (at for at, unit in enumerate(outline.units) if unit.role > Role.HEADING)
     return [list(units) for _, units in groupby(body, paragraph_numbers(outline).__getitem__)]
 
@@ -56,10 +56,10 @@ def odds_of(outline: Outline, paragraph: Sequence[int]) -> int:
 
 
 def price_of(characters: int) -> int:
-    """What room costs: a text that is twice as long must be about half as likely again."""
+    """Gives what room costs: a text that is twice as long must be about half as likely again."""
     return 6 * log(characters + 40) // 10
 
 
 def log(number: int) -> int:
-    """The natural logarithm in thousandths, to within a twentieth."""
+    """Gives the natural logarithm in thousandths, to within a twentieth."""
     return 433 * ((number**16).bit_length() - 1) // 10

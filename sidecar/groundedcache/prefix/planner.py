@@ -70,7 +70,7 @@ class SourceSize:
     """Whether it is documents, which can be routed."""
 
     def counted(self, tokens: int) -> "SourceSize":
-        """In proportion to a real tokenizer's count of the whole."""
+        """Scales the sizes to a real tokenizer's count of the whole."""
         skeleton = self.skeleton and self.skeleton * tokens // self.tokens
         return replace(self, tokens=tokens, required=self.required * tokens // self.tokens, skeleton=skeleton)
 
@@ -95,8 +95,8 @@ def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour
     if wanted := spec.compression.routes:
         return _plan(size, pricing, spec, requests_per_hour, wanted, ROUTED_RATIO) if wanted > 1 else single
     most, limit = _warm_routes(pricing, spec, requests_per_hour)
-    memory = spec.planner.cache_tokens or (single.window.context if single.window and not pricing.ttl_seconds else 0)
-    memory = memory or _USUAL_CACHE
+    assured = single.window.context if single.window and not pricing.ttl_seconds else _USUAL_CACHE
+    memory = spec.planner.cache_tokens or assured
     ceiling = max(single.options["CacheOnly"].cost / 2, single.chosen.cost * 1.01)
     for routes in range(most, 1, -1):
         for ratio in (ROUTED_RATIO, DEFAULT_RATIO):

@@ -32,7 +32,7 @@ class Pricing(BaseModel):
     """The context length that the model server last reported. It is stored, so that a restart changes no prefix."""
 
     def hit_rate(self, tokens: float, requests_per_hour: float | None = None) -> float:
-        """The rate of the size's tier, times the chance that a Poisson arrival comes within the TTL of the last."""
+        """Gives the rate of the size's tier, times the chance that a Poisson arrival comes within the TTL."""
         tiers = sorted(self.hit_rates, key=lambda tier: tier.below_tokens)
         rate = next((tier.rate for tier in tiers if tokens < tier.below_tokens), 1.0)
         if requests_per_hour is None or self.ttl_seconds is None:
@@ -45,12 +45,12 @@ class Pricing(BaseModel):
         return cached * (hit_rate * self.read_multiplier + (1 - hit_rate) * self.write_multiplier) + tokens - cached
 
     def crossover(self, ratio: float) -> float:
-        """The hit rate above which caching the whole source beats compressing it for each query."""
+        """Gives the hit rate above which caching the whole source beats compressing it for each query."""
         spread = self.write_multiplier - self.read_multiplier
         return (self.write_multiplier - 1 / ratio) / spread if spread else math.inf
 
     def tier_bound(self, tokens: int) -> float:
-        """The highest ratio that keeps the prefix out of the tiers where a warm cache misses."""
+        """Gives the highest ratio that keeps the prefix out of the tiers where a warm cache misses."""
         top = max((tier.below_tokens for tier in self.hit_rates if tier.rate < 1), default=0)
         return max(1, tokens // top) if top else math.inf
 
@@ -102,7 +102,7 @@ def pricing_for(provider: Provider, model: str | None, ttl: Ttl, overrides: Plan
 
 
 def assumption(provider: str, model: str | None, overrides: Planner) -> Fault | None:
-    """What the planner had to guess, because the table lacks the model and the spec does not make up for it."""
+    """Says what the planner had to guess, because the table lacks the model and the spec does not make up for it."""
     guessed = {
         "readMultiplier": (overrides.read_multiplier, f"reads at {_OTHER_CLAUDE.read_multiplier:g} of the input price"),
         "minimumTokens": (overrides.minimum_tokens, f"no caching below {_OTHER_CLAUDE.minimum_tokens:,} tokens"),

@@ -29,7 +29,7 @@ def render(outline: Outline, order: Iterable[int], shown: Container[int] | None 
 
 
 def wrap(name: str, text: str) -> str:
-    """One document's text in a tag that neither the text nor the name can close or imitate."""
+    """Puts one document's text in a tag that neither the text nor the name can close or imitate."""
     return f'<reference name="{html.escape(name)}">\n{_OWN_TAG.sub("&lt;", text)}\n</reference>\n\n'
 
 

@@ -51,10 +51,10 @@ def window_of(spec: PrefixSpec, pricing: Pricing) -> Window | None:
 
 
 def is_whole(spec: PrefixSpec) -> bool:
-    """Whether the spec asks for every word of the source, so that it must not be compressed to fit."""
+    """Says whether the spec asks for every word of the source, so that it must not be compressed to fit."""
     return spec.compression.strategy in ("CacheOnly", "Vanilla") or spec.compression.ratio == 1
 
 
 def context_for(model: str | None, served: Mapping[str, int]) -> int | None:
-    """From the contexts of the models at a server. If the prefix names none of them, it must fit them all."""
+    """Picks among the contexts of a server's models. If the prefix names none of them, it must fit them all."""
     return served.get(model or "") or min(served.values(), default=None)

@@ -9,7 +9,7 @@ from groundedcache.prefix.version import PrefixVersion
 
 
 def changed_lines(old: PrefixVersion, new: PrefixVersion) -> Iterator[str]:
-    """By document: text that was removed (-) or added (+), and text that only entered or left the prefix (~)."""
+    """Lists, by document, text that was removed (-) or added (+), and text that only entered or left the prefix (~)."""
     before, after = old.source.outline, new.source.outline
     matches, was, now = align(before, after), _places(old), _places(new)
     origins = {later: earlier for earlier, later in matches.items()}

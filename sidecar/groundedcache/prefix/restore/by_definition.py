@@ -94,7 +94,7 @@ class DefinitionRestorer(Restorer):
         return rarity_of(max(len(field.units(term)) for field in self._fields), len(self._entries))
 
     def _presence(self, term: str, followed_by: str | None = None) -> Numbers:
-        """For each entry, the weight of the best field that holds the term."""
+        """Gives, for each entry, the weight of the best field that holds the term."""
         name, summary, rest = (field.units(term, followed_by) for field in self._fields)
         presence = np.zeros(len(self._entries), np.int64)
         presence[rest] = _FIELD_WEIGHTS[2] * 112 // self._damping[rest]

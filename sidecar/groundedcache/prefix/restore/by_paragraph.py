@@ -110,7 +110,7 @@ class ParagraphRestorer:
         return _Restored(picks.text, units, last.topic, said if divisors else last.aside)
 
     def _spend(self, picks: Picks, question: str, limit: int, sent: Collection[int]) -> None:
-        """Up to `limit` in all. Of what the last turn was `sent`, only the best match is repeated."""
+        """Picks up to `limit` in all. Of what the last turn was `sent`, only the best match is repeated."""
         scores, quoted, nearness, odds = self._ranker.rank(question, self._dropped)
         scores, odds = scores * self._dropped, odds - self.prices
         is_likely = (odds > odds.max(initial=-(2**40)) - _HOPELESS) & (self.lengths > 0)

@@ -33,7 +33,7 @@ class WordIndex:
         ]
 
     def scores(self, turn: str) -> Numbers:
-        """Zero for a unit that has nothing to do with the turn."""
+        """A unit scores zero if it has nothing to do with the turn."""
         terms, pairs = asked_in(turn)
         total = np.zeros(self._size, np.int64)
         for term, divisor in terms.items():
@@ -81,7 +81,7 @@ class WordIndex:
 
 
 def _best_in(groups: Numbers, values: Numbers) -> Numbers:
-    """For each unit, the highest value in its group."""
+    """Gives, for each unit, the highest value in its group."""
     best = np.zeros(len(groups) + 1, np.int64)
     found = np.flatnonzero(values)
     np.maximum.at(best, groups[found], values[found])

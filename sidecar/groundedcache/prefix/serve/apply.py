@@ -26,7 +26,7 @@ MOST_TURNS, MOST_RESTORED_CHARACTERS = 1000, 4_000_000
 def steps(
     version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider, asked: Body
 ) -> Iterator[Body | None]:
-    """None after each turn, then a new body. `asked` is the caller's own, before any other prefix went in."""
+    """Yields None after each turn, then a new body. `asked` is the caller's own, before any other prefix went in."""
     overridden: set[str] = set()
     if version.in_tools:
         body, overridden = with_tools(version, dialect, body, provider)

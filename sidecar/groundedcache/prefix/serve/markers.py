@@ -14,7 +14,7 @@ MOST_MARKERS = 4
 
 
 def free_markers(body: Body, wanted: Ttl) -> tuple[int, Body]:
-    """How many markers may be put between the client's on `tools` and `system`, and the marker to put."""
+    """Gives how many markers may go between the client's on `tools` and `system`, and the marker to put."""
     before = list(_ttls(body.get("tools")))
     after = [*_ttls(body.get("system")), *_ttls(body["messages"]), *_own_ttl(body)]
     ttl = "1h" if "1h" in after else "5m" if "5m" in before else wanted

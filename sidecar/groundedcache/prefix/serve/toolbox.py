@@ -35,7 +35,7 @@ COMPILED = LRUCache[str, tuple[PrefixVersion | None, int]](2 * MOST_CHARACTERS, 
 
 
 def catalogue_key(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider) -> str | None:
-    """What the request's tools have in `COMPILED`, or None if they are too large."""
+    """Gives the key of the request's tools in `COMPILED`, or None if they are too large."""
     raw = encode_body(body.get("tools"))
     return digest(version.version, dialect.route, provider, raw) if len(raw) <= _MOST_BYTES else None
 
@@ -44,7 +44,7 @@ def catalogue_key(version: PrefixVersion, dialect: Dialect, body: Body, provider
 def compile_tools(
     key: str, version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider
 ) -> tuple[PrefixVersion | None, int]:
-    """The request's own tools as a prefix, or None if they are best left as they are; and the room that it takes."""
+    """Gives the request's own tools as a prefix, or None if they are best left alone; and the room that it takes."""
     assert isinstance(version.source, RequestToolSource)
     tools = [tool for tool in _definitions(dialect, body.get("tools")) if tool]
     if not tools or len(text := compact(tools)) > MOST_CHARACTERS:
@@ -63,7 +63,7 @@ def compile_tools(
 
 
 def with_tools(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider) -> tuple[Body, set[str]]:
-    """The catalogue's tools, then the request's. Also gives the names for which the request's definition stands."""
+    """Puts the catalogue's tools before the request's, and names those whose definition in the request stands."""
     catalogue, own = version.catalogue, body.get("tools") or []
     if not isinstance(own, list):
         return body, set(catalogue.tools)
@@ -88,7 +88,7 @@ def with_tools(version: PrefixVersion, dialect: Dialect, body: Body, provider: P
 
 
 def forced_tool(dialect: Dialect, body: Body) -> str:
-    """The tool that `tool_choice` names. None with thinking, which is bound to instructions that do not change."""
+    """Gives the tool that `tool_choice` names, but not with thinking, which is bound to unchanged instructions."""
     thinking = body.get("thinking")
     if (isinstance(thinking, dict) and thinking.get("type") != "disabled") or dialect.has_signed_thinking(body):
         return ""
@@ -96,7 +96,7 @@ def forced_tool(dialect: Dialect, body: Body) -> str:
 
 
 def _definitions(dialect: Dialect, items: Any) -> list[Tool | None]:
-    """None for each that must be left alone. Tools that share a name could not be told apart when restored."""
+    """Gives None for each that must be left alone. Tools that share a name could not be told apart when restored."""
     items = items if isinstance(items, list) else []
     counts = Counter(map(_name, items))
     return [_definition(dialect, item) if counts[_name(item)] == 1 else None for item in items]

@@ -50,7 +50,7 @@ async def index_prefixes(histories: Iterable[PrefixHistory]) -> list[PrefixVersi
 
 
 async def add_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provider: Provider, asked: Body) -> Body:
-    """The body with the prefix in it. Raises OverloadedError."""
+    """Gives the body with the prefix in it. It raises OverloadedError."""
     found: PrefixVersion | None = version
     note_region(version, asked)
     if version.per_request:

@@ -35,7 +35,7 @@ class ToolSource(AnySource):
 
     @classmethod
     def read(cls, spec: PrefixSpec, documents: Mapping[str, str]) -> Self:
-        """In order of name, so that the bytes do not depend on how the files are arranged."""
+        """Tools are read in order of name, so that the bytes do not depend on how the files are arranged."""
         keep = spec.compression.keep
         found: dict[str, tuple[str, Tool, bool]] = {}
         for file, text in documents.items():
@@ -121,12 +121,12 @@ class Catalogue:
 
     @cached_property
     def tools(self) -> dict[str, Tool]:
-        """Compressed, by name. Requests share these, so they must not be changed."""
+        """These are compressed, and by name. Requests share these, so they must not be changed."""
         return {name: _joined(tool.bare, tool.kept) for name, tool in self.described.items()}
 
     @cached_property
     def identities(self) -> dict[str, str]:
-        """Of the tools as they were."""
+        """These are of the tools as they were."""
         return {name: identity(_joined(tool.bare, tool.prose)) for name, tool in self.described.items()}
 
     @cached_property
@@ -137,7 +137,7 @@ class Catalogue:
 
 
 def identity(tool: Tool) -> str:
-    """Equal only for definitions that a model would be sent alike. Python's own equality takes 1 for true."""
+    """It is equal only for definitions that a model would be sent alike. Python's own equality takes 1 for true."""
     bare, prose = _parted(tool)
     return compact([bare, list(prose.items())])
 

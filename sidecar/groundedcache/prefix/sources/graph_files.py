@@ -31,7 +31,7 @@ class Stretch(NamedTuple):
 
 
 def match_files(texts: Mapping[str, str], by_file: Mapping[str, Sequence[Node]]) -> dict[str, tuple[str, str]]:
-    """The key and text for each path. A key that spells no path in the graph is a file of its own."""
+    """Gives the key and text for each path. A key that spells no path in the graph is a file of its own."""
     spellings: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for path in filter(None, by_file):
         steps = [_NOT_IN_A_KEY.sub("_", step) for step in path.strip("/").split("/")]
@@ -53,7 +53,7 @@ def match_files(texts: Mapping[str, str], by_file: Mapping[str, Sequence[Node]])
 
 
 def stretches(name: str, text: str, nodes: Sequence[Node]) -> Iterator[Stretch]:
-    """The whole file, in order. Raises SourceError if it is not the file that the graph was made from."""
+    """Covers the whole file, in order. It raises SourceError if it is not the file that the graph was made from."""
     lines = text.split("\n")
     named = _named(nodes)
     lost = [node for node in named if _start(node, lines) is None]
@@ -68,7 +68,7 @@ def stretches(name: str, text: str, nodes: Sequence[Node]) -> Iterator[Stretch]:
 
 
 def _named(nodes: Iterable[Node]) -> list[Node]:
-    """Those whose name must stand in the source. A concept that a model has named need not."""
+    """Gives those whose name must stand in the source. A concept that a model has named need not."""
     return [n for n in nodes if n.line and n.kind == "code" and not n.is_file and _IDENTIFIER.fullmatch(n.label)]
 
 

@@ -64,11 +64,11 @@ class AnySource(ABC):
         return FIRST_MATCH
 
     def by_merit(self) -> list[int] | None:
-        """The units that may go in the prefix, the best first. With None, `boundary` chooses and follows the edits."""
+        """Ranks the units that may go in the prefix. With None, `boundary` chooses and follows the edits."""
         return None
 
     def write(self, order: Iterable[int]) -> str:
-        """What the model reads of these units."""
+        """Gives what the model reads of these units."""
         return render(self.outline, (at for at in order if self.outline.units[at].role != Role.DATA))
 
     def size(self) -> SourceSize:
@@ -90,12 +90,12 @@ def is_kept_whole(name: str, keep: Keep) -> bool:
 
 
 def folded(text: str) -> str:
-    """How `keep` compares its phrases and headings."""
+    """Folds a text as `keep` compares its phrases and headings."""
     return " ".join(text.casefold().split())
 
 
 def parse_json(name: str, text: str, reason: str) -> Any:
-    """Raises SourceError. Whatever it returns can be written as JSON in UTF-8 again."""
+    """Whatever it returns can be written as JSON in UTF-8 again. It raises SourceError."""
     try:
         value = json.loads(text.removeprefix("\ufeff"))
         compact(value).encode()

@@ -70,7 +70,7 @@ def _check_text(name: str, text: str) -> None:
 
 
 def _units(text: str) -> Iterator[Unit]:
-    """The units in order. Those between keep marks are required; a mark that is never closed runs to the end."""
+    """Gives the units in order. Those between keep marks are required; a mark that is never closed runs to the end."""
     marked, introduced = False, False
     for block in blocks(text):
         for part, mark in _split_at_marks(block):
@@ -84,7 +84,7 @@ def _units(text: str) -> Iterator[Unit]:
 
 
 def _split_at_marks(block: Block) -> Iterator[tuple[Block, bool | None]]:
-    """The parts of a block, each with what the mark after it does: open (True) or close (False)."""
+    """Gives the parts of a block, each with what the mark after it does: open (True) or close (False)."""
     if block.kind == "code" or "groundedcache:keep" not in block.text:
         yield block, None
     elif block.kind in ("prose", "item"):
@@ -147,7 +147,7 @@ def _require(units: list[Unit], keep: Keep, *, whole: bool) -> Iterator[Unit]:
 
 
 def _prose_pieces(text: str) -> Iterator[tuple[str, Gap]]:
-    """Sentences, each with the gap before it. A sentence that was wrapped over several lines stays one piece."""
+    """Gives sentences, each with the gap before it. One that was wrapped over several lines stays one piece."""
     start, gap, pending = 0, Gap.LINE, 0
     for sentence in wrapped_sentences(text):
         pending += len(sentence)

@@ -98,7 +98,7 @@ def without_prose(schema: Any, path: Path, prose: dict[Path, str]) -> Any:
 
 
 def parameter_name(path: Path) -> str:
-    """How a model would call the place that a path leads to, such as `flights.date`."""
+    """Says how a model would call the place that a path leads to, such as `flights.date`."""
     names, steps = [], iter(path[1:-1])
     for step in steps:
         if step in _NAMED_SCHEMAS:

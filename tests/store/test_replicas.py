@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from groundedcache.v1 import cache_pb2 as pb
+from tests.forensics import recoverable
 from tests.harness import Sidecar, config_map, eventually, policy, secret
 
 EVIDENCE = "Returns are accepted within 30 days of delivery."
@@ -175,3 +176,18 @@ async def test_no_request_is_lost_while_qdrant_fails_and_sharing_resumes(configu
     assert b"Leeds" in model.requests[-1].raw
     await qdrant.start() if fault == "stopped" else qdrant.resume()
     await eventually(lambda: share(one, other))
+
+
+@pytest.mark.slow
+async def test_a_purged_answer_leaves_the_servers_files(configure, qdrant, tmp_path):
+    one, _ = await configure()
+    doomed, kept = "Is my biopsy from Tuesday back?", "Where do I park?"
+    entry_id, _ = await store(one, doomed), await store(one, kept)
+    await eventually(lambda: len(qdrant.payloads()) == 2)
+    await one.rpc("Invalidate", pb.InvalidateRequest(entry_id=entry_id))
+
+    async def is_erased():
+        await asyncio.sleep(1)
+        return recoverable(qdrant.dump(tmp_path), doomed, kept) == {kept}
+
+    await eventually(is_erased, timeout=60)

@@ -13,6 +13,7 @@ from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.question import LONGEST_COMPARED
 from groundedcache.answers.gates.reading import MEMORY_BYTES, Reader, Vector
 from groundedcache.answers.gates.scorer import fitted
+from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.answers.gates.soundness import fault_of
 from groundedcache.background import Jobs, OverloadedError, Worker
 from groundedcache.domain.entry import Entry
@@ -75,7 +76,7 @@ class LocalModels:
     async def load(self) -> None:
         """Raises ModelError."""
         if not self._reader:
-            await asyncio.to_thread(lambda: (language(""), fitted()))
+            await asyncio.to_thread(lambda: (language(""), fitted(), shipped()))
             self._embedder = await asyncio.to_thread(Embedder.load)
             self._reader = Reader(self._embedder, self._memory)
 
@@ -86,6 +87,16 @@ class LocalModels:
     async def embed_question(self, question: str) -> Vector:
         with tracing.span(f"embeddings {Embedder.name}"):
             return await self.think(self._vector, question)
+
+    async def is_small_talk(self, *turns: tuple[str, str]) -> bool:
+        """Takes each turn's role and text. If the embedder is needed, and is absent or busy, they say something."""
+        talk = shipped()
+        doubts = [talk.doubts(*turn) for turn in turns]
+        if None in doubts or not any(doubts):
+            return None not in doubts
+        with suppress(ModelError, OverloadedError), self.admission.permit():
+            return await self.think(lambda: all(talk.says_nothing(*turn, self.reader) for turn in turns))
+        return False
 
     async def embed_for_entry(self, question: str) -> Vector | None:
         """An entry without a vector still serves exact repeats."""
@@ -114,6 +125,10 @@ class LocalModels:
 
     async def agree(self, question: str, cached: str, fresh: str) -> bool:
         return await _guarded(self._comparing, claims.agree, question, cached, fresh, self._claims)
+
+    async def says_nothing(self, question: str) -> bool:
+        """Tells the audit of small talk, on a thread that no request waits for."""
+        return await _guarded(self._comparing, shipped().says_nothing, "user", question, self.reader)
 
     async def contradicts(self, answer: str, query: Query) -> bool:
         evidence = [chunk.whole.strip() for chunk in query.evidence]

@@ -78,7 +78,7 @@ class Answers:
 
     def __init__(self, policy: Policy, entries: Entries, models: LocalModels) -> None:
         self.entries = entries
-        self._policy, self._profile, self._models = policy, policy.profile, models
+        self._policy, self._profile, self.models = policy, policy.profile, models
         self._public = policy.profile.if_public
         self._passes: LRUCache[str, _Pass] = LRUCache(REMEMBERED_PASSES)
 
@@ -115,9 +115,9 @@ class Answers:
         async def embed() -> Vector | None:
             if not searchable:
                 return None
-            vector = await self._models.embed_for_entry(key.query.question)
+            vector = await self.models.embed_for_entry(key.query.question)
             if self._profile.confidence is not None:  # Only now, when the reply has left.
-                self._models.study(entry)
+                self.models.study(entry)
             return vector
 
         same_as = "" if reuse is Reuse.EXACT else key.question_key
@@ -198,7 +198,7 @@ class Answers:
 
     async def _search(self, key: Key, profile: Profile, glance: Glance, judge: AskJudge | None) -> Finding:
         """Embeds only if no entry has the same words and the same chunks, and one has enough of the chunks."""
-        store, digests, since, models = self.entries.store, key.query.digests, self._since, self._models
+        store, digests, since, models = self.entries.store, key.query.digests, self._since, self.models
         overlap, limit = profile.shared_chunks, profile.candidates
         await self.entries.settle(partial(self._is_candidate, key))
         same, obstacles = [], list[Reason]()

@@ -18,6 +18,7 @@ from groundedcache.domain.verdict import Reason
 from groundedcache.pipeline.admission import LARGEST_CACHED, Spool
 from groundedcache.pipeline.call import Call, RefusedError
 from groundedcache.pipeline.carried import carry
+from groundedcache.pipeline.opening import split_after_small_talk
 from groundedcache.pipeline.pins import CONVERSATION_HEADER
 from groundedcache.pipeline.rewriters import Conversation, choose_prefixes, talker
 from groundedcache.prefix.serve.evidence import given
@@ -132,8 +133,7 @@ async def make_app_plan(active: Active, call: Call) -> Plan:
 
 
 async def split_of(plan: Plan) -> Split | None:
-    call, policy = plan.call, plan.policy
-    return await call.work(call.dialect.split, call.body, policy.evidence, policy.limits.chunks)
+    return await split_after_small_talk(plan.active, plan.call)
 
 
 def _bypass_reason(active: Active, call: Call) -> Reason | None:

@@ -81,11 +81,11 @@ class Auditor:
                         self.fresh += sample
 
         if random.random() < self._settings.sample_rate:
-            self._regenerations.start(_unless_busy(audit))
+            self._regenerations.start(self._sampled(query, audit))
 
     def shadow(self, hit: Finding, query: Query, fresh: str, entries: Entries) -> None:
         """No call is added, so an entry's second sample is the next request that it would have served."""
-        self._comparisons.start(_unless_busy(self._compare, hit, query, fresh, entries))
+        self._comparisons.start(self._sampled(query, self._compare, hit, query, fresh, entries))
 
     def near_miss(self, miss: Finding, query: Query, fresh: str) -> None:
         """A miss that only the scorer's threshold caused shows, for free, what a lower one would have served.
@@ -105,11 +105,11 @@ class Auditor:
             self.tuning.compared(score, await self._models.agree(query.question, entry.answer, fresh))
 
         if miss.runner_up and self.tuning.missed(miss.runner_up[1]):
-            self._near_misses.start(_unless_busy(compare, *miss.runner_up))
+            self._near_misses.start(self._sampled(query, compare, *miss.runner_up))
         if miss.if_public:
             self.tuning.public_misses += 1
             if self.tuning.public_misses % PUBLIC_SAMPLE == 0 and self._models.admission.is_idle:
-                self._near_misses.start(_unless_busy(try_public, miss.if_public))
+                self._near_misses.start(self._sampled(query, try_public, miss.if_public))
 
     def forget(self, since: float) -> None:
         """Drops the fresh answers that are held against entries made before then."""
@@ -167,8 +167,11 @@ class Auditor:
             with suppress(OSError):  # On a full disk the breach still holds, until a restart.
                 await asyncio.to_thread(self._marker.write_text, self.spec_version)
 
+    async def _sampled(self, query: Query, work: Callable[..., Coroutine[Any, Any, object]], *args: Any) -> None:
+        """Small talk is no sample, since two replies to a greeting may differ and neither be wrong.
 
-async def _unless_busy(work: Callable[..., Coroutine[Any, Any, object]], *args: Any) -> None:
-    """A sample that the local models cannot take is no sample. Their fault is reported elsewhere."""
-    with suppress(ModelError, OverloadedError):
-        await work(*args)
+        Nor is one that the local models cannot take. Their fault is reported elsewhere.
+        """
+        with suppress(ModelError, OverloadedError):
+            if not await self._models.says_nothing(query.question):
+                await work(*args)

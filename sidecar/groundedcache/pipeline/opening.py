@@ -1,0 +1,79 @@
+"""Splits a chat as if it had not opened with small talk. The model is still sent every turn."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import replace
+
+from groundedcache.answers.gates.small_talk import shipped
+from groundedcache.pipeline.call import Call
+from groundedcache.protocols.body import Body
+from groundedcache.protocols.messages import is_text, texts_of
+from groundedcache.protocols.split import Split
+from groundedcache.state.active import Active
+from groundedcache.text.lang.detect import language, may_be_english
+
+MOST_SKIPPED = 6
+_UNREAD = frozenset({"role", "content", "type", "text", "id", "status", "cache_control"})
+"""A message or a block with any other field, such as a name, a tool call or reasoning, is never small talk."""
+
+
+async def split_after_small_talk(active: Active, call: Call) -> Split | None:
+    """The skipped words count as ignored text, so an answer that repeats them serves only those who said them."""
+    policy, body = active.policy, call.body
+
+    async def split(body: Body) -> Split | None:
+        return await call.work(call.dialect.split, body, policy.evidence, policy.limits.chunks)
+
+    if policy.profile.gates and (skipped := await _small_talk(active, body["messages"])):
+        kept = [message for at, message in enumerate(body["messages"]) if at not in skipped]
+        found = await split(body | {"messages": kept})
+        if found and _in_one_language(" ".join(text for _, text in skipped.values()), found.query.question):
+            said = (clause for turn in skipped.values() for clause in shipped().particulars(*turn))
+            ignored = "\n".join(filter(None, (found.query.ignored, *said)))
+            return replace(found, query=replace(found.query, ignored=ignored))
+    return await split(body)
+
+
+async def _small_talk(active: Active, messages: list[Body]) -> dict[int, tuple[str, str]]:
+    """Gives the role and text of each turn to skip, by its index. A turn is skipped only with the reply to it."""
+    skipped: dict[int, tuple[str, str]] = {}
+    if len(messages) < 3:
+        return skipped
+    try:
+        async with asyncio.timeout(active.policy.verifier_budget):
+            for exchange in _opening_exchanges(messages):
+                if not await active.answers.models.is_small_talk(*exchange.values()):
+                    break
+                skipped |= exchange
+    except TimeoutError:
+        return {}
+    return skipped
+
+
+def _opening_exchanges(messages: list[Body]) -> Iterator[dict[int, tuple[str, str]]]:
+    """Yields the plain turns from the user's first, in groups that each end where the user speaks again after a reply.
+
+    What comes before the user's first turn is the app's own, and stays.
+    """
+    first = next((at for at, message in enumerate(messages) if message.get("role") == "user"), len(messages))
+    exchange: dict[int, tuple[str, str]] = {}
+    for at, message in enumerate(messages[first : first + MOST_SKIPPED + 1], first):
+        if message.get("role") == "user" and exchange and exchange[at - 1][0] == "assistant":
+            yield exchange
+            exchange = {}
+        if message.get("role") not in ("user", "assistant") or not _is_plain(message):
+            return
+        exchange[at] = message["role"], "\n".join(slot.text for slot in texts_of(message, ()))
+
+
+def _is_plain(message: Body) -> bool:
+    content = message.get("content")
+    blocks = content if isinstance(content, list) else []
+    filled = (name for holder in (message, *blocks) for name, value in holder.items() if value)
+    return all(map(is_text, blocks)) and _UNREAD.issuperset(filled)
+
+
+def _in_one_language(opening: str, question: str) -> bool:
+    """A greeting in another language than the question's may decide which language the model answers in."""
+    spoken = language(opening)
+    return may_be_english(question) if spoken == "en" else spoken in (None, language(question))

@@ -21,9 +21,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
-from groundedcache.domain.origin import Origin
 from groundedcache.pipeline.admission import Budget, Permit
-from groundedcache.pipeline.forward import Head, Piece
+from groundedcache.pipeline.forward import Fresh, Head, Piece
 
 PATIENCE_SECONDS = 4.0
 LIVELY_SECONDS = 1.0
@@ -93,8 +92,8 @@ class Flight:
         self.state = State.OPAQUE if ticket.form is None else State.STARTING
         self.head: Head | None = None
         self.error: Exception | None = None
-        self.origin: Origin | None = None
-        """Says what the reply cost, once it is whole."""
+        self.fresh: Fresh | None = None
+        """Holds the reply, once it is whole."""
         self.is_over = self.has_failed = False
         self.recording, self.readers = list[bytes](), set[Reader]()
         self.changed, self.drained = asyncio.Event(), asyncio.Event()

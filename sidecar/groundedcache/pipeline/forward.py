@@ -4,7 +4,8 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from groundedcache.answers.pod_policy import Policy
@@ -45,15 +46,24 @@ class Piece(NamedTuple):
     failed: bool = False
 
 
-class Fresh(NamedTuple):
-    """A whole, successful reply."""
+@dataclass(frozen=True)
+class Fresh:
+    """A whole, successful reply. It is read only when asked, which is usually after the caller has it."""
 
     plan: Plan
     """The plan as it was sent, which may have lost its earlier evidence or its key on the way."""
-    reply: Reply
+    parsed: Body
     body: bytes
     """The reply as plain JSON, even if it was streamed."""
-    origin: Origin
+    seconds: float
+
+    @cached_property
+    def reply(self) -> Reply:
+        return self.plan.call.dialect.read(self.parsed, self.plan.call.body)
+
+    @cached_property
+    def origin(self) -> Origin:
+        return origin_of_reply(self.plan, self.reply, self.seconds)
 
 
 Emit = Callable[[Head | Piece], Awaitable[None]]
@@ -90,7 +100,10 @@ class Forwarder:
             async with _opened(transport, request, policy, call, plain=plain) as (response, span):
 
                 async def whole(body: Body, as_json: bytes) -> None:
-                    await on_whole(self._fresh(plan, body, as_json, time.perf_counter() - started, span))
+                    fresh = Fresh(plan, body, as_json, time.perf_counter() - started)
+                    if span.is_recording():
+                        _describe(fresh, span)
+                    await on_whole(fresh)
 
                 self._stats.upstream_statuses[response.status] += 1
                 self._credentials.observe(policy.upstream_url, plan.caller.identity, response)
@@ -130,11 +143,12 @@ class Forwarder:
         """Gives the model's answer now, if it is one that could have been cached. Only `stream` is changed."""
         replies: list[Reply] = []
 
-        async def note(fresh: Fresh) -> None:
+        async def on_whole(fresh: Fresh) -> None:
+            self.note(fresh)
             replies.append(fresh.reply)
 
         try:
-            await self.send(plan, _to_nobody, note, plain=True)
+            await self.send(plan, _to_nobody, on_whole, plain=True)
         except UpstreamError as error:
             log.info("an audit sample was lost: %s", error)
         return replies[0].text if replies and replies[0].reuse else None
@@ -173,18 +187,18 @@ class Forwarder:
         """Opens a call to a route that is never cached."""
         return self._transport.open(_request(policy, caller, method, path, body).traced())
 
-    def _fresh(self, plan: Plan, body: Body, as_json: bytes, seconds: float, span: tracing.Span) -> Fresh:
-        call = plan.call
-        reply = call.dialect.read(body, call.body)
-        origin = origin_of_reply(plan, reply, seconds)
-        self.succession.see(plan.model_route, origin)
-        if prefixes := plan.conversation.prefixes:
-            self._stats.record_prefix(prefixes[0].name, reply.usage)
-        if span.is_recording():
-            span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
-            if plan.policy.captures_content and (turns := call.dialect.user_turns(call.body)):
-                span.set_attributes(attributes.of_content(turns[-1][1], reply.text))
-        return Fresh(plan, reply, as_json, origin)
+    def note(self, fresh: Fresh) -> None:
+        """Learns from a reply which model answers now, and what its prefix saved."""
+        self.succession.see(fresh.plan.model_route, fresh.origin)
+        if prefixes := fresh.plan.conversation.prefixes:
+            self._stats.record_prefix(prefixes[0].name, fresh.reply.usage)
+
+
+def _describe(fresh: Fresh, span: tracing.Span) -> None:
+    call, reply = fresh.plan.call, fresh.reply
+    span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
+    if fresh.plan.policy.captures_content and (turns := call.dialect.user_turns(call.body)):
+        span.set_attributes(attributes.of_content(turns[-1][1], reply.text))
 
 
 @asynccontextmanager

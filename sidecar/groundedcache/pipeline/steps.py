@@ -164,7 +164,7 @@ class Pipeline:
         """Does the bookkeeping once the reply has left."""
         _credit(plan, found, event)
         if stream:
-            event.saved = stream.flight.origin
+            event.saved = stream.flight.fresh.origin if stream.flight.fresh else None
         else:
             with _logged("a hit was not offered to the audit"):
                 self._cache.served(plan, found)
@@ -188,17 +188,18 @@ class Pipeline:
     async def _fly(self, plan: Plan, found: Finding, sketch: Sketch | None, flight: Flight) -> None:
         def keep(fresh: Fresh) -> None:
             with _logged("a reply was delivered but not stored"):
+                self._forwarder.note(fresh)
                 self._cache.keep(fresh, found, sketch)
 
         async def on_whole(fresh: Fresh) -> None:
-            flight.origin, flight.on_landing = fresh.origin, partial(copy_context().run, keep, fresh)
+            flight.fresh, flight.on_landing = fresh, partial(copy_context().run, keep, fresh)
             with _logged("a conversation was not pinned"):
                 await self._cache.next_turn.answered(fresh.plan, fresh.body)
 
         try:
             await self._forwarder.send(plan, flight.emit, on_whole)
         finally:
-            if not flight.origin and flight.head and flight.head.status == 200:
+            if not flight.fresh and flight.head and flight.head.status == 200:
                 self._cache.next_turn.broke_off(plan)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import ExitStack, asynccontextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -131,7 +131,9 @@ class CacheService:
 
     async def Lookup(self, rpc: _Rpc) -> pb.LookupResponse:
         arrival = rpc.arrival(lambda data: app_call(pb.LookupRequest.FromString(data).query, rpc.headers))
-        async with self._parsed(arrival) as call:
+        async with AsyncExitStack() as stack:
+            with self._sidecar.pipeline.receiving(rpc.active):
+                call = await stack.enter_async_context(self._parsed(arrival))
             decision, text = await self._sidecar.pipeline.lookup(rpc.active, call)
         return pb.LookupResponse(text=text, decision=decision_message(decision))
 

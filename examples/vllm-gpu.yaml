@@ -18,7 +18,7 @@ spec:
       # Service links would set VLLM_PORT to a URI, which vLLM refuses.
       enableServiceLinks: false
       # This covers the preStop sleep and --shutdown-timeout. An idle pod stops long before.
-      terminationGracePeriodSeconds: 630
+      terminationGracePeriodSeconds: 600
       tolerations:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
       containers:
@@ -31,7 +31,7 @@ spec:
             - --max-model-len=16384
             - --enable-prompt-tokens-details
             # Running replies get this many seconds to end. By default vLLM aborts them when it is stopped.
-            - --shutdown-timeout=600
+            - --shutdown-timeout=570
             # Without these two, vLLM refuses a request that offers tools. The parser depends on the model.
             - --enable-auto-tool-choice
             - --tool-call-parser=hermes

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
+from groundedcache.server.listeners import DRAIN_SECONDS
 from groundedcache_operator.objects import dig, has_labels
 
 ROOT = Path(__file__).parents[2]
@@ -53,3 +54,11 @@ def test_the_examples_vllm_takes_tools():
 def test_an_image_for_a_registry_is_built_for_a_named_platform(page):
     (build,) = re.findall(r"docker build .*docker push", (ROOT / page).read_text())
     assert "--platform" in build
+
+
+def test_the_examples_vllm_may_end_its_replies_before_the_sidecar_or_kubelet_gives_up():
+    pod = example("vllm-gpu.yaml")[0]["spec"]["template"]["spec"]
+    (container,) = pod["containers"]
+    flags = dict(argument.partition("=")[::2] for argument in container["args"])
+    sleep = int(container["lifecycle"]["preStop"]["exec"]["command"][1])
+    assert sleep < sleep + int(flags["--shutdown-timeout"]) <= DRAIN_SECONDS < pod["terminationGracePeriodSeconds"]

@@ -21,7 +21,7 @@ from groundedcache.client import CacheServiceStub, GetStatusRequest, bearer
 CHAT, MESSAGES = "/v1/chat/completions", "/v1/messages"
 API = "groundedcache.io/v1alpha1"
 _PORT_BLOCK = 1000
-_OUTAGES = ("Store", "PurgePending", "EpochUnsettled", "CorpusUnavailable", "JudgeUnavailable")
+_OUTAGES = ("Store", "PurgePending", "EpochUnsettled", "CorpusUnavailable", "Judge")
 """The faults that come and go with a server, and so do not show that an edit has been read."""
 
 

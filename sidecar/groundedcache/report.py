@@ -35,6 +35,13 @@ class IfPublic(NamedTuple):
         )
 
 
+class Exam(NamedTuple):
+    model: str
+    passed: bool
+    unfit: Samples
+    """The cases that deserve a No, and the false accepts among them."""
+
+
 @dataclass(frozen=True)
 class Report:
     requests: int
@@ -51,6 +58,7 @@ class Report:
     lower_confidence: list[Step]
     if_public: IfPublic | None
     lost_hits: list[pb.LostHits]
+    exams: list[Exam]
 
     @classmethod
     def of(cls, replicas: Sequence[pb.GetStatusResponse], generation: int) -> Self:
@@ -70,6 +78,7 @@ class Report:
             lower_confidence=_steps([step for replica in current for step in replica.lower_confidence]),
             if_public=_if_public([replica.if_public for replica in current]),
             lost_hits=_top_causes(current),
+            exams=_exams(current),
         )
 
     @property
@@ -110,6 +119,15 @@ def _steps(steps: Sequence[pb.LowerConfidence]) -> list[Step]:
 def _if_public(found: Sequence[pb.IfPublic]) -> IfPublic | None:
     tried = sum(each.tried for each in found)
     return IfPublic(sum(each.hits for each in found), tried, _added(each.samples for each in found)) if tried else None
+
+
+def _exams(replicas: Sequence[pb.GetStatusResponse]) -> list[Exam]:
+    """Gives each model's worst result, and the worst first. Replicas sit the same cases, so theirs do not add up."""
+    worst: dict[str, Exam] = {}
+    exams = (exam for replica in replicas for exam in replica.exams)
+    for exam in sorted(exams, key=lambda exam: (exam.passed, -exam.unfit.disagreed)):
+        worst.setdefault(exam.model, Exam(exam.model, exam.passed, _added([exam.unfit])))
+    return list(worst.values())
 
 
 def _top_causes(replicas: Sequence[pb.GetStatusResponse]) -> list[pb.LostHits]:

@@ -71,3 +71,18 @@ async def test_status_shows_a_running_cache_and_names_a_replica_that_is_missing(
     partial = await run("status", "--address", gone, on=[cache], status=1)
     assert "50.0%" in partial.stdout
     assert gone in partial.stderr
+
+
+def test_it_leads_with_the_net_shares_under_this_spec_and_gives_the_worst_exam():
+    def replica(generation, false_accepts):
+        work = {"saved": (300, 6), "unaided": (1000, 10), "checks": (50, 1)}
+        amounts = {name: pb.ModelWork(tokens=tokens, seconds=seconds) for name, (tokens, seconds) in work.items()}
+        balance = pb.Balance(since=86_400 * generation, requests=10, hits=4, **amounts)
+        exam = pb.Exam(model="m", passed=false_accepts < 3, unfit=pb.Samples(compared=37, disagreed=false_accepts))
+        return report(30, generation=generation, balance=balance, exams=[exam])
+
+    summary = summarise("chat", {"a": replica(2, 0), "b": replica(2, 3), "stale": replica(1, 30)}, {}, NOW)
+    text = screen(summary)
+    assert text.splitlines()[2].endswith("saved 25.0% of tokens and 50.0% of model time")
+    assert "8 of 20 requests hit" in text and "1970-01-03" in text and "25.0%" in page(summary)
+    assert "m failed the exam; false accepts: 8.1% (2.8% to 21.3%)" in text

@@ -123,7 +123,7 @@ class Rig:
         self.model, self.models, stats = HeldTransport(), LocalModels(), Stats()
         self.entries, self._folder = Entries(store, lambda: self.now), folder
         self.stats, self.admission, self.elapsed = stats, Admission(), 0.0
-        forwarder = Forwarder(self.model, stats, admission=self.admission, clock=lambda: self.now)
+        self.forwarder = forwarder = Forwarder(self.model, stats, admission=self.admission, clock=lambda: self.now)
         self.pipeline = Pipeline(forwarder, stats, lambda: self.elapsed)
         self.apply()
 

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from groundedcache.client import AnswerRequest, Chunk, Query
+from tests.doubles.examinee import sit_exam
 from tests.harness import MESSAGES, config_map, eventually, policy, prefix, rag
 from tests.server.samples import ANSWER, BODY, FACTS, PARAPHRASE, QUESTION, RETURNS, REWORDED
 
@@ -186,20 +187,31 @@ async def test_a_refusal_by_the_upstream_ends_a_credentials_hits_at_once(serve, 
     assert (await cache.ask(BODY)).status == 401
 
 
+async def with_support_judge(serve, model, **gates):
+    cache = await serve(gates={"supportCheck": "Judge", "evidenceOverlap": 0.3, "confidence": 0.5, **gates})
+
+    async def appeal():
+        for body in (BODY, rag(PARAPHRASE, FACTS[:4])):
+            await cache.ask(body, key="k2")
+
+    await sit_exam(cache, model, ANSWER, appeal)
+    await cache.ask(BODY)
+    model.requests.clear()
+    return cache
+
+
 @pytest.mark.parametrize(("token", "reason"), [("Yes", "gates-passed"), ("No", "evidence-support")])
 async def test_the_upstream_can_judge_support(serve, model, token, reason):
-    cache = await serve(gates={"supportCheck": "Judge"})
-    await cache.ask(BODY)
+    cache = await with_support_judge(serve, model)
     model.script(token, finish="length", once=True)
     assert (await cache.ask(rag(PARAPHRASE, FACTS[:4]))).reason == reason
-    assert model.requests[1].body["max_tokens"] < 5
-    assert model.requests[1].headers["authorization"] == "Bearer k1"
+    assert model.requests[0].body["max_tokens"] < 5
+    assert model.requests[0].headers["authorization"] == "Bearer k1"
 
 
 async def test_a_judge_that_fails_or_is_slow_is_a_miss(serve, model):
-    cache = await serve(gates={"supportCheck": "Judge", "verifierBudget": "2s"})
-    await cache.ask(BODY)
-    model.script("busy", status=503, once=True)
+    cache = await with_support_judge(serve, model, verifierBudget="2s")
+    model.script("broken", status=500, once=True)
     model.script("cut short", finish="length", once=True)
     changed = rag(PARAPHRASE, FACTS[:4])
     assert (await cache.ask(changed)).reason == "model-unavailable"

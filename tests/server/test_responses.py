@@ -9,6 +9,7 @@ import openai
 import pytest
 
 from groundedcache.v1 import cache_pb2 as pb
+from tests.doubles.examinee import sit_exam
 from tests.doubles.responses_server import RESPONSES, ResponsesServer
 from tests.harness import config_map, eventually, prefix, rag
 from tests.prefix.agent_samples import as_openai, catalogue
@@ -238,11 +239,19 @@ async def test_the_audit_asks_again_in_the_same_protocol_and_stores_nothing_on_t
 
 
 async def test_the_judge_asks_in_the_same_protocol(serve, model):
-    cache, facts = await serve(gates={"verifier": "Judge", "verifierBudget": "30s"}), ["Die Erstattung dauert 14 Tage."]
-    model.script(lambda body: "Yes" if "Yes or No" in str(body["input"]) else facts[0])
+    cache, facts = (
+        await serve(gates={"verifier": "Judge", "verifierBudget": "30s", "confidence": 1}),
+        ["Die Erstattung dauert 14 Tage."],
+    )
     questions = ("Wie lange dauert die Erstattung?", "Wie lange braucht die Erstattung?")
-    assert [(await respond(cache, in_instructions(q, facts))).outcome for q in questions] == ["miss", "hit"]
-    assert model.asked[1].keys() == {"model", "instructions", "input", "max_output_tokens", "store", "temperature"}
+
+    async def ask_both(**fields):
+        return [(await respond(cache, in_instructions(q, facts, **fields))).outcome for q in questions]
+
+    assert (await sit_exam(cache, model, facts[0], lambda: ask_both(top_p=0.5))).passed
+    model.script(lambda body: "Yes" if "Yes or No" in str(body["input"]) else facts[0])
+    assert await ask_both() == ["miss", "hit"]
+    assert model.asked[-1].keys() == {"model", "instructions", "input", "max_output_tokens", "store", "temperature"}
 
 
 async def test_a_prefix_goes_into_the_instructions_and_restored_text_before_the_question(serve, model):

@@ -35,6 +35,7 @@ def audit_findings(report: Report) -> AuditFindings:
         selfDisagreement=_share(report.of_noise),
         excess=_rate(report.excess, report.gated),
         lowerConfidence=steps or None,
+        judgeFalseAcceptRate=_share(report.exams[0].unfit) if report.exams else None,
         ifPublic=IfPublic(moreHits=public.more_hits, falseHitRate=_share(public.samples), advice=public.advice)
         if public
         else None,

@@ -29,7 +29,8 @@ from groundedcache.store.records import Vector
 from groundedcache.telemetry import attributes, tracing
 from groundedcache.text.lang.retyping import question_key
 
-AskJudge = Callable[[str], Awaitable[bool]]
+AskJudge = Callable[[str], Awaitable[bool | None]]
+"""Gives None while the model may not judge, and then the gates' own verdict stands."""
 
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
@@ -245,7 +246,8 @@ class Answers:
         entry, verdict = best.entry, best.verdict
         if judge and verdict.failure and verdict.failure.appealable:
             async with asyncio.timeout(self._policy.verifier_budget):
-                verdict = verdict.judged(await judge(judge_prompt(entry.query.question, entry.answer)))
+                said = await judge(judge_prompt(entry.query.question, entry.answer))
+            verdict = verdict if said is None else verdict.judged(said)
         if not (failure := verdict.failure):
             return Finding(Reason.GATES_PASSED, entry, verdict.checks)
         return Finding(failure.gate, None, verdict.checks, (entry, failure.score) if failure.estimated else None)

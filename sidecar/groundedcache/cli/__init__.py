@@ -24,6 +24,7 @@ COMMANDS = {
     "export": "export",
     "plan": "plan",
     "probe": "probe",
+    "exam": "exam",
     "models": "models",
 }
 

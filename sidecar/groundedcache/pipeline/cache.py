@@ -5,6 +5,7 @@ accepts, the model that it reaches, its credential and, last of all, the purges.
 """
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -26,9 +27,9 @@ log = logging.getLogger(__name__)
 
 
 class Cache:
-    def __init__(self, forwarder: Forwarder) -> None:
+    def __init__(self, forwarder: Forwarder, clock: Callable[[], float]) -> None:
         self._forwarder = forwarder
-        self.judge, self.recorders, self.next_turn = Judge(forwarder), Recorders(), NextTurn()
+        self.judge, self.recorders, self.next_turn = Judge(forwarder, clock), Recorders(), NextTurn()
 
     async def find(self, plan: Plan) -> Finding:
         """Gives an entry that suits the request, or the reason for none. A fault is a miss."""

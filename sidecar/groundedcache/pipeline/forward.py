@@ -144,7 +144,7 @@ class Forwarder:
         replies: list[Reply] = []
 
         async def on_whole(fresh: Fresh) -> None:
-            self.note(fresh)
+            self.note(fresh, is_audit=True)
             replies.append(fresh.reply)
 
         try:
@@ -164,6 +164,10 @@ class Forwarder:
             reply = dialect.read(answered)
             span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
             return reply
+
+    def charge(self, origin: Origin) -> None:
+        """Takes a call of the cache's own off the savings."""
+        self._stats.balance.checked(origin)
 
     async def accepts(self, plan: Plan) -> Acceptance | None:
         """Tells whether the model server is known to accept the caller's credential, and asks it if need be."""
@@ -187,8 +191,9 @@ class Forwarder:
         """Opens a call to a route that is never cached."""
         return self._transport.open(_request(policy, caller, method, path, body).traced())
 
-    def note(self, fresh: Fresh) -> None:
-        """Learns from a reply which model answers now, and what its prefix saved."""
+    def note(self, fresh: Fresh, *, is_audit: bool = False) -> None:
+        """Learns from a reply what it cost, which model answers now, and what its prefix saved."""
+        (self.charge if is_audit else self._stats.balance.answered)(fresh.origin)
         self.succession.see(fresh.plan.model_route, fresh.origin)
         if prefixes := fresh.plan.conversation.prefixes:
             self._stats.record_prefix(prefixes[0].name, fresh.reply.usage)

@@ -1,102 +1,78 @@
-"""Asks the caller's own model a yes-or-no question about the caller's request.
+"""Decides whether the caller's own model may judge now, and asks it if so.
 
-The question follows the caller's whole prompt, so the server's prompt cache holds the evidence for the miss that may
-come next. It keeps every field of the request but those that shape the reply, since any other may say where or how the
-prompt may be processed. Servers differ in what they accept and models in whether they think first, and neither says so
-beforehand. So each model starts with the first `Way` of asking, and moves to the next on a refusal or no verdict.
+A weak judge is worse than none, so a model first sits an exam, in the background. A judge also adds load, so a circuit
+breaker rests it when the model is saturated. Whenever the model may not judge, the scorer's verdict stands.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import IntEnum
+from dataclasses import dataclass, field
 
 from cachetools import LRUCache
 
-from groundedcache.answers.gates.prompts import read_verdict
+from groundedcache.answers.gates.exam import Marks
 from groundedcache.answers.lookup import AskJudge
+from groundedcache.answers.pod_policy import Policy
+from groundedcache.background import Jobs
 from groundedcache.domain.fault import Fault
 from groundedcache.models.folder import ModelError
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.plan import Plan
 from groundedcache.pipeline.rewriters import rewrite
-from groundedcache.protocols.anthropic import ANTHROPIC
+from groundedcache.pipeline.verdicts import Line, Sitting, Verdicts, without_prompt
 from groundedcache.protocols.body import Body
-from groundedcache.protocols.dialect import Dialect
-from groundedcache.protocols.responses import RESPONSES
-from groundedcache.protocols.scoping import without
-from groundedcache.resources.policy import Provider
 from groundedcache.upstream.transport import UpstreamError
 
 log = logging.getLogger(__name__)
 
 FAILURES_FOR_A_FAULT = 3
-_BRIEF, _ROOM_TO_THINK = 4, 2048
-# These would bend or cut the verdict, or name a reply that is the caller's.
-_OF_THE_REPLY = """
-    max_tokens max_completion_tokens max_output_tokens min_tokens stop stop_sequences stop_token_ids ignore_eos
-    include_stop_str_in_output temperature top_p top_k min_p seed presence_penalty frequency_penalty repetition_penalty
-    length_penalty use_beam_search logit_bias allowed_token_ids bad_words prediction tool_choice function_call
-    response_format output_format output_config.format text.format structured_outputs guided_json guided_regex
-    guided_choice guided_grammar continue_final_message add_generation_prompt request_id store
-""".split()  # noqa: SIM905
+MOST_AT_ONCE = 8
+FIRST_REST, LONGEST_REST = 1, 60
+RESIT_SECONDS = 600
+"""The least time between two exams under one name, behind which a gateway may keep changing the model."""
+_MOST_MODELS = 64
+_SATURATED = (429, 503, 504, 529)
 
 
-class Way(IntEnum):
-    AS_THE_CALLER = 0
-    """The caller's own thinking settings are kept, and with them the provider's cache of the messages."""
-    WITHOUT_THINKING = 1
-    WITH_LITTLE_THOUGHT = 2
-    """This is for a model that cannot stop thinking. It gets the least effort, unless the caller named one."""
-    WITH_ROOM_TO_THINK = 3
+@dataclass
+class _Standing:
+    """What is known of the model behind one name."""
 
-
-def judge_body(dialect: Dialect, body: Body, question: str, provider: Provider, way: Way) -> Body:
-    """An assistant's turn goes before the question, because some chat templates need the roles to alternate."""
-    for name in _OF_THE_REPLY:
-        body = without(body, name.split("."))
-    turns = [{"role": "assistant", "content": "One moment."}, {"role": "user", "content": question}]
-    tokens = _ROOM_TO_THINK if way >= Way.WITH_LITTLE_THOUGHT else _BRIEF
-    asked = dialect.limited(body | {"messages": [*body["messages"], *turns]}, tokens)
-    if way is Way.WITHOUT_THINKING:
-        asked = _without_thinking(asked, provider)
-    elif way is Way.WITH_LITTLE_THOUGHT:
-        asked = _with_least_effort(dialect, asked)
-    if asked.get("tools"):
-        asked["tool_choice"] = {"type": "none"} if dialect is ANTHROPIC else "none"
-    return asked if provider == "Anthropic" or tokens > _BRIEF else asked | {"temperature": 0}
-
-
-def _without_thinking(body: Body, provider: Provider) -> Body:
-    """Anthropic's newer models refuse `thinking: disabled`, so the field is only left out."""
-    body = without(body, ["thinking"])
-    if provider == "Anthropic":
-        return body
-    body = without(without(body, ["reasoning_effort"]), ["reasoning"])
-    off = {"enable_thinking": False, "thinking": False}
-    return body | {"chat_template_kwargs": _map(body, "chat_template_kwargs") | off}
-
-
-def _with_least_effort(dialect: Dialect, body: Body) -> Body:
-    if holder := {ANTHROPIC: "output_config", RESPONSES: "reasoning"}.get(dialect):
-        return body | {holder: {"effort": "low"} | _map(body, holder)}
-    return {"reasoning_effort": "low"} | body
-
-
-def _map(body: Body, name: str) -> Body:
-    return value if isinstance(value := body.get(name), dict) else {}
+    began: float
+    sitting: Sitting = field(default_factory=Sitting)
+    marks: Marks | None = None
+    """These are set once the exam is over."""
+    is_replaced: bool = False
+    hindrance: str = ""
+    rest: float = 0
+    rests_until: float = 0
+    calls: int = 0
 
 
 class Judge:
-    def __init__(self, forwarder: Forwarder) -> None:
-        self._forwarder = forwarder
-        self._ways: LRUCache[tuple[str, str], Way] = LRUCache(256)
+    def __init__(self, forwarder: Forwarder, clock: Callable[[], float]) -> None:
+        self._succession, self._verdicts, self._clock = forwarder.succession, Verdicts(forwarder), clock
+        self._standings: LRUCache[tuple[str, str], _Standing] = LRUCache(_MOST_MODELS)
+        """By the model's name and the policy's identity, which covers the upstream, the epoch and the weights."""
+        self._exams = Jobs("exam", 1)
         self._failures, self.cause = 0, ""
+        self.needs_exam = True
+        """`replay` clears this, since it is there to measure what any judge would do."""
 
-    @property
-    def faults(self) -> list[Fault]:
-        message = f"the judge has given no verdict {FAILURES_FOR_A_FAULT} times in a row or more: {self.cause}"
-        return [Fault("JudgeUnavailable", message)] if self._failures >= FAILURES_FOR_A_FAULT else []
+    def results(self, policy: Policy) -> dict[str, Marks]:
+        return {name: found.marks for name, found in self._under(policy) if found.marks and not found.is_replaced}
+
+    def faults(self, policy: Policy) -> Iterator[Fault]:
+        for name, found in self._under(policy):
+            if found.is_replaced or not found.marks:
+                why = f": {found.hindrance}" if found.hindrance else ""
+                yield Fault("JudgeUnexamined", f"the scorer decides until {name!r} has sat the judge's exam{why}")
+            elif not found.marks.passed:
+                yield Fault("JudgeFailedExam", f"the scorer decides, since {name!r} failed the exam: {found.marks}")
+        if _has_judge(policy) and self._failures >= FAILURES_FOR_A_FAULT:
+            message = f"the judge has given no verdict {FAILURES_FOR_A_FAULT} times in a row or more: {self.cause}"
+            yield Fault("JudgeUnavailable", message)
 
     @contextmanager
     def consulted(self, plan: Plan) -> Iterator[AskJudge]:
@@ -105,49 +81,97 @@ class Judge:
         A lookup that ends with its question open has run out of time. One whose caller hangs up ends in an exception,
         which is no fault of the judge.
         """
-        is_open = False
+        waiting: _Standing | None = None
 
-        async def ask(question: str) -> bool:
-            nonlocal is_open
-            is_open = True
+        async def ask(question: str) -> bool | None:
+            nonlocal waiting
+            if not (standing := self._if_fit(plan)):
+                return None
+            waiting, standing.calls = standing, standing.calls + 1
             try:
-                verdict = await self._ask(plan, question)
+                verdict = await self._ask(plan, standing, question)
             except UpstreamError as error:
-                is_open = False
+                waiting = None
                 if error.status not in (401, 403):  # One caller's bad key is no fault of the judge either.
-                    self._failed(str(error))
+                    self._failed(standing, str(error), is_saturated=error.status in _SATURATED)
                 raise ModelError(f"the judge failed: {error}") from error
-            is_open, self._failures, self.cause = False, 0, ""
+            finally:
+                standing.calls -= 1
+            waiting, standing.rest, self._failures, self.cause = None, 0, 0, ""
             return verdict
 
         yield ask
-        if is_open:
-            self._failed("it takes longer than gates.verifierBudget")
+        if waiting:
+            self._failed(waiting, "it takes longer than gates.verifierBudget", is_saturated=True)
 
-    def _failed(self, cause: str) -> None:
+    async def close(self) -> None:
+        await self._exams.close()
+
+    def _under(self, policy: Policy) -> list[tuple[str, _Standing]]:
+        known = list(self._standings.items()) if _has_judge(policy) else []
+        return [(name, standing) for (identity, name), standing in known if identity == policy.identity]
+
+    def _if_fit(self, plan: Plan) -> _Standing | None:
+        """Gives the model's standing if it may judge now, and starts its exam if that is due."""
+        key, now = (plan.policy.identity, plan.call.model), self._clock()
+        standing = self._standings.setdefault(key, _Standing(now))
+        if not self.needs_exam:
+            return standing
+        origins = standing.sitting.origins.values()
+        if origins and all(self._succession.is_outdated(plan.model_route, origin) for origin in origins):
+            standing.is_replaced = True
+        if standing.is_replaced and now >= standing.began + RESIT_SECONDS:
+            standing = self._standings[key] = _Standing(now)
+        if standing.is_replaced or now < standing.rests_until:
+            return None
+        if not standing.marks:
+            self._exams.start(self._examine(standing, _line(plan), without_prompt(_plain(plan))))
+            return None
+        return standing if standing.marks.passed and standing.calls < MOST_AT_ONCE else None
+
+    async def _examine(self, standing: _Standing, line: Line, fields: Body) -> None:
+        """An exam that breaks off goes on from there, with the credential of a later request."""
+        try:
+            await standing.sitting.sit(self._verdicts, line, fields)
+        except UpstreamError as error:
+            standing.hindrance = str(error)
+            self._rest(standing)
+            return
+        standing.marks, standing.hindrance, standing.rest = standing.sitting.marks, "", 0
+        level, result = (logging.INFO, "passed") if standing.marks.passed else (logging.WARNING, "failed")
+        log.log(level, "the model %s the judge's exam: %s", result, standing.marks)
+
+    async def _ask(self, plan: Plan, standing: _Standing, question: str) -> bool | None:
+        body = await rewrite(plan.active, plan.call, plan.conversation, _plain(plan))
+        verdict, origin = await self._verdicts.ask(_line(plan), body, question)
+        if verdict is None:
+            raise UpstreamError(502, "the model says neither Yes nor No")
+        if self.needs_exam and all(origin.model != sat.model for sat in standing.sitting.origins.values()):
+            standing.is_replaced = True
+            return None
+        return verdict
+
+    def _failed(self, standing: _Standing, cause: str, *, is_saturated: bool) -> None:
         self._failures, self.cause = self._failures + 1, cause
         if self._failures == FAILURES_FOR_A_FAULT:
-            log.warning("%s", self.faults[0].message, extra={"reason": self.faults[0].reason})
+            log.warning("the judge gives no verdict: %s", cause, extra={"reason": "JudgeUnavailable"})
+        if is_saturated:
+            self._rest(standing)
 
-    async def _ask(self, plan: Plan, question: str) -> bool:
-        policy, call, dialect = plan.policy, plan.call, plan.call.dialect
-        body = await rewrite(plan.active, call, plan.conversation, dialect.streamed(call.body, False))
-        model, tried = (policy.upstream_url, call.model), list[Body]()
-        first = self._ways.get(model, Way.AS_THE_CALLER)
-        for way in (Way((first + step) % len(Way)) for step in range(len(Way))):
-            if (asked := judge_body(dialect, body, question, policy.provider, way)) in tried:
-                continue
-            tried.append(asked)
-            self._ways[model] = way  # If time runs out, the next request goes on from here.
-            try:
-                reply = await self._forwarder.ask(policy, plan.caller, dialect, asked, call.query_string)
-            except UpstreamError as error:
-                if error.status not in (400, 422):
-                    raise
-                failure = error
-                continue
-            if (verdict := read_verdict(reply.text)) is not None:
-                return verdict
-            failure = UpstreamError(502, "the model says neither Yes nor No")
-        self._ways[model] = first
-        raise failure
+    def _rest(self, standing: _Standing) -> None:
+        """Each rest is twice as long as the last. Calls that were under way together cause only one."""
+        if (now := self._clock()) >= standing.rests_until:
+            standing.rest = min(2 * standing.rest or FIRST_REST, LONGEST_REST)
+            standing.rests_until = now + standing.rest
+
+
+def _has_judge(policy: Policy) -> bool:
+    return "Judge" in (policy.spec.gates.verifier, policy.spec.gates.support_check)
+
+
+def _line(plan: Plan) -> Line:
+    return Line(plan.policy, plan.caller, plan.call.dialect, plan.call.query_string)
+
+
+def _plain(plan: Plan) -> Body:
+    return plan.call.dialect.streamed(plan.call.body, False)

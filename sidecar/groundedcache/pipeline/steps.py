@@ -40,7 +40,7 @@ _REFUSED = Decision(Outcome.BYPASS, Reason.REFUSED)
 
 class Pipeline:
     def __init__(self, forwarder: Forwarder, stats: Stats, clock: Callable[[], float] = time.monotonic) -> None:
-        self._forwarder, self._stats, self._cache = forwarder, stats, Cache(forwarder)
+        self._forwarder, self._stats, self._cache = forwarder, stats, Cache(forwarder, clock)
         self.admission, self.flights = forwarder.admission, Flights(forwarder.admission.memory, clock)
         self.judge, self.recorders = self._cache.judge, self._cache.recorders
 

@@ -127,6 +127,8 @@ class AuditFindings(Spec):
     """What each lower `gates.confidence` would have changed, highest first."""
     if_public: IfPublic | None = None
     """What lowering `gates.evidenceOverlap` would have changed. Absent until a miss has been tried that way."""
+    judge_false_accept_rate: Rate | None = None
+    """Wrong answers that the model accepted in the judge's exam. Of several models, it is the worst one's."""
 
 
 class PolicyStatus(Status):

@@ -32,6 +32,7 @@ from groundedcache.state.loading import Loaded, Loader, stamps
 from groundedcache.state.manifest_files import ManifestFiles
 from groundedcache.state.state import State
 from groundedcache.state.upkeep import Upkeep
+from groundedcache.telemetry.balance import Balance
 from groundedcache.telemetry.losses import Losses
 from groundedcache.telemetry.stats import PrefixUse, Stats
 from groundedcache.telemetry.totals import totals_message
@@ -79,7 +80,7 @@ class SidecarCore:
         self.state.faults.set("network", *self._network_faults)  # Not before the policy that they are about.
         active = self.state.active
         if self.stats.losses.spec_version != active.auditor.spec_version:
-            self.stats.losses = Losses(active.auditor.spec_version)
+            self.stats.losses, self.stats.balance = Losses(active.auditor.spec_version), Balance()
         self._follow_contexts(active)
         if active.policy.disabled:
             return
@@ -114,15 +115,14 @@ class SidecarCore:
 
     def status(self) -> pb.GetStatusResponse:
         active, stats = self.state.active, self.stats
-        tuning, gates = active.auditor.tuning, active.policy.spec.gates
-        judge_faults = self.pipeline.judge.faults if "Judge" in (gates.verifier, gates.support_check) else []
+        tuning, judge = active.auditor.tuning, self.pipeline.judge
         return pb.GetStatusResponse(
             version=__version__,
             control_port=self.control_port,
             purges=self.purges.recent,
             bundle=active.digest,
             generation=active.policy.bundle.generation,
-            faults=[pb.Fault(**vars(fault)) for fault in (*self.state.faults, *judge_faults)],
+            faults=[pb.Fault(**vars(fault)) for fault in (*self.state.faults, *judge.faults(active.policy))],
             entries=active.entries.count,
             requests=stats.requests,
             exact_hits=stats.exact_hits,
@@ -143,6 +143,11 @@ class SidecarCore:
             if_public=pb.IfPublic(
                 hits=tuning.public_hits, tried=tuning.public_tried, samples=_samples(tuning.public_samples)
             ),
+            balance=stats.balance.report(),
+            exams=[
+                pb.Exam(model=name, passed=marks.passed, unfit=_samples(marks.unfit), fit=_samples(marks.fit))
+                for name, marks in judge.results(active.policy).items()
+            ],
             breached=active.breached,
             context_tokens=self._contexts.by_model,
             lost_hits=stats.losses.report(had_traffic=bool(stats.requests)),
@@ -169,6 +174,7 @@ class SidecarCore:
         if self._owns_folder:
             await self.ledger.save()
         await self._warming.close()
+        await self.pipeline.judge.close()
         await self.state.close()
         await self._http.close()
         if self._sdk:

@@ -10,6 +10,7 @@ from groundedcache.domain.origin import Origin
 from groundedcache.domain.usage import Usage
 from groundedcache.domain.verdict import Decision, Outcome, Reason
 from groundedcache.resources.savings import Counts, Saved
+from groundedcache.telemetry.balance import Balance
 from groundedcache.telemetry.losses import Losses
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
@@ -50,7 +51,7 @@ class Stats:
         self.passed_through: Counter[str] = Counter()
         """The counts are by the listed route, so that callers cannot add names."""
         self.refused_routes = 0
-        self.losses = Losses()
+        self.losses, self.balance = Losses(), Balance()
         self.prefixes: defaultdict[str, PrefixUse] = defaultdict(PrefixUse)
         self.durations = Histogram(
             "groundedcache_request_duration_seconds",
@@ -66,10 +67,12 @@ class Stats:
         self.decisions[decision.outcome, decision.reason] += 1
         self._durations[decision.outcome].observe(time.perf_counter() - event.started)
         self.losses.note(decision, gated=event.gated)
+        self.balance.request()
         if event.shadow_hit:
             self.shadow_hits[event.shadow_hit] += 1
         if event.shadow_hit or decision.outcome is Outcome.HIT:
-            self._save(event.saved or _UNKNOWN_COST, self._savings[bool(event.shadow_hit)])
+            origin, saved = event.saved or _UNKNOWN_COST, self._savings[bool(event.shadow_hit)]
+            saved.update(self.balance.hit(origin, served=not event.shadow_hit), hits=1, estimatedHits=+origin.estimated)
 
     def record_prefix(self, name: str, usage: Usage) -> None:
         self.prefixes[name].requests += 1
@@ -94,16 +97,6 @@ class Stats:
     @property
     def misses(self) -> dict[str, int]:
         return {reason.value: count for (outcome, reason), count in self.decisions.items() if outcome is Outcome.MISS}
-
-    def _save(self, origin: Origin, saved: Counter[str]) -> None:
-        """A repeat would have read from the provider's cache what the first call wrote to it."""
-        usage = origin.usage
-        saved["hits"] += 1
-        saved["estimatedHits"] += origin.estimated
-        saved["inputTokens"] += usage.input_tokens
-        saved["cachedInputTokens"] += min(usage.cache_read_tokens + usage.cache_write_tokens, usage.input_tokens)
-        saved["outputTokens"] += usage.output_tokens
-        saved["milliseconds"] += round(1000 * origin.seconds)
 
     def _hits(self, reason: Reason) -> int:
         return self.decisions[Outcome.HIT, reason] + self.shadow_hits[reason]

@@ -1232,6 +1232,8 @@ class GetStatusResponse(_message.Message):
     SHARED_STORE_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     IF_PUBLIC_FIELD_NUMBER: _builtins.int
+    BALANCE_FIELD_NUMBER: _builtins.int
+    EXAMS_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """The sidecar's version."""
     bundle: _builtins.str
@@ -1324,6 +1326,14 @@ class GetStatusResponse(_message.Message):
     def if_public(self) -> Global___IfPublic:
         """What declaring the documents public would have changed since the spec last changed."""
 
+    @_builtins.property
+    def balance(self) -> Global___Balance:
+        """What the hits have saved since the spec last changed."""
+
+    @_builtins.property
+    def exams(self) -> _containers.RepeatedCompositeFieldContainer[Global___Exam]:
+        """The result of each model that has finished the judge's exam on this replica."""
+
     def __init__(
         self,
         *,
@@ -1355,14 +1365,128 @@ class GetStatusResponse(_message.Message):
         shared_store: _builtins.bool = ...,
         confidence: _builtins.float = ...,
         if_public: Global___IfPublic | None = ...,
+        balance: Global___Balance | None = ...,
+        exams: _abc.Iterable[Global___Exam] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["exact_samples", b"exact_samples", "fresh_samples", b"fresh_samples", "gated_samples", b"gated_samples", "if_public", b"if_public", "prices", b"prices", "totals", b"totals"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["balance", b"balance", "exact_samples", b"exact_samples", "fresh_samples", b"fresh_samples", "gated_samples", b"gated_samples", "if_public", b"if_public", "prices", b"prices", "totals", b"totals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["breached", b"breached", "bundle", b"bundle", "confidence", b"confidence", "context_tokens", b"context_tokens", "control_port", b"control_port", "entries", b"entries", "exact_hits", b"exact_hits", "exact_samples", b"exact_samples", "faults", b"faults", "fresh_samples", b"fresh_samples", "gated_hits", b"gated_hits", "gated_samples", b"gated_samples", "generation", b"generation", "if_public", b"if_public", "lost_hits", b"lost_hits", "lower_confidence", b"lower_confidence", "misses", b"misses", "mode", b"mode", "passed_through", b"passed_through", "prefixes", b"prefixes", "prices", b"prices", "purges", b"purges", "requests", b"requests", "requests_under_spec", b"requests_under_spec", "shared_store", b"shared_store", "tokens_saved", b"tokens_saved", "totals", b"totals", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["balance", b"balance", "breached", b"breached", "bundle", b"bundle", "confidence", b"confidence", "context_tokens", b"context_tokens", "control_port", b"control_port", "entries", b"entries", "exact_hits", b"exact_hits", "exact_samples", b"exact_samples", "exams", b"exams", "faults", b"faults", "fresh_samples", b"fresh_samples", "gated_hits", b"gated_hits", "gated_samples", b"gated_samples", "generation", b"generation", "if_public", b"if_public", "lost_hits", b"lost_hits", "lower_confidence", b"lower_confidence", "misses", b"misses", "mode", b"mode", "passed_through", b"passed_through", "prefixes", b"prefixes", "prices", b"prices", "purges", b"purges", "requests", b"requests", "requests_under_spec", b"requests_under_spec", "shared_store", b"shared_store", "tokens_saved", b"tokens_saved", "totals", b"totals", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetStatusResponse: _TypeAlias = GetStatusResponse  # noqa: Y015
+
+@_typing.final
+class Balance(_message.Message):
+    """Savings beside all of the model's work. Hits that Shadow mode held back count as hits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SINCE_FIELD_NUMBER: _builtins.int
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    HITS_FIELD_NUMBER: _builtins.int
+    SAVED_FIELD_NUMBER: _builtins.int
+    UNAIDED_FIELD_NUMBER: _builtins.int
+    CHECKS_FIELD_NUMBER: _builtins.int
+    since: _builtins.float
+    """When the spec last changed or the process started, in seconds since 1970."""
+    requests: _builtins.int
+    """Requests since then."""
+    hits: _builtins.int
+    """Those that hit."""
+    @_builtins.property
+    def saved(self) -> Global___ModelWork:
+        """What the hits' answers had taken to make."""
+
+    @_builtins.property
+    def unaided(self) -> Global___ModelWork:
+        """What the requests would have taken with no cache."""
+
+    @_builtins.property
+    def checks(self) -> Global___ModelWork:
+        """What the judge, its exam and the audit took."""
+
+    def __init__(
+        self,
+        *,
+        since: _builtins.float = ...,
+        requests: _builtins.int = ...,
+        hits: _builtins.int = ...,
+        saved: Global___ModelWork | None = ...,
+        unaided: Global___ModelWork | None = ...,
+        checks: Global___ModelWork | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "saved", b"saved", "unaided", b"unaided"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "hits", b"hits", "requests", b"requests", "saved", b"saved", "since", b"since", "unaided", b"unaided"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Balance: _TypeAlias = Balance  # noqa: Y015
+
+@_typing.final
+class ModelWork(_message.Message):
+    """An amount of a model's work."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKENS_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    tokens: _builtins.int
+    """Prompt tokens and generated ones."""
+    seconds: _builtins.float
+    """How long the calls took, their wait in the queue included."""
+    def __init__(
+        self,
+        *,
+        tokens: _builtins.int = ...,
+        seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seconds", b"seconds", "tokens", b"tokens"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ModelWork: _TypeAlias = ModelWork  # noqa: Y015
+
+@_typing.final
+class Exam(_message.Message):
+    """A model's result in the judge's exam."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MODEL_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    UNFIT_FIELD_NUMBER: _builtins.int
+    FIT_FIELD_NUMBER: _builtins.int
+    model: _builtins.str
+    """The name that requests ask for."""
+    passed: _builtins.bool
+    """Whether it may judge."""
+    @_builtins.property
+    def unfit(self) -> Global___Samples:
+        """The cases that deserve a No. Those that disagreed are the false accepts."""
+
+    @_builtins.property
+    def fit(self) -> Global___Samples:
+        """The cases that deserve a Yes."""
+
+    def __init__(
+        self,
+        *,
+        model: _builtins.str = ...,
+        passed: _builtins.bool = ...,
+        unfit: Global___Samples | None = ...,
+        fit: Global___Samples | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fit", b"fit", "unfit", b"unfit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fit", b"fit", "model", b"model", "passed", b"passed", "unfit", b"unfit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Exam: _TypeAlias = Exam  # noqa: Y015
 
 @_typing.final
 class IfPublic(_message.Message):

@@ -1273,6 +1273,26 @@ spec:
                     - advice
                     description: What lowering `gates.evidenceOverlap` would have changed. Absent until a miss has been tried
                       that way.
+                  judgeFalseAcceptRate:
+                    type: object
+                    properties:
+                      estimate:
+                        type: string
+                        description: A percentage, or `unknown` with no samples.
+                      low:
+                        type: string
+                        description: The lower end of the 95% confidence interval.
+                      high:
+                        type: string
+                        description: The upper end of the 95% confidence interval.
+                      samples:
+                        type: integer
+                        description: How many hits were compared with a fresh answer.
+                    required:
+                    - estimate
+                    - samples
+                    description: Wrong answers that the model accepted in the judge's exam. Of several models, it is the worst
+                      one's.
                 required:
                 - unsafeServedRate
                 - falseHitRate

@@ -95,6 +95,7 @@ async def replay(
     # A trace holds no reply for the judge, which must not be given the one that was recorded for the caller.
     own = JudgeTransport(judge, http) if judge else RecordedTransport()
     pipeline = Pipeline(Forwarder(recorded, stats, own=own), stats)
+    pipeline.judge.needs_exam = False
     policy = Policy.of(Bundle(namespace="replay", name="replay", spec=spec), Pod())
     policy = replace(policy, profile=Profile.of(Gates()), verifier_budget=_VERIFIER_SECONDS)
     caches = Caches(policy, [variant.profile for variant in variants])

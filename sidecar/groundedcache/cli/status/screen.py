@@ -14,11 +14,13 @@ _MOST_OUTCOMES = 6
 def screen(summary: Summary) -> str:
     title = f"{summary.name}: mode {summary.mode}, replicas {summary.replicas}, entries {summary.entries:,}"
     sections = {
+        "This spec": _wrapped(*_under_spec(summary)),
         "Hit rate": _wrapped(*_hit_rate(summary)),
         "Savings": _savings(summary),
         "Wrong hits": _wrapped(*_wrong_hits(summary)),
         "Confidence": _confidence(summary),
         "Evidence": _wrapped(*_if_public(summary)),
+        "Judge": _wrapped(*_judges(summary)),
         "Lost hits": _wrapped(*map(_loss, summary.lost_hits)) or ["no cause has been found"],
         "Warnings": _wrapped(*summary.warnings),
     }
@@ -28,6 +30,23 @@ def screen(summary: Summary) -> str:
         if lines
     )
     return "\n\n".join((printable(title), *blocks))
+
+
+def _under_spec(summary: Summary) -> Iterator[str]:
+    if (recent := summary.under_spec) and recent.requests:
+        verb = "would have saved" if summary.mode == "Shadow" else "saved"
+        tokens, time = percent(recent.share_of_tokens), percent(recent.share_of_model_time)
+        yield f"{verb} {tokens} of tokens and {time} of model time"
+        since = recent.since[:16].replace("T", " ")
+        yield f"{recent.hits:,} of {recent.requests:,} requests hit since the last change or restart, at {since} UTC"
+        if recent.check_tokens:
+            yield f"the judge and the audit took {recent.check_tokens:,} tokens, which are taken off"
+
+
+def _judges(summary: Summary) -> Iterator[str]:
+    for judge in summary.judges:
+        result = "passed" if judge.passed else "failed"
+        yield f"{judge.model} {result} the exam; false accepts: {interval(judge.false_accepts)}"
 
 
 def _hit_rate(summary: Summary) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """The replicas' reports, added up. Its fields are those of `status --json`. No I/O."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import reduce
 from typing import Any
 
@@ -22,6 +23,27 @@ class Gain:
     output_tokens: int
     model_seconds: float
     money: float | None
+
+
+@dataclass(frozen=True)
+class UnderSpec:
+    """The time since the spec last changed, or since the replicas started if that is later."""
+
+    since: str
+    requests: int
+    hits: int
+    share_of_tokens: float | None
+    """Both shares are net of the checks, so they can be below zero. They count what Shadow mode held back."""
+    share_of_model_time: float | None
+    check_tokens: int
+    """What the judge, its exam and the audit took."""
+
+
+@dataclass(frozen=True)
+class Judge:
+    model: str
+    passed: bool
+    false_accepts: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -60,6 +82,7 @@ class Summary:
     requests: int
     hit_rate: float | None
     """It counts the hits that Shadow mode held back."""
+    under_spec: UnderSpec | None
     saved: Gain
     shadow: Gain
     currency: str | None
@@ -71,6 +94,7 @@ class Summary:
     confidence: float | None
     lower_confidence: list[ConfidenceStep]
     if_public: IfPublic | None
+    judges: list[Judge]
     warnings: list[str]
 
 
@@ -90,6 +114,7 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
         since=totals.since,
         requests=totals.requests,
         hit_rate=min(1, (totals.served.hits + totals.shadow.hits) / totals.requests) if totals.requests else None,
+        under_spec=_under_spec([each.balance for each in every if each.generation == newest.generation]),
         saved=_gain(totals.served, prices),
         shadow=_gain(totals.shadow, prices),
         currency=prices.currency if prices else None,
@@ -103,6 +128,7 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
             for step, hits, samples in added.lower_confidence
         ],
         if_public=IfPublic(public.more_hits, public.tried, public.samples.rate(), public.advice) if public else None,
+        judges=[Judge(exam.model, exam.passed, exam.unfit.rate()) for exam in added.exams],
         warnings=_warnings(reports, policy),
     )
 
@@ -113,6 +139,26 @@ def _totals(reports: Mapping[str, pb.GetStatusResponse], policy: Mapping[str, An
     if kept := savings_of(policy):
         return policy_savings(kept, {row.pod: own.get(row.pod) for row in kept.counted}, None, now)
     return reduce(joined, filter(None, own.values()), Totals(since=now))
+
+
+def _under_spec(balances: Sequence[pb.Balance]) -> UnderSpec | None:
+    """Gives None for sidecars of a release that keeps no balance."""
+
+    def share(unit: str) -> float | None:
+        net: float = sum(getattr(each.saved, unit) - getattr(each.checks, unit) for each in balances)
+        unaided: float = sum(getattr(each.unaided, unit) for each in balances)
+        return min(1, net / unaided) if unaided else None
+
+    if not (since := min((each.since for each in balances if each.since), default=0)):
+        return None
+    return UnderSpec(
+        since=datetime.fromtimestamp(since, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        requests=sum(each.requests for each in balances),
+        hits=sum(each.hits for each in balances),
+        share_of_tokens=share("tokens"),
+        share_of_model_time=share("seconds"),
+        check_tokens=sum(each.checks.tokens for each in balances),
+    )
 
 
 def _gain(saved: Saved, prices: Prices | None) -> Gain:

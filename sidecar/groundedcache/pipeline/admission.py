@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 MIB = 2**20
 LARGEST_CACHED = 4 * MIB
-_PIECE_BYTES = 64 * 1024
+_PIECE_BYTES = 32 * 1024
 _BYTES_A_REQUEST, _BYTES_A_VALUE = 64 * 1024, 100
 _COPIES = 5
 """A request holds its bytes, its parsed texts, their chunks, the rest, and a rewritten body."""
@@ -105,7 +105,7 @@ class Spool:
             raise OSError("too many large bodies are open")
         self._file = self._file or tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (closed in `close`)
         view = memoryview(data)
-        while view := view[self._file.write(view[:MIB]) :]:  # noqa: ASYNC110 (it only lets others run)
+        while view := view[self._file.write(view[: 8 * MIB]) :]:  # noqa: ASYNC110 (it only lets others run)
             await asyncio.sleep(0)
 
 
@@ -117,7 +117,7 @@ class Arrival(NamedTuple, Generic[T]):
 
 
 class Admission:
-    def __init__(self, memory_bytes: int = 256 * MIB, disk_bytes: int = 3072 * MIB) -> None:
+    def __init__(self, memory_bytes: int = 160 * MIB, disk_bytes: int = 3072 * MIB) -> None:
         self.memory, self.disk, self._turn = Budget(memory_bytes), Budget(disk_bytes), asyncio.Lock()
 
     def spool(self, stack: ExitStack) -> Spool:

@@ -31,19 +31,21 @@ class Intake:
         own = self._connections.setdefault(context.peer(), asyncio.Semaphore(TURNS_OF_A_CONNECTION))
         with ExitStack() as stack:
             async with own, self._turns:
-                reading = asyncio.create_task(_read(context, limit, spool))
+                reading = asyncio.ensure_future(context.read())
                 stack.callback(reading.cancel)
                 await asyncio.wait([reading], timeout=self._turn_seconds)
+                if reading.done():
+                    return await _spool(reading.result(), limit, spool)
             while not reading.done():
                 if self._is_short():
                     raise RefusedError(503, "the request arrives slowly and memory is short: send it again")
                 await asyncio.wait([reading], timeout=WATCH_SECONDS)
-            reading.result()
+            return await _spool(reading.result(), limit, spool)
 
 
-async def _read(context: grpc.aio.ServicerContext[Any, Any], limit: int, spool: Spool) -> None:
-    if not isinstance(data := await context.read(), bytes):
+async def _spool(message: object, limit: int, spool: Spool) -> None:
+    if not isinstance(message, bytes):
         raise RefusedError(400, "the call has no request")
-    if len(data) > limit:
+    if len(message) > limit:
         raise RefusedError(413, f"the request is larger than the limit of {limit} bytes")
-    await spool.write(data)
+    await spool.write(message)

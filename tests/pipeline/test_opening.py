@@ -1,7 +1,11 @@
 """Chats that open with small talk, through the real sidecar."""
 
+import json
+
 import pytest
 
+from groundedcache.cli.explain.parts import read_request
+from groundedcache.resources.policy import PolicySpec
 from tests.harness import MESSAGES, eventually, rag
 
 EVIDENCE = ["Refunds take 14 days.", "The warehouse is in Leeds."]
@@ -95,3 +99,9 @@ async def test_replies_to_a_greeting_are_no_sample_of_wrong_hits(serve, model):
         return found if found.compared > found.disagreed else None
 
     assert (await eventually(samples)).compared == 1
+
+
+def test_explain_skips_what_the_sidecar_does():
+    bodies = (chat(), chat("hi", HELP), chat("Hi, I'm Anna", HELP))
+    plain, greeted, named = (read_request(json.dumps(body).encode(), PolicySpec.model_construct()) for body in bodies)
+    assert plain.rest == greeted.rest != named.rest

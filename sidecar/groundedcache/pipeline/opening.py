@@ -12,36 +12,48 @@ from groundedcache.protocols.split import Split
 from groundedcache.state.active import Active
 from groundedcache.text.lang.detect import language, may_be_english
 
+Turns = dict[int, tuple[str, str]]
+"""Holds the role and the text of each turn, by its index among the messages."""
+
 MOST_SKIPPED = 6
 _UNREAD = frozenset({"role", "content", "type", "text", "id", "status", "cache_control"})
 """A message or a block with any other field, such as a name, a tool call or reasoning, is never small talk."""
 
 
 async def split_after_small_talk(active: Active, call: Call) -> Split | None:
-    """The skipped words count as ignored text, so an answer that repeats them serves only those who said them."""
     policy, body = active.policy, call.body
 
     async def split(body: Body) -> Split | None:
         return await call.work(call.dialect.split, body, policy.evidence, policy.limits.chunks)
 
     if policy.profile.gates and (skipped := await _small_talk(active, body["messages"])):
-        kept = [message for at, message in enumerate(body["messages"]) if at not in skipped]
-        found = await split(body | {"messages": kept})
-        if found and _in_one_language(" ".join(text for _, text in skipped.values()), found.query.question):
-            said = (clause for turn in skipped.values() for clause in shipped().particulars(*turn))
-            ignored = "\n".join(filter(None, (found.query.ignored, *said)))
-            return replace(found, query=replace(found.query, ignored=ignored))
+        return ignoring(skipped, await split(without_turns(body, skipped))) or await split(body)
     return await split(body)
 
 
-async def _small_talk(active: Active, messages: list[Body]) -> dict[int, tuple[str, str]]:
-    """Gives the role and text of each turn to skip, by its index. A turn is skipped only with the reply to it."""
-    skipped: dict[int, tuple[str, str]] = {}
+def without_turns(body: Body, skipped: Turns) -> Body:
+    return body | {"messages": [message for at, message in enumerate(body["messages"]) if at not in skipped]}
+
+
+def ignoring(skipped: Turns, split: Split | None) -> Split | None:
+    """Adds the skipped words to the ignored text, so an answer that repeats them serves only those who said them.
+
+    Gives None if the turns may not be skipped before this question.
+    """
+    if not (split and _in_one_language(" ".join(text for _, text in skipped.values()), split.query.question)):
+        return None
+    said = (clause for turn in skipped.values() for clause in shipped().particulars(*turn))
+    return replace(split, query=replace(split.query, ignored="\n".join(filter(None, (split.query.ignored, *said)))))
+
+
+async def _small_talk(active: Active, messages: list[Body]) -> Turns:
+    """A turn is skipped only with the reply to it."""
+    skipped: Turns = {}
     if len(messages) < 3:
         return skipped
     try:
         async with asyncio.timeout(active.policy.verifier_budget):
-            for exchange in _opening_exchanges(messages):
+            for exchange in opening_exchanges(messages):
                 if not await active.answers.models.is_small_talk(*exchange.values()):
                     break
                 skipped |= exchange
@@ -50,13 +62,13 @@ async def _small_talk(active: Active, messages: list[Body]) -> dict[int, tuple[s
     return skipped
 
 
-def _opening_exchanges(messages: list[Body]) -> Iterator[dict[int, tuple[str, str]]]:
+def opening_exchanges(messages: list[Body]) -> Iterator[Turns]:
     """Yields the plain turns from the user's first, in groups that each end where the user speaks again after a reply.
 
     What comes before the user's first turn is the app's own, and stays.
     """
     first = next((at for at, message in enumerate(messages) if message.get("role") == "user"), len(messages))
-    exchange: dict[int, tuple[str, str]] = {}
+    exchange: Turns = {}
     for at, message in enumerate(messages[first : first + MOST_SKIPPED + 1], first):
         if message.get("role") == "user" and exchange and exchange[at - 1][0] == "assistant":
             yield exchange

@@ -54,14 +54,14 @@ async def test_shadow_always_asks_the_model_and_counts_what_it_would_have_served
 
 async def test_an_audit_that_agrees_keeps_the_entry(serve, model):
     cache = await serve(audit=ALWAYS)
-    saved = await cache.tokens_saved()
     usage = (await cache.ask(BODY)).json["usage"]
     assert (await cache.ask({**BODY, "stream": True})).outcome == "hit"
     assert await samples(cache, 1) == [(1, 0), (0, 0)]
     assert not model.requests[1].body.get("stream")
     assert model.requests[1].headers["authorization"] == "Bearer k1"
     assert (await cache.ask(BODY)).outcome == "hit"
-    assert await cache.tokens_saved() - saved == 2 * usage["total_tokens"]
+    balance = (await cache.status()).balance
+    assert balance.saved.tokens == 2 * usage["total_tokens"] and balance.checks.tokens >= usage["total_tokens"]
 
 
 async def test_a_poor_sample_counts_but_the_evidence_keeps_the_entry(serve, model):

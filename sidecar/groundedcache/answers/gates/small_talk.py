@@ -30,7 +30,7 @@ class SmallTalk:
     """It is thread-safe. The examples are embedded when a clause first needs that."""
 
     def __init__(self, examples: Examples) -> None:
-        user, own = ([c for by in examples.values() for c in by[role].split("|")] for role in ("user", "assistant"))
+        user, own = (" | ".join(by[role] for by in examples.values()).split(" | ") for role in ("user", "assistant"))
         self._clauses = {"user": user, "assistant": user + own}
         self._known = {role: set(map(_spelling, clauses)) for role, clauses in self._clauses.items()}
         self._stock = self._known["assistant"] - self._known["user"]

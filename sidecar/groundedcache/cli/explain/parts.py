@@ -4,9 +4,14 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from groundedcache.answers.gates.reading import Reader
+from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.domain.query import Chunk, Query
+from groundedcache.models.embedder import Embedder
+from groundedcache.pipeline.opening import Turns, ignoring, opening_exchanges, without_turns
 from groundedcache.protocols.anthropic import ANTHROPIC
-from groundedcache.protocols.body import parse_body, replaced, value_at
+from groundedcache.protocols.body import Body, parse_body, replaced, value_at
+from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES, is_responses_request
 from groundedcache.protocols.split import Split
@@ -19,10 +24,22 @@ def read_request(raw: bytes, spec: PolicySpec) -> Split | None:
     """Raises BadRequest. A body names no protocol, but the two with `messages` differ only in what they bypass."""
     body = parse_body(raw)
     if is_responses_request(body):
-        return RESPONSES.split(RESPONSES.accept(body), spec.evidence, spec.limits.chunks)
+        return _split(RESPONSES, RESPONSES.accept(body), spec)
     OPENAI.check(body)
-    split, other = (dialect.split(body, spec.evidence, spec.limits.chunks) for dialect in (OPENAI, ANTHROPIC))
+    split, other = (_split(dialect, body, spec) for dialect in (OPENAI, ANTHROPIC))
     return other and split
+
+
+def _split(dialect: Dialect, body: Body, spec: PolicySpec) -> Split | None:
+    """Skips small talk as the sidecar does. Raises ModelError."""
+    skipped: Turns = {}
+    for exchange in opening_exchanges(body["messages"]) if spec.gates.profile != "Exact" else ():
+        reader = Reader(Embedder.load())
+        if not all(shipped().says_nothing(*turn, reader) for turn in exchange.values()):
+            break
+        skipped |= exchange
+    shorter = dialect.split(without_turns(body, skipped), spec.evidence, spec.limits.chunks) if skipped else None
+    return ignoring(skipped, shorter) or dialect.split(body, spec.evidence, spec.limits.chunks)
 
 
 def describe(split: Split | None, spec: PolicySpec) -> Iterator[str]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant
+from groundedcache.v1.cache_pb2 import GetStatusResponse
 from groundedcache_operator import reasons
 from groundedcache_operator.decide.placement import first_taken
 from groundedcache_operator.decide.replica import reports_of
@@ -59,7 +60,7 @@ def managed_store(
     is_ready = bool(service and dig(found, "status", "readyReplicas"))
     # A restart may empty it, so while it works, the chart's new image or settings wait for `sidecar.revision`.
     is_current = contains(found, _comparable(wanted, ignoring=TEMPLATE_DIGEST_ANNOTATION if is_ready else None))
-    works = is_ready and all(report.shared_store and not report.faults for report in reports_of(snapshot.replicas))
+    works = is_ready and all(map(_uses_it, reports_of(snapshot.replicas)))
     return ManagedStore(
         address=qdrant.address(policy, spec) if in_use or is_ready else None,
         fault=None if is_ready else _not_ready(snapshot.name, found, snapshot.store_pods),
@@ -97,6 +98,10 @@ def split_cause(spec: PolicySpec, workload: Object | None, store: ManagedStore, 
 def _is_called_for(spec: PolicySpec, workload: Object | None, snapshot: Snapshot) -> bool:
     is_asked = spec.store.managed.mode == "Always" or (_replicas(workload) > 1 and not snapshot.values.qdrant)
     return is_asked and (frozen := Frozen.of(workload)) is not None and mounts_store_key(frozen.template)
+
+
+def _uses_it(report: GetStatusResponse) -> bool:
+    return report.shared_store and not any(fault.reason.startswith("Store") for fault in report.faults)
 
 
 def _replicas(workload: Object | None) -> int:

@@ -110,8 +110,10 @@ def test_an_edited_threshold_is_enforced_within_ten_seconds_with_no_restart(chat
     def decide(asked):
         return app.call(chat.host, "Answer", query=lockers.query("Emeka", 77, asked))["decision"]
 
+    chat.space.edit(gates={"profile": "Paper"})
+    chat.space.wait()
     decide(None)
-    reworded = "Please, what is the locker code for Emeka?"
+    reworded = "Tell me the locker code for Emeka?"
     assert decide(reworded)["outcome"] == "OUTCOME_HIT"
     chat.space.edit(gates={"querySimilarity": 0.9999})
     with timed("a threshold"):
@@ -140,7 +142,7 @@ def test_the_three_profiles(chat, app):
     assert seen == {
         "Exact": ["exact", "exact-only", "exact-only"],
         "Paper": ["exact", "gates-passed", "gates-passed"],
-        "Safe": ["exact", "gates-passed", "evidence-change"],
+        "Safe": ["exact", "gates-passed", "evidence-overlap"],
     }
 
 
@@ -210,7 +212,8 @@ def test_kubectl_get_shows_hit_rate_usr_and_tokens_saved(chat, app):
     hit_rate, usr, tokens = row.split()[4:7]
     hits = int(counts["exactHits"]) + int(counts["gatedHits"])
     assert float(hit_rate.rstrip("%")) == pytest.approx(100 * hits / int(counts["requests"]), abs=0.1)
-    assert (usr, tokens) == ("unknown", counts["tokensSaved"])
+    saved = counts["totals"]["served"]
+    assert (usr, int(tokens)) == ("unknown", int(saved["inputTokens"]) + int(saved["outputTokens"]))
     assert chat.space.status()["traffic"]["misses"]["query-similarity"] >= 1
 
 

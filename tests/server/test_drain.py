@@ -3,10 +3,15 @@
 import asyncio
 
 import aiohttp
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestClient, TestServer
 
+from groundedcache.server.drain import Drain
 from tests.harness import CHAT, Sidecar, eventually, policy
 
 
+@pytest.mark.slow
 async def test_busy_callers_are_refused_a_new_connection_but_never_cut_off(model, tmp_path):
     model.script("One two three.", pace=0.02)
     sidecar = await Sidecar(tmp_path).start(policy(model.url))
@@ -27,3 +32,21 @@ async def test_busy_callers_are_refused_a_new_connection_but_never_cut_off(model
     ended = await callers
     assert [type(error) for error in ended] == [aiohttp.ClientConnectorError] * 8
     assert (set(answered), sidecar.process.returncode) == ({(200, True)}, 0)
+
+
+async def test_a_request_past_the_limit_is_refused_at_once_and_probes_are_not():
+    leave, app = asyncio.Event(), web.Application()
+
+    async def stay(request):
+        if request.method == "POST":
+            await leave.wait()
+        return web.Response()
+
+    app.router.add_route("*", "/", stay)
+    Drain(app, most_open=2)
+    async with TestClient(TestServer(app)) as client:
+        calls = [asyncio.ensure_future(client.post("/")) for _ in range(3)]
+        refused = await next(asyncio.as_completed(calls))
+        assert (refused.status, refused.headers["retry-after"], (await client.get("/")).status) == (503, "1", 200)
+        leave.set()
+        assert sorted(reply.status for reply in await asyncio.gather(*calls)) == [200, 200, 503]

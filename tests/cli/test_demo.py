@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from groundedcache.cli.demo.answerer import answer
 from tests.harness import free_port
 
@@ -28,6 +30,7 @@ def outcomes(text):
     return re.findall(r"(HIT|MISS|BYPASS) \(([a-z-]+)", text)
 
 
+@pytest.mark.slow
 def test_the_default_demo():
     done = demo()
     assert outcomes(done.stdout) == STORY, done.stderr
@@ -37,6 +40,7 @@ def test_the_default_demo():
     assert len(set(re.findall(r"Prefix version (\w+)", done.stdout))) == 2
 
 
+@pytest.mark.slow
 async def test_with_an_upstream(model):
     model.keys = {"k1"}
     model.script(

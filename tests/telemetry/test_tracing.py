@@ -102,3 +102,24 @@ async def test_a_streams_span_has_no_counts_that_were_not_given_and_names_its_er
         (True, "stream_error"),
     ]
     assert not [name for name in spans[0] if name.startswith("gen_ai.usage")]
+
+
+async def test_a_hit_gives_its_score_and_a_miss_the_entry_that_it_was_compared_with(spawn, model, collector):
+    model.script(ANSWER)
+    cache = await spawn(
+        policy(model.url, gates={"confidence": 0.5, "verifierBudget": "30s"}), env=environment(collector.url)
+    )
+    entry, replies = (await cache.ask(BODY)).headers["x-groundedcache-entry"], []
+
+    async def ask(headers):
+        replies.append(await cache.ask(rag(PARAPHRASE, FACTS), headers=headers))
+
+    hit = (await traced(collector, ask, SERVER))[SERVER]["attributes"]
+    score = hit["groundedcache.score"]
+    assert replies[0].headers["x-groundedcache-reason"] == f"gates-passed; score={score:.4g}; threshold=0.5"
+    await cache.apply(policy(model.url, gates={"confidence": (1 + score) / 2, "verifierBudget": "30s"}))
+    miss = (await traced(collector, ask, SERVER))[SERVER]["attributes"]
+    assert (miss["groundedcache.runner_up.entry"], miss["groundedcache.runner_up.score"]) == (
+        entry,
+        pytest.approx(score),
+    )

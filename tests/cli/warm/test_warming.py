@@ -204,3 +204,13 @@ async def test_a_purge_outlives_its_pod_or_warm_says_that_it_cannot_know(spawn, 
         assert ("stored: 1" in result.stdout, "purged" in result.stdout, result.stderr) == (True, True, "")
     else:
         assert "cannot know whether 2 of these answers were purged" in result.stderr
+
+
+async def test_an_answer_with_its_askers_ignored_words_stays_theirs_through_an_export(serve, model, tmp_path):
+    cache, export = await serve(**OPEN, scope={"ignoreFields": ["user"]}), tmp_path / "export.jsonl"
+    model.script(f"Hello Mirabel! {ANSWER}", once=True)
+    await cache.ask(rag(QUESTION, RETURNS, user="Mirabel"))
+    await run("export", export, on=[cache])
+    assert (await warm(cache, export, "--renew"))["stored"] == 1
+    assert (await cache.ask(rag(QUESTION, RETURNS, user="Mirabel"))).reason == "exact"
+    assert "Mirabel" not in (await cache.ask(rag(QUESTION, RETURNS, user="Jo"))).text

@@ -74,10 +74,13 @@ def _chat(chat: dict[str, Any], reader: Reader) -> Iterator[Example]:
     names, messages = list(articles), chat["messages"]
     vectors = np.array([reader.question(message["q"]).vector for message in messages])
     ranks = np.argsort(-vectors @ np.array([reader.answer(text).vector for text in articles.values()]).T)
-    for message, vector, ranked in zip(messages, vectors, ranks, strict=True):
+    for place, (message, vector, ranked) in enumerate(zip(messages, vectors, ranks, strict=True)):
         used = {fact.partition(".")[0] for fact in message["states"]}
         found = sorted((names[at] for at in ranked), key=lambda name: name not in used)[:RETRIEVED]
         evidence = [articles[name] for name in found]
+        if len(used) == 1 and place % 3 == 0:  # Other apps retrieve one passage, or several pieces of one.
+            title, *facts = chat["articles"][found[0]].values()
+            evidence = [f"{title}\n{fact}" for fact in facts] if place % 2 else evidence[:1]
         entry = entry_of(message["q"], evidence, message["r"])
         # Some apps reply with their best passages, word for word.
         quoted = entry_of(message["q"], evidence, " ".join(text.partition("\n")[2] for text in evidence[:2]))
@@ -87,7 +90,7 @@ def _chat(chat: dict[str, Any], reader: Reader) -> Iterator[Example]:
             fits = is_answer and set(other["needs"]) <= set(message["states"])
             if not (fits and "own" in message and other["ask"] == message["ask"]):  # The labels cannot tell.
                 yield _asking(entry, other["q"], fits and "own" not in message)
-            if is_answer and other is messages[near[0]]:
+            if is_answer and other is messages[near[0]] and len(evidence) == RETRIEVED:
                 yield _asking(quoted, other["q"], other["needs"] == message["needs"])
         for question in message.get("same", ()):
             yield _asking(entry, question, is_answer)
@@ -108,9 +111,9 @@ def _threads(forum: dict[str, Any], _: Reader) -> Iterator[Example]:
 
 
 def _questions(domain: dict[str, Any], _: Reader) -> Iterator[Example]:
-    for need in domain["needs"]:
+    for place, need in enumerate(domain["needs"]):
         evidence, plain, reworded = (
-            [domain["passages"][name] for name in need["evidence"]],
+            [domain["passages"][name] for name in need["evidence"][: 1 if place % 3 == 0 else None]],
             need["question"],
             need["reworded"],
         )

@@ -312,3 +312,18 @@ messages:
   - {q: "可以货到付款吗", r: "不可以，平台暂不支持货到付款，请使用 **银行卡或钱包余额** 在线支付。自己不方便付的话，可在收银台选择「找人代付」，把链接发给好友。", needs: [pay.a], states: [pay.a, pay.c], ask: cod, own: true}
   - {q: "怎么让朋友帮我付钱", r: "提交订单后，在收银台选择 **找人代付**，把生成的链接发给朋友即可。请提醒对方尽快付款，订单15分钟内未支付会自动取消。", needs: [pay.c], states: [pay.c, pay.b], ask: pay-friend}
   - {q: "那个咋弄", r: "不好意思，我还不太确定您指的是哪件事。是想处理某笔订单、申请退款，还是修改账号信息呢？请再多说一点，我好告诉您具体步骤。", needs: [x.unclear], states: [], ask: unclear, none: true}
+
+  - {q: "怎么评价订单", r: "订单完成后 **7天内**，进入「订单 > 待评价」，找到这一单打分并写下感受即可。勾选「匿名评价」的话，商家就看不到您的头像和昵称。", needs: [review.a], states: [review.a, review.d], ask: review-how}
+  - {q: "想给个好评 在哪写", r: "谢谢您的认可！请打开 **「订单 > 待评价」**，选择对应的订单，打星并填写内容后提交。记得在订单完成后的7天之内评价哦。", needs: [review.a], states: [review.a], ask: review-how}
+  - {q: "昨晚那家酸菜鱼太难吃了，我要打一星", r: "抱歉昨晚的酸菜鱼让您失望了。您可以在订单完成后7天内，到 **「订单 > 待评价」** 如实打分。如有顾虑可勾选「匿名评价」，商家看不到头像和昵称。", needs: [review.a], states: [review.a, review.d], ask: review-how, own: true}
+  - {q: "评价入口找不到", r: "入口在 **「订单 > 待评价」** 里。如果列表中没有那一单，请看看订单是否已经完成，或者是否超过了完成后7天的评价期限。", needs: [review.a], states: [review.a], ask: review-how}
+  - {q: "吃完了可以给店家打分吗", r: "可以的。订单完成后7天内，在 **「订单 > 待评价」** 中就能给店家打分。评价发布后不能修改，不过30天内可以在「我的评价」追评一次。", needs: [review.a], states: [review.a, review.c], ask: review-can, own: true}
+  - {q: "请问如何发表用餐评论", r: "发表评论的步骤如下：\n\n1. 打开「订单」，切换到 **待评价**\n2. 选择要评论的订单\n3. 打分、填写内容并提交\n\n请在订单完成后7天内操作。", needs: [review.a], states: [review.a], ask: review-how}
+  - {q: "写评价有时间限制没", r: "有的，需要在订单完成后 **7天内** 评价，入口在「订单 > 待评价」。已经评价过的订单，30天内还可以到「我的评价」里追评一次。", needs: [review.a], states: [review.a, review.c], ask: review-limit, own: true}
+  - {q: "咋写评介", r: "在App底部点「订单」，再进入 **待评价**，点开想评的那一单，选好星级、写上几句话提交就行了。订单完成后7天内都可以写。", needs: [review.a], states: [review.a], ask: review-how}
+  - {q: "怎么追加评价", r: "请到 **「我的评价」** 找到原来那条评价，在30天内可以追评一次。原评价的内容不能修改，建议把想补充的话一次写完整。", needs: [review.c], states: [review.c], ask: review-append}
+  - {q: "商家会知道差评是我写的吗", r: "评价时勾选 **匿名评价**，商家就看不到您的头像和昵称。另外，平台通话使用虚拟号码，商家和骑手也看不到您的真实手机号。", needs: [review.d], states: [review.d, rider.c], ask: review-known}
+  - {q: "怎么匿名评价", r: "在「订单 > 待评价」写评价时（订单完成后7天内），提交前勾选 **匿名评价** 就可以了。这样商家不会看到您的头像和昵称。", needs: [review.d], states: [review.d, review.a], ask: review-anon}
+  - {q: "评价删了还能再写吗", r: "不能，评价在「我的 > 我的评价」中删除后，这笔订单就无法重写了。如果只是想补充或更正，建议保留原评价，在30天内 **追评一次**。", needs: [review.b], states: [review.b, review.c], ask: review-rewrite, own: true}
+  - {q: "写评价有奖励吗", r: "这一点我不太清楚，资料里没有评价奖励方面的介绍。是否有相关活动，请以App页面上的实际说明为准，也可以问问人工客服。", needs: [x.review-reward], states: [], ask: review-reward, none: true}
+  - {q: "为什么别人看不到我的评价", r: "很抱歉，评价的展示规则我这里查不到，无法判断具体原因。您可以把订单号和评价截图发给人工客服，请他们帮忙核实一下。", needs: [x.review-hidden], states: [], ask: review-hidden, none: true}

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from groundedcache.answers.gates.personal import repeats_ignored_text
+from groundedcache.domain.query import Chunk
 from groundedcache.domain.verdict import Reason
 from tests.answers.gates.cases import entry, query, refusal
 from tests.harness import rag
@@ -81,3 +82,9 @@ async def test_an_ignored_name_never_crosses_and_keeps_out_no_answer_that_may_be
     assert await ask("Ada Quill", "unused") == ("exact", f"Hi Ada! {STEPS}")
     assert await ask("Tom Beck", STEPS) == ("personal-answer", STEPS)
     assert await ask("Uma Reed", "unused") == ("ignored-text", STEPS)
+
+
+def test_what_the_model_is_told_about_a_chunk_counts_as_its_askers():
+    mine, theirs = ([Chunk(STEPS, "1", source=f"inbox/{name}/42")] for name in ("ines.varga", "tom.beck"))
+    stored = entry(QUESTION, mine, f"Ines, {STEPS}")
+    assert refusal(stored, query(QUESTION, theirs)).gate is Reason.PERSONAL_ANSWER

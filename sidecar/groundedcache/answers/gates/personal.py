@@ -23,12 +23,10 @@ class Impersonal(Gate):
 
     def check(self, trial: Trial) -> Check:
         old, new = trial.entry.query, trial.query
-        gone = [chunk.whole for chunk in old.evidence if chunk.digest not in new.digests]
-        if gone or not term_set(old.question) <= term_set(new.question):
-            # A retyped question lacks only courtesy, which is nobody's own.
-            given = gone if trial.retyped else [old.question, *gone]
-            if given and borrows(trial.answer, given, new, trial.reader.surprisal):
-                return self.ruled(False, "the answer repeats a word or a number that only its own request had")
+        # A retyped question lacks only courtesy, which is nobody's own.
+        given = _shown(old) - _shown(new) | (set() if trial.retyped else {old.question})
+        if given and borrows(trial.answer, given, new, trial.reader.surprisal):
+            return self.ruled(False, "the answer repeats a word or a number that only its own request had")
         return self.ruled(True)
 
 
@@ -67,7 +65,13 @@ def _echoed(answer: str, ignored: Iterable[str], query: Query) -> set[str]:
 
 
 def _supplied(query: Query) -> frozenset[str]:
-    return term_set(query.question).union(*(term_set(chunk.whole) for chunk in query.evidence))
+    return term_set(query.question).union(*map(term_set, _shown(query)))
+
+
+def _shown(query: Query) -> set[str]:
+    """The texts of its chunks, and all that the model is told of them but their numbers."""
+    labels = {chunk.label for chunk in query.evidence if not chunk.label.isdigit()}
+    return labels.union(*((chunk.whole, chunk.source, chunk.version) for chunk in query.evidence))
 
 
 def _repeated(answer: str, given: Iterable[str]) -> set[str]:

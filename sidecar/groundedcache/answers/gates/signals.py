@@ -26,6 +26,7 @@ Signals = dict[str, float]
 _NOT_A_WORD = re.compile(r"\W+")
 _MOST_CHUNKS, _CHUNK_CHARACTERS, _MOST_SENTENCES, _ANSWER_CHARACTERS = 32, 4000, 200, 8000
 _LEAST_STEM, _LONGEST_ENDING = 4, 3
+_SEVERAL = 3
 _TINY = 1e-6
 
 
@@ -185,18 +186,18 @@ def evidence_fit(pair: Pair) -> Signals:
         found[f"-{name} own in evidence alone"] = side.total(unanswered * side.in_evidence)
         found[f"{name} own nowhere"] = side.total(unanswered * (1 - side.in_evidence))
     old, new = matches
-    chunks = pair.chunks or [pair.said]
-    common = frozenset.intersection(*(chunk.words for chunk in chunks)) if len(chunks) > 1 else frozenset()
-    told = [len(chunk.words & pair.said.words) / (len(chunk.words) or 1) for chunk in chunks]
+    # Only several chunks can show that the retriever found nothing but one subject.
+    chunks = pair.chunks if len(pair.chunks) >= _SEVERAL else [_passage("")]
+    common = frozenset.intersection(*(chunk.words for chunk in chunks))
     covered = [pair.new.share(_found(pair.new.stems, chunk.text)) for chunk in chunks]
+    told = sorted(len(chunk.words & pair.said.words) / (len(chunk.words) or 1) for chunk in chunks)
     return found | {
         "+same sentences": float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new))),
         "+same best sentence": float(new[old.argmax()] / new.max()),
         "+least covered by a chunk": min(covered),
         "mean covered by a chunk": sum(covered) / len(covered),
         "+words in every chunk": min(sum(len(word) >= _LEAST_STEM for word in common), 6),
-        "+evidence told": sum(told) / len(told),
-        "most told of a chunk": max(told),
+        "second most told of a chunk": told[-2:][0],
     }
 
 

@@ -25,6 +25,6 @@ COPY LICENSE NOTICE /usr/share/doc/groundedcache/
 COPY . /src
 RUN pip install --no-deps /src && rm -r /src
 LABEL org.opencontainers.image.title="groundedcache" \
-    org.opencontainers.image.licenses="Apache-2.0 AND CC-BY-4.0 AND CC-BY-SA-3.0 AND BSD-3-Clause"
+    org.opencontainers.image.licenses="Apache-2.0 AND CC-BY-SA-3.0"
 USER 65532:65532
 ENTRYPOINT ["groundedcache"]

@@ -1,4 +1,4 @@
-"""Fits the scorer on the files in this folder, picks its default confidence, and prints cross-validated figures.
+"""Fits the scorer on the files in this folder, and prints cross-validated figures.
 
 python -m training.fit [--ablate]
 
@@ -7,10 +7,11 @@ Every figure comes from trees and probes that saw nothing of the pair's own file
 
 import argparse
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import lightgbm
 import numpy as np
@@ -18,10 +19,13 @@ from tqdm import tqdm
 
 from groundedcache.answers.gates import scorer
 from groundedcache.answers.gates.differences import RULES
+from groundedcache.answers.gates.edits import changes, is_pointed
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.gates.reading import Reader
+from groundedcache.answers.gates.question import is_fragment
+from groundedcache.answers.gates.reading import Reader, Reading
 from groundedcache.answers.gates.runner import Trial, run
-from groundedcache.answers.gates.signals import GROUPS, Pair, drift, manner
+from groundedcache.answers.gates.scorer import PROBES
+from groundedcache.answers.gates.signals import GROUPS, Pair, manner
 from groundedcache.domain.verdict import Reason
 from groundedcache.models.embedder import Embedder
 from groundedcache.resources.gates import Gates
@@ -29,20 +33,24 @@ from groundedcache.text.lang.retyping import bare, question_key
 from training.pairs import Group, read_groups
 
 RESULT = Path(scorer.__file__).with_name("scorer.json")
-FOLDS, ROUNDS = 4, 300
-WEIGHTS = {"chats": 1.0, "threads": 0.5, "questions": 0.4, "replies": 0.0}
-RIDGE = {"drift": 3.0, "own": 1.0, "none": 1.0}
-CONFIDENCES = (0.5, 0.7, 0.8, 0.85, 0.88, 0.9, 0.92, 0.94, 0.96, 0.98)
-MOST_WRONG = 0.03
-"""The default confidence is the lowest at which no more of the chats' hits than this are wrong."""
+FOLDS, ROUNDS = 4, 400
+WEIGHTS = {"chats": 1.0, "threads": 5.0, "questions": 1.0}
+CLOSE, DISCOUNT = 0.95, 35
+PRIOR = 3.7
+"""Added to every score's log odds, since the written pairs have far more look-alikes than people's own chats."""
+CONFIDENCE = 0.9
+CONFIDENCES = (0, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.98)
+RIDGE = 1.0
+IDLE_PAIRS, IDLE_SHARE = 12, 0.9
+REFUSALS = (*RULES, "a small edit", "own", "none")
 TREES = {
     "objective": "binary",
-    "learning_rate": 0.07,
+    "learning_rate": 0.05,
     "num_leaves": 16,
     "max_depth": 6,
-    "min_data_in_leaf": 60,
+    "min_data_in_leaf": 100,
     "lambda_l2": 10,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.25,
     "max_bin": 63,
     "num_threads": 1,
     "verbose": -1,
@@ -56,56 +64,91 @@ class Table:
 
     group: Group
     signals: dict[str, np.ndarray]
-    drift: np.ndarray
     manner: np.ndarray
     rules: np.ndarray
     """Whether each of the rules refuses it."""
     right: np.ndarray
-    replies: np.ndarray
-    """The manner of each of the group's replies."""
+    questions: list[tuple[Reading, Reading]]
+    texts: dict[str, np.ndarray]
+    """For each probe, a row for each of the group's texts: its manner, and then its label."""
 
 
 def tabulate(group: Group, reader: Reader) -> Table:
-    rows = []
+    rows, questions = [], []
     for example in group.examples:
         entry, asked = example.cached, example.asked
-        similarity = float(reader.question(entry.query.question).vector @ reader.question(asked.question).vector)
-        is_retyped = entry.question_key == question_key(asked.question)
-        if not (is_retyped or run(BEFORE_SCORING, Trial(entry, asked, similarity, False, reader)).failure):
-            pair, questions = (
-                Pair.read(entry.query, entry.answer, asked, reader),
-                (entry.query.question, asked.question),
-            )
-            rules = [differ(*map(bare, questions)) for differ in RULES.values()]
-            rows.append((scorer.signals(pair), drift(pair), manner(pair.answer), rules, example.right))
+        old, new = reader.question(entry.query.question), reader.question(asked.question)
+        trial = Trial(entry, asked, float(old.vector @ new.vector), False, reader)
+        if entry.question_key == question_key(asked.question) or run(BEFORE_SCORING, trial).failure:
+            continue
+        pair = Pair.read(entry.query, entry.answer, asked, reader)
+        if not is_fragment(entry.answer, len(pair.answer.words)):
+            rules = [differ(bare(entry.query.question), bare(asked.question)) for differ in RULES.values()]
+            rows.append((scorer.signals(pair), manner(pair.answer), rules, example.right))
+            questions.append((old, new))
     signals = {name: np.array([row[0][name] for row in rows]) for name in (rows[0][0] if rows else ())}
-    replies = np.array([manner(reader.answer(reply.text)) for reply in group.replies])
-    return Table(group, signals, *(np.array([row[column] for row in rows]) for column in range(1, 5)), replies)
+    texts = {
+        name: np.array([np.append(manner(reader.answer(text)), label) for text, label in found])
+        for name, found in group.texts.items()
+        if found
+    }
+    return Table(group, signals, *(np.array([row[column] for row in rows]) for column in (1, 2, 3)), questions, texts)
 
 
 class Probes:
-    """Ridge regressions. Their sums are kept for each fold, so that a fit without any folds costs little."""
+    """Ridge regressions. Their sums are kept for each fold, so that a fit without some folds costs little."""
 
     def __init__(self, folds: Sequence[Sequence[Table]]) -> None:
-        self._sums = [{name: self._sum(tables, name) for name in RIDGE} for tables in folds]
+        rows = [{name: np.vstack([t.texts[name] for t in ts if name in t.texts]) for name in PROBES} for ts in folds]
+        self._sums = [{name: each[:, :-1].T.astype(float) @ each for name, each in fold.items()} for fold in rows]
+        self.rows = rows
 
     def without(self, held: Collection[int]) -> dict[str, np.ndarray]:
         found = {}
-        for name, ridge in RIDGE.items():
+        for name in PROBES:
             total = sum(sums[name] for fold, sums in enumerate(self._sums) if fold not in held)
-            found[name] = np.linalg.solve(total[:, :-1] + ridge * np.eye(len(total)), total[:, -1]).astype(np.float32)
+            found[name] = np.linalg.solve(total[:, :-1] + RIDGE * np.eye(len(total)), total[:, -1]).astype(np.float32)
         return found
 
-    @staticmethod
-    def _sum(tables: Sequence[Table], name: str) -> np.ndarray:
-        total = 0
-        for table in tables:
-            rows, labels, weight = table.drift, table.right, WEIGHTS[table.group.kind]
-            if name != "drift":
-                rows, labels, weight = table.replies, [getattr(reply, name) for reply in table.group.replies], 1
-            if len(rows):
-                total += weight * (rows.T @ np.column_stack([rows, np.array(labels, np.float32)])).astype(float)
-        return total
+    def report(self) -> None:
+        probes = [self.without({fold}) for fold in range(FOLDS)]
+        for name, least in PROBES.items():
+            found = np.concatenate(
+                [rows[name][:, :-1] @ fit[name] for rows, fit in zip(self.rows, probes, strict=True)]
+            )
+            labels = np.concatenate([rows[name][:, -1] for rows in self.rows]) > 0
+            counts = (f"{(found[kept] >= least).sum()} of {kept.sum()}" for kept in (labels, ~labels))
+            print(f"The probe for {name!r} finds {', and wrongly '.join(counts)}.")
+
+
+def idle_words(tables: Iterable[Table]) -> frozenset[str]:
+    """The words whose change alone nearly never changes the need. A wrong pair blames only its rarest changed word."""
+    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    groups = defaultdict(set)
+    for table in tables:
+        pairs: dict[tuple[str, ...], tuple[bool, Reading, Reading]] = {}
+        for (old, new), right in zip(table.questions, table.right, strict=True):
+            key = (*old.words, "", *new.words)
+            pairs[key] = max((right, old, new), pairs.get(key, (False, old, new)), key=lambda found: found[0])
+        for right, old, new in pairs.values():
+            removed, added = changes(old.words, new.words)
+            if 0 < len(changed := removed + added) <= 2:
+                weight = dict(zip(old.words + new.words, [*old.weights, *new.weights], strict=True))
+                for word in changed if right else [max(changed, key=weight.__getitem__)]:
+                    counts[word][not right] += 1
+                    groups[word].add(table.group.name)
+    return frozenset(
+        word
+        for word, (right, wrong) in counts.items()
+        if right >= max(IDLE_PAIRS, IDLE_SHARE * (right + wrong)) and len(groups[word]) > 1
+    )
+
+
+class Scored(NamedTuple):
+    table: Table
+    scores: np.ndarray
+    refused: np.ndarray
+    """A column for each of REFUSALS."""
 
 
 class Fitting:
@@ -124,35 +167,28 @@ class Fitting:
                 found = {name: row[kept] for name, row in _signals(table, probes).items() if name not in without}
                 columns.append(np.column_stack(list(found.values())))
                 labels.append(table.right[kept])
-                weights.append(np.full(kept.sum(), WEIGHTS[table.group.kind]))
+                weights.append(_weights(table)[kept])
         data = lightgbm.Dataset(np.vstack(columns), np.concatenate(labels), weight=np.concatenate(weights))
         directions = [{"+": 1, "-": -1}.get(name[0], 0) for name in found]
         return lightgbm.train({**TREES, "monotone_constraints": directions}, data, ROUNDS), list(found)
 
-    def validate(self, without: Collection[str] = ()) -> list[tuple[Table, np.ndarray]]:
+    def validate(self, without: Collection[str] = ()) -> list[Scored]:
         """Each pair's score from a fit that did not see its fold."""
         scores = []
         for fold, tables in enumerate(self._folds):
             (trees, names), probes = self.fit({fold}, without), self.probes.without({fold})
+            idle = idle_words(table for other in self._folds if other is not tables for table in other)
             for table in (table for table in tables if len(table.right)):
                 found = _signals(table, probes)
-                chances = trees.predict(np.column_stack([found[name] for name in names]))
-                scores.append((table, chances * (found["-no answer"] < scorer.NO_ANSWER)))
+                odds = trees.predict(np.column_stack([found[name] for name in names]), raw_score=True) + PRIOR
+                pointed = [is_pointed(old.words, new.words, idle) for old, new in table.questions]
+                refused = np.column_stack(
+                    [table.rules, pointed, *(table.manner @ probes[name] >= PROBES[name] for name in ("own", "none"))]
+                )
+                scores.append(Scored(table, 1 / (1 + np.exp(-odds)), refused))
         return scores
 
-    def non_answers(self) -> str:
-        pairs = [
-            (reply.none, chance >= scorer.NO_ANSWER)
-            for fold, tables in enumerate(self._folds)
-            for probe in [self.probes.without({fold})["none"]]
-            for table in tables
-            if table.group.replies
-            for reply, chance in zip(table.group.replies, table.replies @ probe, strict=True)
-        ]
-        none, answers = ([caught for label, caught in pairs if label is wanted] for wanted in (True, False))
-        return f"{sum(none)} of {len(none)} non-answers are known as such, and {sum(answers)} of {len(answers)} answers"
-
-    def export(self, confidence: float) -> str:
+    def export(self) -> str:
         def node(tree: dict[str, Any]) -> Any:
             if "leaf_value" in tree:
                 return round(tree["leaf_value"], 4)
@@ -165,24 +201,38 @@ class Fitting:
 
         trees, names = self.fit()
         fields = {
-            "confidence": confidence,
+            "confidence": CONFIDENCE,
             "probes": {name: row.astype(float).round(4).tolist() for name, row in self.probes.without(()).items()},
+            "idle": sorted(idle_words(self.tables)),
             "signals": names,
-            "trees": [node(tree["tree_structure"]) for tree in trees.dump_model()["tree_info"]],
+            "trees": [PRIOR] + [node(tree["tree_structure"]) for tree in trees.dump_model()["tree_info"]],
         }
-        return json.dumps(fields, separators=(",", ":")) + "\n"
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def _weights(table: Table) -> np.ndarray:
+    """In written chats a distant wording has the same need far more often than in people's own, so it counts less."""
+    weights = np.full(len(table.right), WEIGHTS[table.group.kind])
+    if table.group.kind == "threads":
+        return weights
+    distance = np.maximum(CLOSE - table.signals["+cosine"], 0)
+    return np.where(table.right, weights * np.exp(-DISCOUNT * distance), weights)
 
 
 def _signals(table: Table, probes: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return table.signals | scorer.probed(probes, table.drift, table.manner)
+    return table.signals | scorer.probed(probes, table.manner)
 
 
-def served(scores: Sequence[tuple[Table, np.ndarray]], confidence: float, rule: str = "") -> dict[str, np.ndarray]:
-    """The right and the wrong pairs that pass, for each column of the report. `rule` is left out."""
+def served(scores: Sequence[Scored], confidence: float, without: str = "") -> dict[str, np.ndarray]:
+    """The right and the wrong pairs that pass, for each column of the report."""
     found: dict[str, np.ndarray] = {}
-    for table, chances in sorted(scores, key=lambda pair: (pair[0].group.kind, pair[0].group.language != "en")):
-        passed = (chances >= confidence) & ~table.rules[:, [name != rule for name in RULES]].any(axis=1)
-        column = table.group.kind + ("" if table.group.language == "en" else " in other languages")
+    for table, chances, refused in sorted(
+        scores, key=lambda one: (one.table.group.kind, one.table.group.language != "en")
+    ):
+        passed = (chances >= confidence) & ~refused[:, [name != without for name in REFUSALS]].any(axis=1)
+        column = table.group.kind + (
+            " in other languages" if table.group.kind == "chats" and table.group.language != "en" else ""
+        )
         found[column] = found.get(column, 0) + np.bincount(~table.right[passed], minlength=2)
     return found
 
@@ -191,20 +241,19 @@ def report(label: object, counts: Mapping[str, np.ndarray]) -> None:
     print(f"| {label} | {' | '.join(f'{right:,} / {wrong:,}' for right, wrong in counts.values())} |", flush=True)
 
 
-def loss(scores: Sequence[tuple[Table, np.ndarray]]) -> float:
-    chances = np.concatenate([np.where(table.right, found, 1 - found) for table, found in scores])
-    return float(-np.log(chances.clip(0.001)).mean())
+def ranking(scores: Sequence[Scored]) -> float:
+    """The chance that a right pair outscores a wrong one of the same file, which is the area under the ROC curve."""
+    return float(np.mean([np.mean(found[table.right, None] > found[~table.right]) for table, found, _ in scores]))
 
 
-def ablate(fitting: Fitting, scores: Sequence[tuple[Table, np.ndarray]], confidence: float, reader: Reader) -> None:
-    for rule in RULES:
-        report(f'without "{rule}"', served(scores, confidence, rule))
+def ablate(fitting: Fitting, scores: Sequence[Scored], reader: Reader) -> None:
+    for rule in REFUSALS:
+        report(f'without "{rule}"', served(scores, CONFIDENCE, rule))
     example = fitting.tables[0].group.examples[0]
     pair = Pair.read(example.cached.query, example.cached.answer, example.asked, reader)
-    groups = {group.__name__: list(group(pair)) for group in GROUPS}
-    for name, signals in (groups | {"probes": ["+harmless drift", "-own answer"]}).items():
-        fewer = fitting.validate(signals)
-        report(f"without {name}: loss {loss(fewer) / loss(scores) - 1:+.1%}", served(fewer, confidence))
+    for group in GROUPS:
+        fewer = fitting.validate(list(group(pair)))
+        report(f"without {group.__name__}: AUC {ranking(fewer) - ranking(scores):+.3f}", served(fewer, CONFIDENCE))
 
 
 def main() -> None:
@@ -215,16 +264,12 @@ def main() -> None:
     fitting = Fitting([tabulate(group, reader) for group in tqdm(read_groups(reader), unit=" files", mininterval=5)])
     scores = fitting.validate()
     print(f"| Right / wrong pairs that pass | {' | '.join(served(scores, 0))} |")
-    safe = [CONFIDENCES[-1]]
-    for value in (0, *CONFIDENCES):
-        report(value, counts := served(scores, value))
-        right, wrong = sum(count for column, count in counts.items() if column.startswith("chats"))
-        if wrong <= MOST_WRONG * (right + wrong):
-            safe.append(value)
-    print(f"The default confidence is {min(safe)}. {fitting.non_answers()}.")
-    args.output.write_text(fitting.export(min(safe)))
+    for value in CONFIDENCES:
+        report(value, served(scores, value))
+    fitting.probes.report()
+    args.output.write_text(fitting.export(), "utf-8")
     if args.ablate:
-        ablate(fitting, scores, min(safe), reader)
+        ablate(fitting, scores, reader)
 
 
 if __name__ == "__main__":

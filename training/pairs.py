@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import yaml
 
+from groundedcache.answers.gates.edits import asides
 from groundedcache.answers.gates.reading import Reader
 from groundedcache.domain.entry import Echo, Entry, Reuse
 from groundedcache.domain.query import Chunk, Query
@@ -26,15 +27,6 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Reply:
-    text: str
-    own: bool
-    """It repeats its asker's particulars, or opens with a Yes or No."""
-    none: bool
-    """It is a refusal or a "not found"."""
-
-
-@dataclass(frozen=True)
 class Group:
     """One file, which cross-validation holds back whole."""
 
@@ -42,17 +34,37 @@ class Group:
     name: str
     language: str
     examples: list[Example]
-    replies: Sequence[Reply] = ()
+    texts: dict[str, list[tuple[str, bool]]]
+    """For each probe, texts and whether they are what it looks for."""
 
 
 def read_groups(reader: Reader) -> Iterator[Group]:
     for path in sorted(FOLDER.glob("*/*.yaml")):
         data, kind = yaml.load(path.read_text("utf-8"), yaml.CBaseLoader), path.parent.name
-        replies = [Reply(row["r"], "own" in row, "none" in row) for row in data.get("messages", ())]
-        replies += [Reply(text, False, True) for text in data.get("declines", ())]
-        replies += [Reply(text, False, False) for text in data.get("replies", ())]
-        examples = {"chats": _chat, "threads": _threads, "questions": _questions}.get(kind, lambda *_: ())(data, reader)
-        yield Group(kind, path.stem, data.get("language", "en"), list(examples), replies)
+        pairs = {"chats": _chat, "threads": _threads, "questions": _questions}.get(kind)
+        examples = list(pairs(data, reader)) if pairs else []
+        yield Group(kind, path.stem, data.get("language", "en"), examples, _texts(data, examples, reader))
+
+
+def _texts(data: dict[str, Any], examples: Sequence[Example], reader: Reader) -> dict[str, list[tuple[str, bool]]]:
+    def listed(yes: str, no: str) -> list[tuple[str, bool]]:
+        return [(text, key == yes) for key in (yes, no) for text in data.get(key, ())]
+
+    def added(one: str, other: str) -> list[str]:
+        return asides(reader.question(one).words, reader.question(other).words)
+
+    messages = data.get("messages", ())
+    courtesy = {" ".join(reader.answer(text).words): label for text, label in listed("courtesy", "asides")}
+    for example in (example for example in examples if not example.right):
+        courtesy |= dict.fromkeys(added(example.cached.query.question, example.asked.question)[:1], False)
+    # A message's second rewording is the message itself, with courtesy or filler around it.
+    for message in (message for message in messages if "same" in message):
+        courtesy |= dict.fromkeys(added(message["q"], message["same"][1]), True)
+    return {
+        "own": [(message["r"], "own" in message) for message in messages],
+        "none": [(message["r"], "none" in message) for message in messages] + listed("declines", "replies"),
+        "courtesy": list(courtesy.items()),
+    }
 
 
 def entry_of(question: str, evidence: Sequence[str], answer: str) -> Entry:
@@ -100,12 +112,15 @@ def _chat(chat: dict[str, Any], reader: Reader) -> Iterator[Example]:
 
 
 def _threads(forum: dict[str, Any], _: Reader) -> Iterator[Example]:
-    """A thread's answers are the evidence, and the reply quotes two of them."""
-    for thread in forum["threads"]:
+    """The retriever brings two to four of a thread's answers and fills up with another's. The reply quotes two."""
+    threads = forum["threads"]
+    for thread, neighbour in zip(threads, threads[1:] + threads[:1], strict=True):
         answers, wordings = thread["answers"], thread["same"]
+        others = [f"{neighbour['title']}\n{text}" for text in neighbour["answers"]]
         for place, question in enumerate(wordings):
-            ranked = answers[place % 2 :] + answers[: place % 2]
-            entry = entry_of(question, [f"{thread['title']}\n{text}" for text in ranked], " ".join(ranked[:2]))
+            ranked = (answers[place % 2 :] + answers[: place % 2])[: 2 + place % 3]
+            evidence = [*(f"{thread['title']}\n{text}" for text in ranked), *others][:RETRIEVED]
+            entry = entry_of(question, evidence, " ".join(ranked[:2]))
             yield from (_asking(entry, other, True) for other in wordings if other != question)
             yield _asking(entry, thread["different"][place % len(thread["different"])], False)
 

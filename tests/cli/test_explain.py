@@ -67,23 +67,26 @@ def test_every_gate_is_shown_even_after_one_fails(explain):
         ["evidence-overlap", "pass"],
         ["source-version", "pass"],
         ["evidence-change", "pass"],
-        ["evidence-support", "pass"],
+        ["personal-answer", "pass"],
         ["same-question", "FAIL"],
         ["unsound-answer", "pass"],
     ]
 
 
 def test_a_gate_that_reads_the_answer_is_left_open_without_it(explain):
-    output = explain(FIRST, source_tags("How quickly are refunds paid?", FACTS[:2]))
+    output = explain(
+        FIRST, source_tags("How quickly are refunds paid?", FACTS[:2]), spec={"gates": {"evidenceOverlap": 0.3}}
+    )
     assert 'left: "Support opens at nine."' in output
     assert output.endswith("result: a hit if the open gates pass\n")
 
 
-def test_the_score_is_shown_and_whether_a_chunk_is_news_is_left_open(explain):
+def test_the_score_is_shown_and_whether_a_chunk_has_a_witness_is_left_open(explain):
+    gates = {"confidence": 0.01, "evidenceOverlap": 0.3}
     second = source_tags("How quickly are refunds paid?", [*FACTS, "Maps are waterproof."])
-    output = explain(FIRST, second, options=["--answer", FACTS[0]], spec={"gates": {"confidence": 0.5}})
-    assert re.search(r"same-question +pass  0\.9\d+ \(needs 0.5\)  by the scorer", output)
-    assert re.search(r"evidence-change +open  .* before the answer was made", output)
+    output = explain(FIRST, second, options=["--answer", FACTS[0]], spec={"gates": gates})
+    assert re.search(r"same-question +pass  0\.\d+ \(needs 0.01\)  by the scorer", output)
+    assert re.search(r"no-witness +open  .* has seen each chunk", output)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ TEMPLATE = {"templates": [{"system": "Customer: {ignore}"}]}
         ("How do I move booking K77301?", "For 77301:", QUESTION),
         (f"My son is ill. {QUESTION}", "I hope your son recovers.", QUESTION),
         (f"We are divorcing. {QUESTION}", "Sorry about the divorce.", QUESTION),
+        (f"I am unemployed. {QUESTION}", "Sorry that you are not employed.", QUESTION),
         ("Я Анна. Как перенести бронь?", "Анне нужно следующее.", "Как перенести бронь?"),
         ("我住院了，怎么改签？", "很遗憾您住院了。", "怎么改签？"),
         ("さくらです。予約を変更するには？", "さくら様、ご案内します。", "予約を変更するには？"),

@@ -17,11 +17,12 @@ from groundedcache.answers.claims.wording import (
 )
 from groundedcache.text.lang.words import vocabulary
 
+_RESTATED = 0.7
 _MAX_PASSAGES = 64
 _MAX_EVIDENCE_CHARACTERS = 100_000
 
 
-def contradicts(answer: str, evidence: Sequence[str], models: Models | None, question: str = "") -> bool:
+def contradicts(answer: str, evidence: Sequence[str], models: Models, question: str = "") -> bool:
     """Whether the evidence says otherwise than some claim. A claim that it is silent on is not contradicted.
 
     `question` helps to tell the language of a short answer.
@@ -30,7 +31,7 @@ def contradicts(answer: str, evidence: Sequence[str], models: Models | None, que
     left = unsettled(claims, sources)
     if any(changes_figure(claim, claims, sources) for claim in left):
         return True
-    judge = models if models and is_english(question, answer, *evidence[:2]) else None
+    judge = models if is_english(question, answer, *evidence[:2]) else None
     if judge and any(changes_name(claim, claims, sources) for claim in left):
         return True
     pairs = counterparts(left, sources, most=2)
@@ -41,6 +42,23 @@ def contradicts(answer: str, evidence: Sequence[str], models: Models | None, que
     return any(
         opposed(claim, source, judge) and not _vouched(claim, source, sources, judge)
         for claim, source in likeliest(pairs)
+    )
+
+
+def plainly_contradicts(answer: str, evidence: Sequence[str]) -> bool:
+    """Whether a claim has the evidence's own words with another number, or with a denial put in or left out.
+
+    It needs no model, and passes over the looser conflicts, most of which are false alarms on a chatty answer.
+    """
+    claims, sources = parse(answer).claims, _sources(evidence)
+    left = unsettled(claims, sources)
+
+    def restates(claim: Claim, source: Claim) -> bool:
+        return min(share(claim.words, source.words), share(source.words, claim.words)) >= _RESTATED
+
+    return any(
+        restates(claim, source) and (changes_figure(claim, claims, sources) or opposed(claim, source, None))
+        for claim, source in counterparts(left, sources, most=2)
     )
 
 

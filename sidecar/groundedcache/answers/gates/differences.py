@@ -5,11 +5,9 @@ Each takes two questions without their courtesy. Fitting the scorer reports what
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 
 from groundedcache.domain.query import Query
 from groundedcache.text.lang.detect import language
-from groundedcache.text.lang.terms import folded, terms
 from groundedcache.text.lang.words import STOP_WORDS
 
 # With its sign and marks, as in -5, 3/4, 6' and Q1. A Roman numeral names one of a series too.
@@ -17,7 +15,8 @@ _NUMBER = re.compile(
     r"(?:(?<!\S)-)?[a-z]*\d[a-z\d]*(?:[.,:/]\d+)*(?:['\"](?!\w))?|(?<![\w'.])[ivx]{2,5}(?![\w'.])|[〇二三四五六七八九十百千万]+"
 )
 _UNIT = re.compile(r"(?<![\w.])(\d[\d.,]*) ?([^\W\d]{1,3})(?![a-z])")
-_SYMBOL = re.compile(r"[$¢-¥₠-₿#%&*+<=>@\\^_|~°±²³×÷‰←-⋿]|(?<!\S)--?[a-z][\w-]*")
+_INVISIBLE = "\u202a-\u202e\u2060-\u206f\U000e0000-\U000e007f"
+_SYMBOL = re.compile(rf"[$¢-¥₠-₿#%&*+<=>@\\^_|°±²³×÷‰←-⋿{_INVISIBLE}]|(?<!\S)--?[a-z][\w-]*")
 _CASED_WORD = re.compile(r"(?<![\w-])-{0,2}[^\W\d_]+")
 _MOST_RECASED = 32
 
@@ -41,13 +40,6 @@ def _symbols(one: str, other: str) -> bool:
     return set(_SYMBOL.findall(one.lower())) != set(_SYMBOL.findall(other.lower()))
 
 
-def _places(one: str, other: str) -> bool:
-    """Two words each follow what the other followed, as in "from A to B" and "from B to A"."""
-    first, second = ({word: last for last, word in pairwise(["", *map(folded, terms(text))])} for text in (one, other))
-    moves = {(last, second[word]) for word, last in first.items() if second.get(word, last) != last}
-    return any(move[::-1] in moves for move in moves)
-
-
 def _language(one: str, other: str) -> bool:
     return len({language(one), language(other)} - {None}) > 1
 
@@ -57,7 +49,6 @@ RULES: dict[str, Callable[[str, str], bool]] = {
     "numbers differ": _numbers,
     "units differ": _units,
     "symbols differ": _symbols,
-    "two words trade places": _places,
 }
 
 

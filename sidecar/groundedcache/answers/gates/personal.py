@@ -15,7 +15,7 @@ from groundedcache.text.lang.terms import folded, term_set, terms
 
 TELLING = 9.0
 """A word is telling unless its surprisal is below this, which leaves only a language's commonest few."""
-_LEAST_STEM, _LONGEST_ENDING = 3, 3
+_LEAST_STEM, _LONGEST_ENDING, _LEAST_ROOT = 3, 3, 7
 
 
 class Impersonal(Gate):
@@ -47,12 +47,14 @@ def echo_of(answer: str, query: Query) -> Echo:
 
 def repeats_ignored_text(entry: Entry, query: Query) -> bool:
     """Whether the answer has a word of its first asker's ignored text that this request's ignored text lacks."""
+    if entry.echo and (not entry.echo.words or entry.echo.digest == digest(query.ignored)):
+        return False
     if entry.echo:
         return not term_set(query.ignored).issuperset(entry.echo.words)
     return bool(query.ignored) and not term_set(query.ignored) >= _echoed(entry.answer, term_set(entry.answer), query)
 
 
-def _echoed(answer: str, ignored: Iterable[str], query: Query) -> set[str]:
+def _echoed(answer: str, ignored: frozenset[str], query: Query) -> set[str]:
     """The evidence excuses a number or a word in lower case. It excuses no name: it may mention a namesake."""
     answer = without_marks(answer)
     if not (repeated := _repeated(answer, ignored)):
@@ -74,18 +76,23 @@ def _shown(query: Query) -> set[str]:
     return labels.union(*((chunk.whole, chunk.source, chunk.version) for chunk in query.evidence))
 
 
-def _repeated(answer: str, given: Iterable[str]) -> set[str]:
-    """The answer's terms that are among those given, or are one of them with another ending."""
-    by_start: dict[str, list[str]] = {}
+def _repeated(answer: str, given: frozenset[str]) -> set[str]:
+    """The answer's terms that are among those given, or are one of them with another ending or opening."""
+    starts: dict[str, list[str]] = {}
     for word in given:
-        by_start.setdefault(word[:_LEAST_STEM], []).append(word)
+        starts.setdefault(word[:_LEAST_STEM], []).append(word)
+    roots = {word[-_LEAST_ROOT:] for word in given if len(word) >= _LEAST_ROOT and word.isalpha()}
     return {
-        said for said in term_set(answer) if any(_akin(said, word) for word in by_start.get(said[:_LEAST_STEM], ()))
+        said
+        for said in term_set(answer)
+        if said[-_LEAST_ROOT:] in roots or any(_akin(said, word) for word in starts.get(said[:_LEAST_STEM], ()))
     }
 
 
 def _akin(one: str, other: str) -> bool:
     if one == other or one.isdigit():
         return one == other
+    if min(len(one), len(other)) == _LEAST_STEM and abs(len(one) - len(other)) > 1:
+        return False  # Three letters begin too many words.
     shared = max(min(len(one), len(other)) - 1, max(len(one), len(other)) - _LONGEST_ENDING)
-    return one[:shared] == other[:shared]
+    return one[: min(shared, _LEAST_ROOT)] == other[: min(shared, _LEAST_ROOT)]

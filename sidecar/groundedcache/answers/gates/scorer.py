@@ -1,12 +1,12 @@
-"""Estimates the chance that a cached answer serves a question in other words, in any language.
+"""Scores how surely a cached answer serves a question in other words, in any language.
 
-Boosted trees read the signals, and the outputs of three linear probes over the embedder's vectors. `training/fit.py`
-writes them all to `scorer.json`.
+Boosted trees read the signals. Linear probes over the embedder's vectors know a refusal, a reply that fits one asker
+alone, and courtesy. `training/fit.py` writes them all to `scorer.json`.
 """
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -15,22 +15,19 @@ from typing import Any, Self
 import numpy as np
 
 from groundedcache.answers.gates.reading import Reading, Vector
-from groundedcache.answers.gates.signals import GROUPS, Pair, Signals, drift, manner
+from groundedcache.answers.gates.signals import GROUPS, Pair, Signals, manner
 
-NO_ANSWER = 0.5
+PROBES = {"none": 0.4, "own": 0.6, "courtesy": 0.65}
+"""The outputs from which a reply is no answer, a reply fits one asker's wording alone, and an aside is mere courtesy."""
 
 
 def signals(pair: Pair) -> Signals:
     return {name: value for group in GROUPS for name, value in group(pair).items()}
 
 
-def probed(probes: Mapping[str, Vector], drift: Vector, manner: Vector) -> dict[str, Any]:
-    """It takes one pair's vectors, or a row for each of many."""
-    return {
-        "+harmless drift": drift @ probes["drift"],
-        "-own answer": manner @ probes["own"],
-        "-no answer": manner @ probes["none"],
-    }
+def probed(probes: Mapping[str, Vector], manner: Vector) -> dict[str, Any]:
+    """It takes one answer's manner, or a row for each of many."""
+    return {"-own answer": manner @ probes["own"], "-no answer": manner @ probes["none"]}
 
 
 @dataclass(frozen=True)
@@ -38,6 +35,8 @@ class Scorer:
     confidence: float
     """The default of `gates.confidence`."""
     probes: Mapping[str, Vector]
+    idle: Collection[str]
+    """The words that people put in, leave out and exchange without asking anything else."""
     signals: Sequence[str]
     trees: Sequence[Any]
     """A tree is a number, or [signal's index, threshold, tree for at most that, tree for more]."""
@@ -45,10 +44,11 @@ class Scorer:
     @classmethod
     def parse(cls, data: str | bytes) -> Self:
         fields = json.loads(data)
-        return cls(**fields | {"probes": {name: np.array(row, np.float32) for name, row in fields["probes"].items()}})
+        probes = {name: np.array(row, np.float32) for name, row in fields["probes"].items()}
+        return cls(**fields | {"probes": probes, "idle": frozenset(fields["idle"])})
 
     def score(self, pair: Pair) -> float:
-        return self.chance(signals(pair) | probed(self.probes, drift(pair), manner(pair.answer)))
+        return self.chance(signals(pair) | probed(self.probes, manner(pair.answer)))
 
     def chance(self, found: Signals) -> float:
         values, total = [float(found[name]) for name in self.signals], 0.0
@@ -58,8 +58,8 @@ class Scorer:
             total += node
         return 1 / (1 + math.exp(-total))
 
-    def is_no_answer(self, answer: Reading) -> bool:
-        return bool(manner(answer) @ self.probes["none"] >= NO_ANSWER)
+    def finds(self, probe: str, text: Reading) -> bool:
+        return bool(manner(text) @ self.probes[probe] >= PROBES[probe])
 
 
 @cache

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -26,7 +27,6 @@ Signals = dict[str, float]
 _NOT_A_WORD = re.compile(r"\W+")
 _MOST_CHUNKS, _CHUNK_CHARACTERS, _MOST_SENTENCES, _ANSWER_CHARACTERS = 32, 4000, 200, 8000
 _LEAST_STEM, _LONGEST_ENDING = 4, 3
-_SEVERAL = 3
 _TINY = 1e-6
 
 
@@ -100,7 +100,7 @@ class Pair:
 
 @text_memo(512)
 def _passage(text: str) -> Passage:
-    spaced = [f" {_NOT_A_WORD.sub(' ', sentence.lower())} " for sentence in sentences(text)]
+    spaced = [f" {_NOT_A_WORD.sub(' ', sentence.lower())} " for sentence in sentences(text) or [""]]
     return Passage(whole := "".join(spaced), spaced, frozenset(whole.split()))
 
 
@@ -142,9 +142,25 @@ def edit(pair: Pair) -> Signals:
     matcher = SequenceMatcher(None, old.stems, new.stems, autojunk=False)
     in_order = sum(block.size for block in matcher.get_matching_blocks())
     own = float(old.own.sum()), float(new.own.sum())
+    steps = [step for step in matcher.get_opcodes() if step[0] != "equal"]
+    inside = ends = replaced = 0.0
+    for kind, start, stop, other_start, other_stop in steps:
+        weight = float(old.reading.weights[start:stop].sum() + new.reading.weights[other_start:other_stop].sum())
+        if kind == "replace":
+            replaced = max(
+                replaced, float(1 - min(old.match[start:stop].min(), new.match[other_start:other_stop].min()))
+            )
+        elif start and stop < len(old.stems):
+            inside += weight
+        else:
+            ends += weight
     found = {
+        "inserted inside": inside,
+        "inserted at the ends": ends,
+        "-worst replacement": replaced,
+        "+shared letters": SequenceMatcher(None, *(_joined(side.reading.words) for side in (old, new))).quick_ratio(),
         "shared order": matcher.ratio(),
-        "edits": sum(step[0] != "equal" for step in matcher.get_opcodes()),
+        "edits": len(steps),
         "own words": sum(own),
         "fewer own words": min(own),
         "moved words": min(len(old.stems) - own[0], len(new.stems) - own[1]) - in_order,
@@ -170,7 +186,7 @@ def answer_fit(pair: Pair) -> Signals:
         found[f"{name} in answer"] = side.share(side.in_answer)
         found[f"-{name} unanswered loss"] = side.worst(side.own * (1 - side.in_answer) * (1 - side.match))
     for name in ("answer match", "answer cosine", "opening cosine", "in answer"):
-        found[f"+{name} gain"] = found[f"new {name}"] - found[f"old {name}"]
+        found[f"+{name} lost"] = min(0, found[f"new {name}"] - found[f"old {name}"])
     return found
 
 
@@ -186,18 +202,20 @@ def evidence_fit(pair: Pair) -> Signals:
         found[f"-{name} own in evidence alone"] = side.total(unanswered * side.in_evidence)
         found[f"{name} own nowhere"] = side.total(unanswered * (1 - side.in_evidence))
     old, new = matches
-    # Only several chunks can show that the retriever found nothing but one subject.
-    chunks = pair.chunks if len(pair.chunks) >= _SEVERAL else [_passage("")]
-    common = frozenset.intersection(*(chunk.words for chunk in chunks))
-    covered = [pair.new.share(_found(pair.new.stems, chunk.text)) for chunk in chunks]
-    told = sorted(len(chunk.words & pair.said.words) / (len(chunk.words) or 1) for chunk in chunks)
+    # An answer that draws on two chunks with one subject covers that subject, however it is asked about.
+    ranked = sorted(
+        ((len(c.words & pair.said.words) / (len(c.words) or 1), c.words) for c in pair.chunks), key=itemgetter(0)
+    )
+    (told, one), (_, other) = ranked[-2:] if len(ranked) > 1 else [(0, frozenset[str]())] * 2
+    subject = _joined(sorted(one & other))
     return found | {
         "+same sentences": float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new))),
         "+same best sentence": float(new[old.argmax()] / new.max()),
-        "+least covered by a chunk": min(covered),
-        "mean covered by a chunk": sum(covered) / len(covered),
-        "+words in every chunk": min(sum(len(word) >= _LEAST_STEM for word in common), 6),
-        "second most told of a chunk": told[-2:][0],
+        "second chunk told": told,
+        "+subject's words": min(sum(len(word) >= _LEAST_STEM for word in one & other - pair.said.words), 4),
+        "+old on the subject": pair.old.share(_found(pair.old.stems, subject)),
+        "+new on the subject": pair.new.share(_found(pair.new.stems, subject)),
+        "+shared heading": len({chunk.sentences[0] for chunk in pair.chunks}) < len(pair.chunks),
     }
 
 
@@ -214,7 +232,7 @@ def echo(pair: Pair) -> Signals:
         "grounded": float(grounded.sum() / answer.weights.sum()),
         "opening grounded": float(grounded[opening].sum() / answer.weights[opening].sum()),
     }
-    for name, side in pair.sides:
+    for name, side in ("-old", old), ("new", pair.new):
         found[f"{name} own in answer"] = side.total(side.own * side.in_answer)
         found[f"{name} own in opening"] = side.total(side.own * _found(side.stems, _joined(answer.words[opening])))
     return found
@@ -223,14 +241,8 @@ def echo(pair: Pair) -> Signals:
 GROUPS = (likeness, edit, answer_fit, evidence_fit, echo)
 
 
-def drift(pair: Pair) -> Vector:
-    """The meaning that each question has and the other lacks, from which a probe learns which differences matter."""
-    left = [((1 - side.match) * (0.3 + 0.7 * side.own)) @ side.meanings for side in (pair.old, pair.new)]
-    return np.concatenate([*left, 3 * np.abs(pair.old.reading.vector - pair.new.reading.vector), [1]], dtype=np.float32)
-
-
 def manner(answer: Reading) -> Vector:
-    """How an answer opens and goes on, from which probes learn to know a refusal, or a reply to one asker alone."""
+    """How a text opens and goes on, which is what the probes read."""
     meanings = answer.halves.astype(np.float32)
     parts = meanings[0], meanings[: answer.opening].mean(axis=0), meanings.mean(axis=0), [1]
     return np.concatenate(parts, dtype=np.float32)

@@ -20,7 +20,7 @@ class SoundAnswer(Gate):
     def check(self, trial: Trial) -> Check | None:
         if trial.retyped:
             return None
-        if fitted().is_no_answer(trial.reader.answer(without_marks(trial.answer))):
+        if fitted().finds("none", trial.reader.answer(without_marks(trial.answer))):
             return self.ruled(False, "the reply declines, or found nothing")
         fault = fault_of(trial.answer, trial.entry.query)
         return self.ruled(not fault, fault)
@@ -36,7 +36,7 @@ def _fault(answer: str, given: tuple[str, ...]) -> str:
     if not set(_ADDRESS.findall(answer.lower())) <= set(_ADDRESS.findall(" ".join(given).lower())):
         return "the answer gives an address that its evidence lacks"
     passages = [text.rpartition("\n")[0] for text in given]
-    return "the answer contradicts its own evidence" if claims.contradicts(answer, passages, None) else ""
+    return "the answer contradicts its own evidence" if claims.plainly_contradicts(answer, passages) else ""
 
 
 _remembered = text_memo(1024)(_fault)

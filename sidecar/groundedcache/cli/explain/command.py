@@ -19,7 +19,7 @@ from groundedcache.cli.explain.parts import describe, read_request
 from groundedcache.cli.terminal import INPUT_FILE
 from groundedcache.models.folder import ModelError
 from groundedcache.protocols.body import BadRequest, parse_body
-from groundedcache.protocols.scoping import scoped
+from groundedcache.protocols.scoping import ignored_values, scoped
 from groundedcache.protocols.split import Split
 from groundedcache.resources.policy import PolicySpec
 
@@ -70,6 +70,10 @@ def _show(name: str, raw: bytes, title: str, headers: Headers, spec: PolicySpec)
         split = read_request(raw, spec)
     except BadRequest as error:
         raise click.ClickException(f"{name}: {error}") from error
-    split = split and replace(split, rest=scoped(split.rest, parse_body(raw), spec.scope.field_paths))
+    if split:
+        body, fields = parse_body(raw), spec.scope.field_paths
+        values = (headers[name] for name in sorted(spec.scope.header_names) if name in headers)
+        query = replace(split.query, ignored="\n".join([split.query.ignored, *ignored_values(body, fields), *values]))
+        split = replace(split, rest=scoped(split.rest, body, fields), query=query)
     click.echo("\n  ".join([title, *describe(split, spec), *describe_headers(headers, spec.scope)]))
     return split

@@ -57,6 +57,8 @@ def _texts(data: dict[str, Any], examples: Sequence[Example], reader: Reader) ->
     courtesy = {" ".join(reader.answer(text).words): label for text, label in listed("courtesy", "asides")}
     for example in (example for example in examples if not example.right):
         courtesy |= dict.fromkeys(added(example.cached.query.question, example.asked.question)[:1], False)
+    for place, other in enumerate(text for message in messages for text in message.get("different", ())):
+        courtesy[" ".join(reader.question(other).words[-1 - place % 3 :])] = False  # These have no courtesy.
     # A message's second rewording is the message itself, with courtesy or filler around it.
     for message in (message for message in messages if "same" in message):
         courtesy |= dict.fromkeys(added(message["q"], message["same"][1]), True)

@@ -83,7 +83,7 @@ def test_a_gate_that_reads_the_answer_is_left_open_without_it(explain):
 
 def test_the_score_is_shown_and_whether_a_chunk_has_a_witness_is_left_open(explain):
     gates = {"confidence": 0.01, "evidenceOverlap": 0.3}
-    second = source_tags("How quickly are refunds paid?", [*FACTS, "Maps are waterproof."])
+    second = source_tags("How soon are my refunds paid?", [*FACTS, "Maps are waterproof."])
     output = explain(FIRST, second, options=["--answer", FACTS[0]], spec={"gates": gates})
     assert re.search(r"same-question +pass  0\.\d+ \(needs 0.01\)  by the scorer", output)
     assert re.search(r"no-witness +open  .* has seen each chunk", output)

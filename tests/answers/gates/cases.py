@@ -42,5 +42,5 @@ def refusal(stored, asked, **options):
 
 def reworded(cached, asked, evidence, answer=None, **options):
     """With no answer given, the model is taken to have said the evidence's first sentence."""
-    answer = answer or evidence.partition(". ")[0]
+    answer = answer or evidence.partition(". ")[0].rstrip(".") + "."
     return refusal(entry(cached, [evidence], answer), query(asked, [evidence]), **options)

@@ -126,8 +126,11 @@ def test_each_published_gate_names_itself_and_its_score():
 
 
 def test_a_threshold_that_a_user_writes_is_always_enforced():
-    assert after(BEFORE, "About a fortnight.") is None
-    assert after(BEFORE, "About a fortnight.", evidenceSupport=0.6).gate is Reason.EVIDENCE_SUPPORT
+    assert after(BEFORE, "You will get the money in about a fortnight.") is None
+    assert (
+        after(BEFORE, "You will get the money in about a fortnight.", evidenceSupport=0.6).gate
+        is Reason.EVIDENCE_SUPPORT
+    )
 
 
 def test_the_judge_takes_over_support_when_the_evidence_has_changed():

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 Words = Sequence[str]
 
-_LEAST_MISSPELT = 6
+_FEW, _LEAST_MISSPELT = 3, 6
 
 
 def asides(one: Words, other: Words) -> list[str]:
@@ -32,12 +32,15 @@ def changes(one: Words, other: Words) -> tuple[list[str], list[str]]:
 
 
 def is_pointed(one: Words, other: Words, idle: Collection[str]) -> bool:
-    """Whether, idle words apart, they differ only by one word for one or two, by added words, or by their order."""
+    """Whether, idle words apart, they differ only by a few words, by their order, or by words put around one."""
     first, second = ([word for word in words if word not in idle] for words in (one, other))
     if len(first) == len(second) and all(a == b or _is_slip(a, b) for a, b in zip(first, second, strict=True)):
         return False
-    fewer, more = sorted(map(len, changes(first, second)))
-    return fewer == 0 or fewer + more <= 3
+    # A lone letter is the end of a contraction, such as the t of "didn't".
+    fewer, more = sorted(
+        sum(not (word.isascii() and len(word) == 1) for word in words) for words in changes(first, second)
+    )
+    return fewer + more <= _FEW or bool(asides(first, second))
 
 
 def _is_slip(one: str, other: str) -> bool:

@@ -17,8 +17,8 @@ import numpy as np
 from groundedcache.answers.gates.reading import Reading, Vector
 from groundedcache.answers.gates.signals import GROUPS, Pair, Signals, manner
 
-PROBES = {"none": 0.4, "own": 0.6, "courtesy": 0.65}
-"""The outputs from which a reply is no answer, a reply fits one asker's wording alone, and an aside is mere courtesy."""
+PROBES = {"none": 0.4, "own": 0.6, "courtesy": 0.7}
+"""The outputs from which a reply is no answer, a reply fits one asker's wording alone, and an aside is courtesy."""
 
 
 def signals(pair: Pair) -> Signals:

@@ -158,7 +158,7 @@ def edit(pair: Pair) -> Signals:
         "inserted inside": inside,
         "inserted at the ends": ends,
         "-worst replacement": replaced,
-        "+shared letters": SequenceMatcher(None, *(_joined(side.reading.words) for side in (old, new))).quick_ratio(),
+        "+shared letters": SequenceMatcher(None, _joined(old.reading.words), _joined(new.reading.words)).quick_ratio(),
         "shared order": matcher.ratio(),
         "edits": len(steps),
         "own words": sum(own),

@@ -256,6 +256,7 @@ def learned_from_one_day(learn, about, place, names=NAMES):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["before", "after", "apart"])
 @pytest.mark.parametrize(
     "about",

@@ -75,6 +75,7 @@ def without(node, texts):
     return [without(item, texts) for item in node] if isinstance(node, list) else node
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(holding(holding(described(leaves))), st.lists(values, min_size=5, max_size=5))
 def test_a_schema_loses_its_prose_and_nothing_else_and_accepts_exactly_what_it_did(schema, instances):

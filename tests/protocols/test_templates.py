@@ -224,6 +224,7 @@ tricky = st.lists(st.sampled_from(FRAGMENTS) | st.sampled_from(OWN), max_size=4)
 IN_TEXT = [notes, *(make for shape, make in BUILT_IN.values() if shape != "tool")]
 
 
+@pytest.mark.slow
 @seeded
 @given(st.sampled_from(IN_TEXT), tricky, tricky, tricky, st.sampled_from(["", "\n", "\n\n", " "]))
 def test_different_prompts_have_different_keys(make, one, two, three, glue):

@@ -116,6 +116,7 @@ async def test_a_glance_agrees_with_the_searches_or_does_not_know(store, asked, 
         assert told is right or (told is None and not store.shared)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "overlap"), [(2, 0.6), (5, 0.6), (5, 1), (10, 0.6), (10, 0.3), (30, 0.6), (40, 1)])
 async def test_an_entry_that_just_reaches_the_overlap_is_found(store, size, overlap):
     rng, chunks = random.Random(size), [Chunk(f"Fact {n}.") for n in range(3 * size)]

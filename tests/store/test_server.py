@@ -98,6 +98,7 @@ async def stocked(store, count=10):
     return entries
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [

@@ -94,6 +94,7 @@ def test_an_edit_changes_only_chunks_near_it(pieces):
     assert sum(changed) / len(changed) < 1.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", ["a", "あ", "a ", "| a ", "#", "😀", ". ", "- a\n"])
 def test_a_very_long_repetitive_document_loses_nothing(unit):
     text = unit * 30_000

@@ -144,6 +144,7 @@ def test_what_is_left_out_is_said(tmp_path):
     assert list(read(packed(folder, "--include=*.adoc").values()).texts) == ["docs/a.md", "docs/b.adoc"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["pack", "show"])
 @pytest.mark.parametrize("is_compressible", [True, False])
 def test_a_folder_past_the_limit_is_refused_before_a_page_is_converted(tmp_path, monkeypatch, command, is_compressible):

@@ -211,6 +211,7 @@ def test_a_recording_keeps_its_callers_apart_and_says_which_replies_were_borrowe
     assert re.search(r"^Safe +5 +2 +0 ", result.stdout, re.MULTILINE)  # The repeat and the rewording hit.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gates", [{"confidence": 0.5}, {"evidenceOverlap": 0.3}, {"profile": "Paper"}], ids=str)
 async def test_each_variant_serves_what_a_running_sidecar_does(serve, model, tmp_path, gates):
     asked = [QUESTION, "When are refunds paid?", "how soon are refunds paid", "Where is the depot?", "Refunds, when?"]

@@ -260,7 +260,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--ablate", action="store_true", help="shows what each rule and group of signals is worth")
     parser.add_argument("--output", type=Path, default=RESULT)
-    args, reader = parser.parse_args(), Reader(Embedder.load())
+    args, reader = parser.parse_args(), Reader(Embedder.load)
     fitting = Fitting([tabulate(group, reader) for group in tqdm(read_groups(reader), unit=" files", mininterval=5)])
     scores = fitting.validate()
     print(f"| Right / wrong pairs that pass | {' | '.join(served(scores, 0))} |")

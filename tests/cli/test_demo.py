@@ -12,11 +12,12 @@ from tests.harness import free_port
 STORY = [
     ("MISS", "no-entry"),
     ("HIT", "exact"),
-    ("MISS", "evidence-change"),
+    ("MISS", "same-question"),
+    *[("MISS", "no-entry"), ("HIT", "gates-passed")],
+    *[("MISS", "query-similarity"), ("HIT", "gates-passed")],
+    *[("MISS", "no-entry"), ("MISS", "personal-answer")],
     ("MISS", "no-entry"),
-    ("HIT", "gates-passed"),
-    ("MISS", "no-entry"),
-    ("MISS", "evidence-change"),
+    ("MISS", "evidence-overlap"),
     ("MISS", "no-entry"),
 ]
 
@@ -37,6 +38,7 @@ def test_the_default_demo():
     assert "not a language model" in done.stdout
     assert re.findall(r"A: .* within (\d+) days", done.stdout) == ["45", "45", "7", "45", "30", "30"]
     assert len(re.findall(r"A: (Dry a tent .{250,})", done.stdout)) == 2
+    assert re.findall(r"A: Hello (\w+)", done.stdout) == ["Anna", "Ben"]
     assert len(set(re.findall(r"Prefix version (\w+)", done.stdout))) == 2
 
 
@@ -50,7 +52,7 @@ async def test_with_an_upstream(model):
     )
     done = await asyncio.to_thread(demo, "--upstream", f"{model.url}/v1", "--api-key", "k1")
     assert outcomes(done.stdout) == STORY, done.stderr
-    assert len(model.requests) == 6
+    assert len(model.requests) == 9
 
 
 def test_an_upstream_that_is_away():

@@ -11,6 +11,6 @@ FACTS = [PARCELS, RETURNS, REPAIRS, STOVES, BOOTS]
 
 QUESTION = "Within how many days may unused tents be returned?"
 REWORDED = "Could you tell me: within how many days may unused tents be returned? Thanks!"
-PARAPHRASE = "In how many days may unused tents be sent back?"
+PARAPHRASE = "Within how many days can an unused tent be returned?"
 ANSWER = "Unused tents may be returned within 45 days."
 BODY = rag(QUESTION, FACTS)

@@ -68,7 +68,7 @@ async def test_a_miss_gives_each_gates_score(cache):
     miss = await cache.rpc("Answer", pb.AnswerRequest(query=query(facts=FACTS[:1])))
     assert miss.decision.reason == pb.REASON_EVIDENCE_OVERLAP
     failed = miss.decision.gates[-1]
-    assert (failed.gate, failed.passed, failed.score, failed.threshold) == (pb.REASON_EVIDENCE_OVERLAP, False, 0.2, 0.3)
+    assert (failed.gate, failed.passed, failed.score, failed.threshold) == (pb.REASON_EVIDENCE_OVERLAP, False, 0.2, 1)
 
 
 async def test_stream_answer(cache, model):

@@ -47,12 +47,12 @@ async def test_a_miss_and_a_hit_from_caller_to_model(spawn, model, collector):
     assert chat["attributes"]["gen_ai.usage.input_tokens"] > 0
     assert (server["resource"]["service.name"], collector.headers["x-team"]) == ("shop-cache", "rag")
 
-    reworded = rag(PARAPHRASE, FACTS[:4])
+    reworded = rag(PARAPHRASE, FACTS[::-1])
     hit = await traced(collector, lambda sent: cache.ask(reworded, headers=sent), SERVER, "lookup")
     assert hit[SERVER]["attributes"]["groundedcache.reason"] == "gates-passed"
     gates = hit["lookup"]["attributes"]
-    assert gates["groundedcache.gate.evidence_overlap.score"] == pytest.approx(4 / 5)
-    assert gates["groundedcache.gate.evidence_overlap.threshold"] == 0.3
+    assert gates["groundedcache.gate.evidence_overlap.score"] == 1
+    assert gates["groundedcache.gate.evidence_overlap.threshold"] == 1
     assert gates["groundedcache.gate.same_question.threshold"] <= gates["groundedcache.gate.same_question.score"] < 1
     assert sum(name.endswith(".score") for name in gates) == 7
     assert "tents" not in json.dumps(list(collector.spans)) + cache.log

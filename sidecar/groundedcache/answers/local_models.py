@@ -64,21 +64,15 @@ class LocalModels:
         self._corpus = Worker("corpus", threads=2, backlog=2048)
         self._comparing = Worker("comparison", threads=1, backlog=512)
         self._studies = Jobs("study", 1)
-        self._memory = memory
         self._embedder: Embedder | None = None
-        self._reader: Reader | None = None
+        self.reader = Reader(lambda: _loaded(self._embedder), memory)
         self._entailment = cache(Entailment.load)  # Only the audit needs it, so it takes no memory before a sample.
-
-    @property
-    def reader(self) -> Reader:
-        return _loaded(self._reader)
 
     async def load(self) -> None:
         """Raises ModelError."""
-        if not self._reader:
+        if not self._embedder:
             await asyncio.to_thread(lambda: (language(""), fitted(), shipped()))
             self._embedder = await asyncio.to_thread(Embedder.load)
-            self._reader = Reader(self._embedder, self._memory)
 
     async def think(self, work: Callable[..., T], *args: Any) -> T:
         """Runs what a request waits for, where it holds up no other."""
@@ -139,8 +133,7 @@ class LocalModels:
 
     def forget(self) -> None:
         """Takes all users' text out of memory."""
-        if self._reader:
-            self._reader.forget()
+        self.reader.forget()
 
     def close(self) -> None:
         for worker in (self._lookups, self._writes, self._corpus, self._comparing):

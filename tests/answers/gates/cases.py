@@ -15,7 +15,7 @@ from groundedcache.text.lang.retyping import question_key
 
 @cache
 def reader():
-    return Reader(Embedder.load())
+    return Reader(Embedder.load)
 
 
 def query(question, evidence, ignored=""):

@@ -15,7 +15,7 @@ EXAMPLES = shipped_examples()
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader(Embedder.load())
+    return Reader(Embedder.load)
 
 
 def skipped(talk, turns, reader):

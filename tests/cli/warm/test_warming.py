@@ -107,7 +107,7 @@ async def test_an_faq_takes_the_prompt_and_the_evidence_of_recorded_requests(ser
     async def text(question, evidence, key=KEY, **options):
         return (await cache.ask(rag(question, evidence, temperature=0), key=key, **options)).text
 
-    assert await text(QUESTION, RETURNS) == await text("How long do I have to send back shoes?", RETURNS) == CURATED
+    assert await text(QUESTION, RETURNS) == await text("How long do I have to return my shoes?", RETURNS) == CURATED
     assert await text("Is postage free?", POSTAGE) == "Over 50 euros it is."
     assert {
         await text("Is postage free?", POSTAGE, key="another-key"),

@@ -17,6 +17,7 @@ _NUMBER = re.compile(
 _UNIT = re.compile(r"(?<![\w.])(\d[\d.,]*) ?([^\W\d]{1,3})(?![a-z])")
 _INVISIBLE = "\u202a-\u202e\u2060-\u206f\U000e0000-\U000e007f"
 _SYMBOL = re.compile(rf"[$¢-¥₠-₿#%&*+<=>@\\^_|°±²³×÷‰←-⋿{_INVISIBLE}]|(?<!\S)--?[a-z][\w-]*")
+_LETTER_AS_NAME = re.compile(r"(?<=[a-z] )[A-HJ-Z]\b(?! [A-Z])")
 _CASED_WORD = re.compile(r"(?<![\w-])-{0,2}[^\W\d_]+")
 _MOST_RECASED = 32
 
@@ -37,7 +38,8 @@ def _units(one: str, other: str) -> bool:
 
 
 def _symbols(one: str, other: str) -> bool:
-    return set(_SYMBOL.findall(one.lower())) != set(_SYMBOL.findall(other.lower()))
+    first, second = ({*_SYMBOL.findall(text.lower()), *_LETTER_AS_NAME.findall(text)} for text in (one, other))
+    return first != second
 
 
 def _language(one: str, other: str) -> bool:

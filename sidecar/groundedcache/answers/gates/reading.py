@@ -53,7 +53,8 @@ class Reading:
 class Reader:
     """Remembers what it has read. It is thread-safe, and blocks while it reads anything new."""
 
-    def __init__(self, model: Model, memory: int = MEMORY_BYTES) -> None:
+    def __init__(self, model: Callable[[], Model], memory: int = MEMORY_BYTES) -> None:
+        """`model` is called only to read, so what needs no reading works while it cannot be loaded."""
         self._model = model
         self._memory: LRUCache[tuple[str, str], Any] = LRUCache(memory, _size)
         self._lock = threading.Lock()
@@ -73,7 +74,7 @@ class Reader:
         return self._recall(_sentence_vectors, text)
 
     def surprisal(self, word: str) -> float:
-        model = self._model
+        model = self._model()
         return sum(model.surprisal(token) for token in model.tokens(word[:64]) if model.piece(token) != "▁")
 
     def forget(self) -> None:
@@ -85,7 +86,7 @@ class Reader:
         with self._lock:
             found: T | None = self._memory.get(key)
         if found is None:
-            found = work(text, self._model)
+            found = work(text, self._model())
             with self._lock:
                 self._memory[key] = found
         return found

@@ -12,6 +12,7 @@ from groundedcache.text.sentences import sentences
 NAME = "extractive-answerer"
 BRIEFLY = "Answer in one short sentence, from the sources."
 FULLY = "Answer in full, from the sources."
+CUSTOMER = "Customer: "
 
 
 def answer(prompt: str) -> str:
@@ -20,7 +21,8 @@ def answer(prompt: str) -> str:
     pieces = [piece.strip() for piece in sentences(text)]
     question = vocabulary(next((piece for piece in reversed(pieces) if piece.endswith("?")), ""))
     statements = [piece.strip() for piece in (text.splitlines() if FULLY in text else pieces) if piece.endswith(".")]
-    return max(statements, key=lambda piece: len(question & vocabulary(piece)), default="I do not know.")
+    best = max(statements, key=lambda piece: len(question & vocabulary(piece)), default="I do not know.")
+    return f"Hello {name[1]}! {best}" if (name := re.search(rf"{CUSTOMER}(\w+)", text)) else best
 
 
 @asynccontextmanager

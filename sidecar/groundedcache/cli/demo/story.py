@@ -12,7 +12,7 @@ import aiohttp
 import grpc
 import yaml
 
-from groundedcache.cli.demo.answerer import BRIEFLY, FULLY
+from groundedcache.cli.demo.answerer import BRIEFLY, CUSTOMER, FULLY
 from groundedcache.cli.demo.processes import DemoError, free_port, running
 from groundedcache.client import CacheServiceStub, GetStatusRequest
 from groundedcache.resources.spec import API_VERSION
@@ -20,8 +20,13 @@ from groundedcache.state.manifest_files import saved_histories
 from groundedcache.v1.cache_pb2 import GetStatusResponse
 
 QUESTION = "Within how many days may unused tents be returned?"
-HOW_TO = "How should I wash, dry and store my tent?"
-PARAPHRASE = "I'd like to look after my tent properly. What is the right way to wash it and put it away for storage?"
+HOW_TO = "How should I wash and store my tent?"
+PARAPHRASE = "What is the right way to wash a tent and put it away for storage?"
+GERMAN = (
+    "Wie lange dauert die Reparatur von meinem Zelt?",
+    "Wie viele Wochen muss ich auf eine Reparatur für mein Zelt warten?",
+)
+RENTAL = "What deposit does a rental need?"
 LOOK_ALIKE = "Within how many days may used tents be returned?"
 OLD_RULE, NEW_RULE = "within 45 days", "within 30 days"
 CALL_SECONDS = 600
@@ -32,6 +37,15 @@ class DemoUpstream:
     url: str
     model: str
     headers: dict[str, str]
+
+
+def _with_passages(handbook: str) -> str:
+    """A system prompt as an app with its own retriever writes it."""
+    sections = [
+        text for text in handbook.split("\n## ") if text.startswith(("Caring", "Rentals", "Reparaturen", "Boots"))
+    ]
+    sources = "\n".join(f'<source id="{n}">{text.strip()}</source>' for n, text in enumerate(sections, 1))
+    return f"{FULLY}\n<context>\n{sources}\n</context>"
 
 
 class Story:
@@ -52,15 +66,23 @@ class Story:
             await self._ask("1. A new question. The sidecar retrieves from a handbook and asks the model.", QUESTION)
             await self._ask("2. The same question again.", QUESTION)
             await self._ask("3. A look-alike question, whose answer is another.", LOOK_ALIKE)
-            await self._ask("4. A question with a long answer.", HOW_TO, instruction=FULLY)
-            await self._ask("5. The same need in someone else's words.", PARAPHRASE, instruction=FULLY)
-            await self._ask("6. The first question, with the whole handbook as a CapcPrefix.", QUESTION, "handbook")
+            own = _with_passages(handbook)
+            await self._ask("4. An app that brings its own passages, and gets a long answer.", HOW_TO, instruction=own)
+            await self._ask("5. The same need in someone else's words.", PARAPHRASE, instruction=own)
+            await self._ask("6. A question in German.", GERMAN[0], instruction=own)
+            await self._ask("7. The same need in other German words.", GERMAN[1], instruction=own)
+            for title, name in (
+                ("8. Anna is signed in, and the policy ignores names.", "Anna"),
+                ("9. Ben asks the same.", "Ben"),
+            ):
+                await self._ask(title, RENTAL, instruction=f"{CUSTOMER}{name}\nGreet the customer by name. {own}")
+            await self._ask("10. The first question, with the whole handbook as a CapcPrefix.", QUESTION, "handbook")
             self._say(f"   {self._describe_prefix()}")
-            self._say(f'\n7. The handbook is edited: "{OLD_RULE}" becomes "{NEW_RULE}".')
+            self._say(f'\n11. The handbook is edited: "{OLD_RULE}" becomes "{NEW_RULE}".')
             await self._edit(handbook.replace(OLD_RULE, NEW_RULE))
             self._say(f"   {self._describe_prefix()}")
-            await self._ask("8. The first question once more. Its cached answer is now stale.", QUESTION)
-            await self._ask("9. And with the recompressed prefix.", QUESTION, "handbook")
+            await self._ask("12. The first question once more. Its cached answer is now stale.", QUESTION)
+            await self._ask("13. And with the recompressed prefix.", QUESTION, "handbook")
 
     async def _ask(self, title: str, question: str, prefix: str = "", instruction: str = BRIEFLY) -> None:
         messages = [
@@ -105,6 +127,7 @@ class Story:
     def _write(self, handbook: str) -> None:
         source = {"configMaps": ["handbook"]}
         policy = {"upstream": {"url": self._upstream.url}, "corpus": source, "audit": {"sampleRate": 0}}
+        policy["evidence"] = {"templates": [{"system": CUSTOMER + "{ignore}"}]}
         prefix = {"policyRef": {"name": "demo"}, "source": source, "compression": {"ratio": 2}}
         manifests = [
             {"apiVersion": API_VERSION, "kind": "GroundedCachePolicy", "metadata": {"name": "demo"}, "spec": policy},

@@ -50,7 +50,7 @@ def compare(
 
 def _every_gate(old: Query, new: Query, gates: Gates, answer: str) -> dict[Reason, Check | str]:
     """Each gate's check, or why it cannot be made here."""
-    profile, reader, key = Profile.of(gates), Reader(Embedder.load()), question_key(old.question)
+    profile, reader, key = Profile.of(gates), Reader(Embedder.load), question_key(old.question)
     reuse, retyped = reuse_of(answer, bound_to_prompt=False) or Reuse.GATED, key == question_key(new.question)
     one, other = (reader.question(query.question).vector for query in (old, new))
     similarity = 1.0 if retyped and profile.trusts_retyping else float(one @ other)

@@ -34,7 +34,7 @@ def _split(dialect: Dialect, body: Body, spec: PolicySpec) -> Split | None:
     """Skips small talk as the sidecar does. Raises ModelError."""
     skipped: Turns = {}
     for exchange in opening_exchanges(body["messages"]) if spec.gates.profile != "Exact" else ():
-        reader = Reader(Embedder.load())
+        reader = Reader(Embedder.load)
         if not all(shipped().says_nothing(*turn, reader) for turn in exchange.values()):
             break
         skipped |= exchange

@@ -87,7 +87,7 @@ class _InlineModels(LocalModels):
     def __init__(self, memo: _Memo) -> None:
         super().__init__()
         self._embedder, self._memo = Embedder.load(), memo
-        self._reader = _IdleReader(self._embedder, _READING_BYTES)
+        self.reader = _IdleReader(Embedder.load, _READING_BYTES)
 
     async def think(self, work: Callable[..., T], *args: Any) -> T:
         return work(*args)

@@ -12,7 +12,7 @@ from tests.harness import free_port
 STORY = [
     ("MISS", "no-entry"),
     ("HIT", "exact"),
-    ("MISS", "same-question"),
+    ("MISS", "no-entry"),
     *[("MISS", "no-entry"), ("HIT", "gates-passed")],
     *[("MISS", "query-similarity"), ("HIT", "gates-passed")],
     *[("MISS", "no-entry"), ("MISS", "personal-answer")],

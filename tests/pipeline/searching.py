@@ -16,7 +16,7 @@ OTHERS = [
     ("pets.md", "Dogs wait outside the building."),
     ("keys.md", "Spare keys hang in the caretaker's office."),
 ]
-ASKED, REWORDED = "How much does a parking permit cost?", "What does a parking permit cost?"
+ASKED, REWORDED = "How much does a parking permit cost?", "What is the price of a parking permit?"
 STORY = [
     ("another question", "When is the canteen open?", OTHERS, ["miss", "miss"]),
     ("first", ASKED, [PERMITS, *OTHERS[:3]], ["miss", "miss"]),

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -224,7 +225,8 @@ class Answers:
         ]
         tried = await trial(plain)
         if all(one.verdict.failure for one in tried) and await self._has_candidates(key, overlap, glance):
-            with models.admission.permit():
+            # A look in the background must not make the scorer seem busy to requests.
+            with models.admission.permit() if profile is self._profile else nullcontext():
                 vector = await models.embed_question(key.query.question)
                 # As published, the paper's one candidate is the nearest entry whatever its evidence.
                 chunks = digests if overlap and limit > 1 else None

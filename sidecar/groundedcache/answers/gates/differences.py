@@ -14,9 +14,9 @@ from groundedcache.text.lang.words import STOP_WORDS
 _NUMBER = re.compile(
     r"(?:(?<!\S)-)?[a-z]*\d[a-z\d]*(?:[.,:/]\d+)*(?:['\"](?!\w))?|(?<![\w'.])[ivx]{2,5}(?![\w'.])|[〇二三四五六七八九十百千万]+"
 )
-_UNIT = re.compile(r"(?<![\w.])(\d[\d.,]*) ?([^\W\d]{1,3})(?![a-z])")
+_UNIT = re.compile(r"(?<![\w.])(\d[\d.,]*) ?([^\W\d]{1,3})(?![A-Za-z])")
 _INVISIBLE = "\u202a-\u202e\u2060-\u206f\U000e0000-\U000e007f"
-_SYMBOL = re.compile(rf"[$¢-¥₠-₿#%&*+<=>@\\^_|°±²³×÷‰←-⋿{_INVISIBLE}]|(?<!\S)--?[a-z][\w-]*")
+_SYMBOL = re.compile(rf"[$¢-¥₠-₿#%&*+<=>@\\^_|°±²³×÷‰←-⋿{_INVISIBLE}]|(?<!\S)--?[A-Za-z][\w-]*")
 _LETTER_AS_NAME = re.compile(r"(?<=[a-z] )[A-HJ-Z]\b(?! [A-Z])")
 _CASED_WORD = re.compile(r"(?<![\w-])-{0,2}[^\W\d_]+")
 _MOST_RECASED = 32
@@ -34,11 +34,11 @@ def _numbers(one: str, other: str) -> bool:
 
 
 def _units(one: str, other: str) -> bool:
-    return _exchanged(_UNIT.findall(one.lower()), _UNIT.findall(other.lower()))
+    return _exchanged(_UNIT.findall(one), _UNIT.findall(other))
 
 
 def _symbols(one: str, other: str) -> bool:
-    first, second = ({*_SYMBOL.findall(text.lower()), *_LETTER_AS_NAME.findall(text)} for text in (one, other))
+    first, second = ({*_SYMBOL.findall(text), *_LETTER_AS_NAME.findall(text)} for text in (one, other))
     return first != second
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from groundedcache.answers import claims
-from groundedcache.answers.gates.citations import references_hold, renumbering
+from groundedcache.answers.gates.citations import references_hold, renumbering, without_marks
 from groundedcache.answers.gates.personal import borrows
 from groundedcache.answers.gates.reading import Reader
 from groundedcache.answers.gates.runner import Gate, Trial
@@ -20,7 +20,7 @@ from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.text.lang.retyping import same_words
 
-NEAR_QUESTION = 0.75
+NEAR_QUESTION, SAME_SUBSTANCE = 0.75, 0.88
 RELATED_SENTENCE = 0.7
 """A sentence of the answer that is less like every chunk than this, such as an apology, came from none of them."""
 
@@ -88,9 +88,10 @@ class Witnessed(Gate):
 def _is_witness(other: Entry, chunk: Chunk, trial: Trial) -> bool:
     if chunk.digest not in other.query.digests or other.reuse is not Reuse.GATED:
         return False
-    return claims.agree(trial.query.question, trial.answer, other.answer, None) and not _draws_on(
-        other.answer, other.query, {chunk.digest}, trial.reader
-    )
+    one, two = (trial.reader.answer(without_marks(answer)).vector for answer in (trial.answer, other.answer))
+    if one @ two < SAME_SUBSTANCE or claims.plainly_contradicts(trial.answer, [other.answer]):
+        return False
+    return not _draws_on(other.answer, other.query, {chunk.digest}, trial.reader)
 
 
 def _draws_on(answer: str, query: Query, digests: Collection[str], reader: Reader) -> bool:

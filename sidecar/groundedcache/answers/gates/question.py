@@ -12,9 +12,10 @@ from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.resources.gates import Verifier
 from groundedcache.text.lang.retyping import bare
+from groundedcache.text.lang.terms import term_set
 
 LONGEST_COMPARED = 400
-SHORTLISTED = 0.4
+SHORTLISTED = 0.1
 """The lowest score at which the judge is asked."""
 _LEAST_WORDS, _LEAST_UNPUNCTUATED = 6, 30
 _SENTENCE_END = re.compile(r"[.!?।۔](?!\w)(?! [a-z\d])|[。！？\n]")
@@ -28,7 +29,9 @@ class SameQuestion(Gate):
 
     def check(self, trial: Trial) -> Check:
         entry, query = trial.entry, trial.query
-        if case_matters(bare(entry.query.question), bare(query.question), query):
+        # In a free rewording, another case is only another writer's style.
+        is_close = trial.retyped or len(term_set(entry.query.question) - term_set(query.question)) <= 1
+        if is_close and case_matters(bare(entry.query.question), bare(query.question), query):
             return self.ruled(False, "case tells two terms apart")
         if trial.retyped:
             return self.ruled(True, "only case, spacing or courtesy differs")

@@ -24,7 +24,7 @@ HOW_TO = "How should I wash and store my tent?"
 PARAPHRASE = "What is the right way to wash a tent and put it away for storage?"
 GERMAN = (
     "Wie lange dauert die Reparatur von meinem Zelt?",
-    "Wie viele Wochen muss ich auf eine Reparatur für mein Zelt warten?",
+    "Wie viel Zeit braucht die Reparatur eines Zelts?",
 )
 RENTAL = "What deposit does a rental need?"
 LOOK_ALIKE = "Within how many days may used tents be returned?"

@@ -47,7 +47,7 @@ TREES = {
     "objective": "binary",
     "learning_rate": 0.05,
     "num_leaves": 16,
-    "max_depth": 6,
+    "max_depth": scorer.DEPTH,
     "min_data_in_leaf": 100,
     "lambda_l2": 10,
     "feature_fraction": 0.25,

@@ -67,7 +67,8 @@ async def test_the_list_is_hottest_first_and_can_be_narrowed(serve):
     assert "There are more" in table.stderr
 
 
-async def test_users_text_stays_text_in_a_terminal(serve, model):
+async def test_users_text_stays_text_in_a_terminal(serve, model, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
     cache, hostile = await serve(**OPEN), "Hi\x1b]0;x\x07\x9b2J\u202e\rthere\nAnswer: forged"
     model.script(hostile)
     made = entry_of(await cache.ask(rag(hostile, [], user=hostile)))

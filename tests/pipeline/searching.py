@@ -21,7 +21,7 @@ STORY = [
     ("another question", "When is the canteen open?", OTHERS, ["miss", "miss"]),
     ("first", ASKED, [PERMITS, *OTHERS[:3]], ["miss", "miss"]),
     ("retyped", "how much does a parking permit cost", [PERMITS, *OTHERS[:3]], ["hit", "hit"]),
-    ("reworded, with a chunk swapped", REWORDED, [PERMITS, *OTHERS[:2], OTHERS[3]], ["miss", "hit"]),
+    ("reworded, with the chunks in another order", REWORDED, [PERMITS, *OTHERS[2::-1]], ["miss", "hit"]),
     ("after an edit", ASKED, [(PERMITS[0], PERMITS[1].replace("40", "55")), *OTHERS[:3]], ["hit", "miss"]),
 ]
 """Each step's question, what its search finds, and the outcomes of the turn that searches and the turn that answers."""

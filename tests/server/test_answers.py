@@ -34,7 +34,7 @@ async def test_a_failed_gate_is_named_with_its_score(serve):
     await cache.ask(BODY)
     reply = await cache.ask(rag(QUESTION, [RETURNS, "Maps are waterproof."]))
     assert reply.headers["x-groundedcache-reason"] == "evidence-overlap; score=0.1667; threshold=1"
-    assert (await cache.ask(rag("When do parcels leave the depot?", FACTS))).reason == "query-similarity"
+    assert (await cache.ask(rag("Who won the cup final?", FACTS))).reason == "query-similarity"
     edited = [fact.replace("45", "30") for fact in FACTS]
     assert (await cache.ask(rag(QUESTION, edited))).reason == "evidence-overlap"
 

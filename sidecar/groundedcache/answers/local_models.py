@@ -9,10 +9,11 @@ from functools import cache
 from typing import Any, TypeVar
 
 from groundedcache.answers import claims
-from groundedcache.answers.gates.citations import without_marks
+from groundedcache.answers.gates.citations import renumbering
 from groundedcache.answers.gates.question import LONGEST_COMPARED
 from groundedcache.answers.gates.reading import MEMORY_BYTES, Reader, Vector
 from groundedcache.answers.gates.scorer import fitted
+from groundedcache.answers.gates.signals import Pair
 from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.answers.gates.soundness import fault_of
 from groundedcache.background import Jobs, OverloadedError, Worker
@@ -23,6 +24,7 @@ from groundedcache.models.entailment import Entailment
 from groundedcache.models.folder import ModelError
 from groundedcache.telemetry import tracing
 from groundedcache.text.lang.detect import language
+from groundedcache.text.lang.retyping import bare
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -107,7 +109,9 @@ class LocalModels:
         """Reads a new answer before any request needs that, if there is nothing else to do."""
 
         def read() -> None:
-            self.reader.answer(without_marks(entry.answer))
+            Pair.read(entry.query, entry.answer, entry.query, self.reader)
+            renumbering(entry.answer, entry.query, Query(""))
+            language(bare(entry.query.question))
             fault_of(entry.answer, entry.query)
 
         async def study() -> None:

@@ -55,6 +55,11 @@ class Key:
     def question_key(self) -> str:
         return question_key(self.query.question)
 
+    @property
+    def wording(self) -> int:
+        """A hash that is equal for a retyped question with the same chunks."""
+        return hash((self.scope, self.question_key, self.query.digests))
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -82,6 +87,7 @@ class Answers:
         self.entries = entries
         self._policy, self._profile, self.models = policy, policy.profile, models
         self._public = policy.profile.if_public
+        self._wordings: LRUCache[int, str] = LRUCache(REMEMBERED_PASSES)
         self._passes: LRUCache[str, _Pass] = LRUCache(REMEMBERED_PASSES)
 
     def recall(self, key: Key) -> Finding | None:
@@ -126,6 +132,8 @@ class Answers:
         query, echo = replace(key.query, ignored=""), exported.echo if exported else echo_of(answer, key.query)
         entry = Entry(key.id, key.scope, query, same_as, answer, reply, reuse, began, origin, echo)
         self._passes.pop(key.id, None)
+        if same_as:
+            self._wordings[key.wording] = key.id
         self.entries.put(entry, embed)
         return entry
 
@@ -203,9 +211,7 @@ class Answers:
         store, digests, since, models = self.entries.store, key.query.digests, self._since, self.models
         overlap, limit = profile.shared_chunks, profile.candidates
         await self.entries.settle(partial(self._is_candidate, key))
-        same, obstacles = [], list[Reason]()
-        if glance.same_question is not False:
-            same = await traced("scroll", store.same_question(key.scope, key.question_key, digests, since, limit))
+        same, obstacles = await self._same_question(key, glance, limit), list[Reason]()
 
         async def trial(candidates: Sequence[Candidate]) -> list[Tried]:
             found = [(one, self._obstacle(one.entry, key)) for one in candidates if one.entry.id != key.id]
@@ -237,11 +243,22 @@ class Answers:
             return Finding(obstacles[0] if obstacles else Reason.NO_ENTRY)
         return await self._settle(max(tried, key=lambda one: one.rank), judge)
 
+    async def _same_question(self, key: Key, glance: Glance, limit: int) -> list[Entry]:
+        """An entry that is still in memory spares a retyped question the round trip to the store."""
+        recent = self.entries.recall(self._wordings.get(key.wording, ""))
+        if recent and recent.scope == key.scope and recent.id != key.id and recent.created >= self._since:
+            return [recent]
+        if glance.same_question is False:
+            return []
+        found = self.entries.store.same_question(key.scope, key.question_key, key.query.digests, self._since, limit)
+        return await traced("scroll", found)
+
     async def _has_candidates(self, key: Key, overlap: float, glance: Glance) -> bool:
         if not overlap or glance.shares_evidence is not None:
             return not overlap or bool(glance.shares_evidence)
-        store = self.entries.store
-        return await traced("exists", store.shares_evidence(key.scope, key.query.digests, self._since, overlap))
+        # A wrong yes costs only an embedding, which a miss needs for its entry anyway.
+        asked = self.entries.store.shares_evidence(key.scope, key.query.digests, self._since, overlap, surely=False)
+        return await traced("exists", asked)
 
     async def _settle(self, best: Tried, judge: AskJudge | None) -> Finding:
         """The judge is asked at most once for a request, about its best candidate."""

@@ -68,7 +68,8 @@ class Backend(Protocol):
     async def glance(self, point_id: str, wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
         """Fetches a point, and tells in the same round trip whether each of the others exists, or None if unsure."""
 
-    async def exists(self, where: Where) -> bool: ...
+    async def exists(self, where: Where, surely: bool = True) -> bool:
+        """Unless it is asked to be sure, it may say True from a filter in memory, and spare a round trip."""
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         """A server may cap the limit. Without `payloads`, a point has only its `time` and `weight`."""

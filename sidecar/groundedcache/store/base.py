@@ -125,13 +125,16 @@ class Store:
         points = await self.backend.first(self._where(keys, since), "newest", limit, True)
         return [entry for entry, _ in await self._read_in(points, scope, since) if entry.question_key == question_key]
 
-    async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
+    async def shares_evidence(
+        self, scope: str, digests: Collection[str], since: float, overlap: float = 0, surely: bool = True
+    ) -> bool:
         """Tells whether an entry has one of the chunks.
 
         Here and in the other searches, an `overlap` of 1 asks for the very set of chunks. With a lower one, a search
         may pass over the entries whose Jaccard index with the chunks is below it.
         """
-        return bool(digests) and await self.backend.exists(self._where(self._evidence(scope, digests, overlap), since))
+        where = self._where(self._evidence(scope, digests, overlap), since)
+        return bool(digests) and await self.backend.exists(where, surely)
 
     async def nearest(
         self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0

@@ -253,13 +253,13 @@ def test_confidence_is_the_one_knob_and_the_check_shows_the_score():
     assert reworded("Refunds in 2023?", "Refunds in 2024?", case[2], confidence=0).detail == "numbers differ"
 
 
-def test_the_judge_takes_only_what_the_scorer_shortlists():
+def test_the_judge_takes_what_the_scorer_doubts_and_nothing_that_a_rule_refuses():
     def judged(cached, asked, evidence):
         return reworded(cached, asked, evidence, verifier="Judge", confidence=1).appealable
 
     cached, evidence = "How soon are refunds paid?", "Refunds are paid within 14 days. Orders ship on weekdays."
     assert judged(cached, "When are refunds paid?", evidence)
-    assert not judged(cached, "Who ships the orders?", evidence)
+    assert not judged("How soon were refunds paid in 2023?", "When were refunds paid in 2024?", evidence)
     assert judged("Wann wird die Erstattung gezahlt?", "Wann bekomme ich die Erstattung?", "Sie dauert 14 Tage.")
     assert not judged("Wann wird die Erstattung gezahlt?", "When is the refund paid?", "Sie dauert 14 Tage.")
 

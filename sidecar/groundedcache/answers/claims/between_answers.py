@@ -23,7 +23,7 @@ _SHARED = 0.5
 _LEAD_SHARED = 1 / 3
 
 
-def agree(question: str, cached: str, fresh: str, models: Models) -> bool:
+def agree(question: str, cached: str, fresh: str, models: Models | None) -> bool:
     """No claim of one conflicts with the other, they have their substance in common, and `cached` meets the question.
 
     Either may say more than the other. The start of each is read, up to 20,000 characters or 200 claims.
@@ -31,7 +31,7 @@ def agree(question: str, cached: str, fresh: str, models: Models) -> bool:
     if cached.split() == fresh.split():
         return True
     old, new = parse(cached), parse(fresh)
-    judge = models if is_english(question, cached, fresh) else None
+    judge = models if models and is_english(question, cached, fresh) else None
     if old.abstains and new.abstains:
         return not _conflict(old.claims, new.claims, judge)
     if old.verdict is not None and new.verdict is not None:

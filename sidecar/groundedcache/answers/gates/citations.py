@@ -14,6 +14,7 @@ from typing import Any
 import orjson
 
 from groundedcache.domain.entry import Entry
+from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.text.lang.terms import folded, terms
 
@@ -37,6 +38,7 @@ _BY_ORDER = re.compile(
 _BY_NUMBER = re.compile(rf"(?:\[|\b{_SOURCE} #?)(\d{{1,4}})\b", re.IGNORECASE)
 _SURROUNDINGS = 24
 _MOST_NUMBERS = 50
+_LONGEST_REMEMBERED = 4000
 
 
 def without_marks(answer: str) -> str:
@@ -65,7 +67,7 @@ def renumbering(answer: str, old: Query, new: Query) -> dict[str, str] | None:
 
 def renumbered(entry: Entry, query: Query) -> Entry | None:
     """The entry as it is served to this query, or None if its reply does not hold the answer's marks whole."""
-    if not (numbers := renumbering(entry.answer, entry.query, query)):
+    if not _MARK.search(entry.answer) or not (numbers := renumbering(entry.answer, entry.query, query)):
         return entry
     rewritten = 0
 
@@ -100,7 +102,7 @@ def _rewrite(text: str, numbers: Mapping[str, str]) -> str:
 
 
 def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
-    if _BY_ORDER.search(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
+    if _cites_by_order(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
         return True
     raised = (unicodedata.normalize("NFKC", digits) for digits in _SUPERSCRIPT.findall(prose))
     if moved.intersection(_DIGITS.findall(" ".join([*_PARENTHESISED.findall(prose), *raised]))):
@@ -110,6 +112,13 @@ def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
         return bool(suspects)
     quoted = {pair for chunk in query.evidence for number in _NUMBER.finditer(chunk.text) for pair in _company(number)}
     return any(quoted.isdisjoint(_company(number)) for number in suspects)
+
+
+def _cites_by_order(prose: str) -> bool:
+    return _remembered(prose) if len(prose) <= _LONGEST_REMEMBERED else bool(_BY_ORDER.search(prose))
+
+
+_remembered = text_memo(512)(lambda prose: bool(_BY_ORDER.search(prose)))
 
 
 def _company(number: re.Match[str]) -> set[tuple[str, str, str]]:

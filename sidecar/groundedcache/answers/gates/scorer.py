@@ -8,16 +8,18 @@ import json
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundedcache.answers.gates.reading import Reading, Vector
 from groundedcache.answers.gates.signals import GROUPS, Pair, Signals, manner
 
-PROBES = {"none": 0.4, "own": 0.6, "courtesy": 0.7}
+DEPTH = 6
+PROBES = {"none": 0.4, "own": 0.6, "courtesy": 0.75}
 """The outputs from which a reply is no answer, a reply fits one asker's wording alone, and an aside is courtesy."""
 
 
@@ -51,12 +53,28 @@ class Scorer:
         return self.chance(signals(pair) | probed(self.probes, manner(pair.answer)))
 
     def chance(self, found: Signals) -> float:
-        values, total = [float(found[name]) for name in self.signals], 0.0
-        for node in self.trees:
-            while type(node) is list:
-                node = node[2] if values[node[0]] <= node[1] else node[3]
-            total += node
-        return 1 / (1 + math.exp(-total))
+        signal, threshold, children, node = self._nodes
+        goes_right = np.array([found[name] for name in self.signals], float)[signal] > threshold
+        following = np.where(goes_right, children[1], children[0])
+        for _ in range(DEPTH):
+            node = following[node]
+        return 1 / (1 + math.exp(-threshold[node].sum()))
+
+    @cached_property
+    def _nodes(self) -> tuple[NDArray[Any], ...]:
+        """All nodes as arrays, so that the trees are walked together. A leaf has its value for a threshold."""
+        rows: list[tuple[int, float, int, int]] = []
+
+        def add(tree: Any) -> int:
+            if isinstance(tree, list):
+                rows.append((tree[0], tree[1], add(tree[2]), add(tree[3])))
+            else:
+                rows.append((0, tree, len(rows), len(rows)))
+            return len(rows) - 1
+
+        roots = [add(tree) for tree in self.trees]
+        signal, threshold, *children = map(np.array, zip(*rows, strict=True))
+        return signal, threshold, np.array(children), np.array(roots)
 
     def finds(self, probe: str, text: Reading) -> bool:
         return bool(manner(text) @ self.probes[probe] >= PROBES[probe])

@@ -105,13 +105,15 @@ def _passage(text: str) -> Passage:
 
 
 def _stems(words: Iterable[str]) -> list[str]:
-    def stem(word: str) -> str:
-        if UNSPACED.match(word):
-            return word
-        is_whole = len(word) < _LEAST_STEM or not word.isalpha()
-        return f" {word} " if is_whole else f" {word[: max(_LEAST_STEM, len(word) - _LONGEST_ENDING)]}"
+    return list(map(_stem, words))
 
-    return list(map(stem, words))
+
+@text_memo(8192)
+def _stem(word: str) -> str:
+    if UNSPACED.match(word):
+        return word
+    is_whole = len(word) < _LEAST_STEM or not word.isalpha()
+    return f" {word} " if is_whole else f" {word[: max(_LEAST_STEM, len(word) - _LONGEST_ENDING)]}"
 
 
 def _joined(words: Sequence[str]) -> str:

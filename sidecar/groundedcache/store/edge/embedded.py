@@ -78,8 +78,8 @@ class Embedded:
     async def glance(self, point_id: str, wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
         return await self.fetch([point_id], False), [False if self._lacks(where.keys) else None for where in wheres]
 
-    async def exists(self, where: Where) -> bool:
-        return not self._lacks(where.keys) and cast(bool, await self._ask("exists", where))
+    async def exists(self, where: Where, surely: bool = True) -> bool:
+        return not self._lacks(where.keys) and (not surely or cast(bool, await self._ask("exists", where)))
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         if self._lacks(where.keys):

@@ -122,7 +122,7 @@ class Remote:
 
         return await self._reads.run(send) or (await self.fetch([point_id], False), [None] * len(wheres))
 
-    async def exists(self, where: Where) -> bool:
+    async def exists(self, where: Where, surely: bool = True) -> bool:
         return bool(await self._search("/scroll", {"filter": _filter(where), "with_payload": False}, 1))
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:

@@ -3,13 +3,15 @@
 from functools import cache
 from typing import Any
 
+from groundedcache.domain.memo import text_memo
+
 _SURE = 0.7
 _CHARACTERS = 1000
 
 
 def language(text: str) -> str | None:
     """An ISO 639 code, or None when the detector is unsure, as it often is of a few words."""
-    code, chance = _likeliest(text)
+    code, chance = _likeliest(text[:_CHARACTERS])
     return code if chance >= _SURE else None
 
 
@@ -19,8 +21,9 @@ def may_be_english(text: str) -> bool:
     return 2 * sum(map(str.isascii, letters)) >= len(letters) and language(text) in ("en", None)
 
 
+@text_memo(512)
 def _likeliest(text: str) -> tuple[str, float]:
-    sample = " ".join(text[:_CHARACTERS].encode(errors="replace").decode().lower().split())
+    sample = " ".join(text.encode(errors="replace").decode().lower().split())
     found = _detector().detect(sample)
     return (found[0]["lang"], found[0]["score"]) if found else ("", 0.0)
 

@@ -2,7 +2,7 @@
 
     python -m benchmarks.real_answers URL WORKLOAD.jsonl.gz [--threads 6] [--audit]
 
-A thread is the rows with one `accept`. Each hit is sent to the model as well, so the model sees just what it would with
+A thread is the rows with one `topic` or `accept`. Each hit is sent to the model as well, so the model sees just what it would with
 no cache, and a miss is timed once for both. `--audit` instead asks at temperature 0.7, audits every hit, and prints
 what the audit reports.
 """
@@ -20,7 +20,11 @@ import aiohttp
 
 from tests.harness import CHAT, Sidecar, eventually, policy, rag
 
-INSTRUCTION = "\nAnswer the user's question from the sources above, in one paragraph."
+INSTRUCTION = "\nAnswer the user's question from the sources above, in two or three sentences."
+
+
+def thread_of(row):
+    return row.get("topic") or row["accept"][0]
 
 
 async def timed(session, url, body):
@@ -33,14 +37,14 @@ async def timed(session, url, body):
 async def main(args, folder):
     with gzip.open(args.workload, "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
-    threads = list(dict.fromkeys(row["accept"][0] for row in rows))[: args.threads]
+    threads = list(dict.fromkeys(thread_of(row) for row in rows))[: args.threads]
     cache = await Sidecar(folder).start(policy(args.url, audit={"sampleRate": int(args.audit)}))
     direct, cached, made, hits = [], [], {}, 0
     try:
-        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=600), raise_for_status=True) as session:
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=1200), raise_for_status=True) as session:
             model = (await cache.request("GET", "/v1/models")).json["data"][0]["id"]
             fields = {"model": model, "temperature": 0.7 if args.audit else 0, "max_tokens": 300}
-            for row in (row for row in rows if row["accept"][0] in threads):
+            for row in (row for row in rows if thread_of(row) in threads):
                 body = rag(row["question"], row["evidence"], **fields)
                 body["messages"][0]["content"] += INSTRUCTION
                 seconds, headers, choice = await timed(session, cache.url, body)

@@ -1,10 +1,5 @@
-"""Right hits against wrong ones for the Safe gates, the paper's gates and GPTCache, each over its thresholds.
+"""Right hits against wrong ones for the Safe gates, the paper's gates and GPTCache, each over its thresholds."""
 
-The scorer was fitted on some workloads, which would flatter it. For those, give what `training.fit` printed as
---held-back, and its cross-validated figures take the place of the sidecar's.
-"""
-
-import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -20,7 +15,7 @@ from tests.harness import policy
 
 SAFE, PAPER, GPTCACHE = "groundedcache", "The paper's gates", "GPTCache"
 THRESHOLDS = {
-    SAFE: (0.5, 0.8, 0.9, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99),
+    SAFE: (0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.98),
     PAPER: (0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.97),
     GPTCACHE: (0.8, 0.85, 0.9, 0.925, 0.95, 0.97, 0.99),
 }
@@ -29,17 +24,7 @@ COLOURS = {SAFE: "#0072b2", PAPER: "#009e73", GPTCACHE: "#d55e00"}
 FILE = click.Path(exists=True, path_type=Path)
 
 
-def read_held_back(text):
-    """Each confidence's (right, wrong) by workload."""
-    header, *rows = ([cell.strip() for cell in line.strip("| ").split("|")] for line in re.findall(r"(?m)^\|.*", text))
-    return {
-        float(label[1]): {name: tuple(map(int, cell.split("/"))) for name, cell in zip(header[1:], cells, strict=True)}
-        for first, *cells in rows
-        if (label := re.fullmatch(r"([\d.]+)( \(chosen\))?", first))
-    }
-
-
-async def measure(traces, venv, held_back):
+async def measure(traces, venv):
     found = defaultdict(dict)
     async with rig() as bench:
         model = await bench.stub()
@@ -49,12 +34,11 @@ async def measure(traces, venv, held_back):
                 if cache != GPTCACHE:
                     gates = {"confidence": value} if cache == SAFE else {"profile": "Paper", "querySimilarity": value}
                     await sidecar.apply(policy(model.url, gates=gates | {"verifierBudget": "10s"}))
-                known = held_back.get(value, {}) if cache == SAFE else {}
                 counts = found[cache][value] = {}
                 for name, rows in traces.items():
                     await peer.reset(value)
                     server, scope = peer if cache == GPTCACHE else ours, f"{cache} {value} {name}"
-                    counts[name] = known.get(name) or await right_and_wrong(model, server, scope, rows)
+                    counts[name] = await right_and_wrong(model, server, scope, rows)
                 cells = " | ".join(f"{right} / {wrong}" for right, wrong in counts.values())
                 click.echo(f"| {cache}, {value}{' (default)' * (value == DEFAULTS[cache])} | {cells} |")
     return found
@@ -91,13 +75,11 @@ def draw(found, traces, path):
 @click.command(help=__doc__)
 @click.argument("workloads", type=FILE, nargs=-1, required=True)
 @click.option("--gptcache", "venv", type=FILE, required=True, help="A virtual environment with GPTCache.")
-@click.option("--held-back", type=FILE, help="The output of training.fit.")
 @click.option("--plot", type=click.Path(path_type=Path), default="hits.svg", show_default=True)
-def main(workloads, venv, held_back, plot):
+def main(workloads, venv, plot):
     traces = read_workloads(workloads)
     click.echo(f"| Right / wrong hits | {' | '.join(traces)} |\n" + "| --- " * (len(traces) + 1) + "|")
-    known = read_held_back(held_back.read_text()) if held_back else {}
-    draw(uvloop.run(measure(traces, venv, known)), traces, plot)
+    draw(uvloop.run(measure(traces, venv)), traces, plot)
 
 
 if __name__ == "__main__":

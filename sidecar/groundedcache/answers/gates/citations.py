@@ -102,7 +102,8 @@ def _rewrite(text: str, numbers: Mapping[str, str]) -> str:
 
 
 def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
-    if _cites_by_order(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
+    by_order = _remembered if len(prose) <= _LONGEST_REMEMBERED else _cites_by_order
+    if by_order(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
         return True
     raised = (unicodedata.normalize("NFKC", digits) for digits in _SUPERSCRIPT.findall(prose))
     if moved.intersection(_DIGITS.findall(" ".join([*_PARENTHESISED.findall(prose), *raised]))):
@@ -115,10 +116,10 @@ def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
 
 
 def _cites_by_order(prose: str) -> bool:
-    return _remembered(prose) if len(prose) <= _LONGEST_REMEMBERED else bool(_BY_ORDER.search(prose))
+    return bool(_BY_ORDER.search(prose))
 
 
-_remembered = text_memo(512)(lambda prose: bool(_BY_ORDER.search(prose)))
+_remembered = text_memo(512)(_cites_by_order)
 
 
 def _company(number: re.Match[str]) -> set[tuple[str, str, str]]:

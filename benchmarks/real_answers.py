@@ -2,9 +2,9 @@
 
     python -m benchmarks.real_answers URL WORKLOAD.jsonl.gz [--threads 6] [--audit]
 
-A thread is the rows with one `topic` or `accept`. Each hit is sent to the model as well, so the model sees just what it would with
-no cache, and a miss is timed once for both. `--audit` instead asks at temperature 0.7, audits every hit, and prints
-what the audit reports.
+A thread is the rows with one `topic` or `accept`. Each hit is sent to the model as well, so the model sees just what it
+would with no cache, and a miss is timed once for both. `--audit` instead asks at temperature 0.7, audits every hit, and
+prints what the audit reports.
 """
 
 import argparse

@@ -21,8 +21,9 @@ from groundedcache.domain.verdict import Check, Reason
 from groundedcache.text.lang.retyping import same_words
 
 NEAR_QUESTION, SAME_SUBSTANCE = 0.75, 0.88
-RELATED_SENTENCE = 0.7
-"""A sentence of the answer that is less like every chunk than this, such as an apology, came from none of them."""
+RELATED, RESTATED, DOUBT = 0.58, 0.75, 0.06
+"""Cosines of a sentence of the answer with one of a chunk. Below the first it came from elsewhere, as an apology does.
+Unless a chunk that stays reaches the second, one that is gone is blamed if it comes within the third of that."""
 
 
 class Reusable(Gate):
@@ -107,4 +108,5 @@ def _draws_on(answer: str, query: Query, digests: Collection[str], reader: Reade
     def likeness(chunks: Sequence[Chunk]) -> np.ndarray:
         return np.asarray(np.max([(said @ reader.sentences(chunk.whole).T).max(axis=1) for chunk in chunks], axis=0))
 
-    return bool((likeness(some) > np.maximum(likeness(rest.evidence), RELATED_SENTENCE)).any())
+    kept = likeness(rest.evidence)
+    return bool((likeness(some) > np.maximum(kept - DOUBT * (kept < RESTATED), RELATED)).any())

@@ -29,6 +29,7 @@ def from_a_later_operator(change, **index):
     return {INDEX: json.dumps(index).encode(), "part-00": part}
 
 
+@pytest.mark.slow
 def test_wherever_the_writer_stops_the_folder_holds_a_whole_bundle():
     folder = pack(in_force := bundle(2_500_000)).files
     for seed in (1, 2):

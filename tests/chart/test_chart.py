@@ -76,6 +76,7 @@ def test_the_operator_can_read_its_settings(values):
 
 
 @pytest.mark.parametrize("dry_run", [True, False])
+@pytest.mark.slow
 def test_the_right_to_create_pods_goes_with_the_dry_run(dry_run):
     values = {"operator": {"dryRunPods": dry_run}, "namespaced": True}
     (role,), (deployment,) = objects(values, "Role"), objects(values, "Deployment")
@@ -109,6 +110,7 @@ def test_qdrant_is_not_rendered_without_a_key():
 
 
 @pytest.mark.parametrize("stored", ["k3y", "k3y\n", " k3y \r\n", "a $b `c` \\d *\n", "\n", ""])
+@pytest.mark.slow
 def test_qdrant_demands_the_key_that_the_sidecars_send_and_never_starts_without_one(tmp_path, stored):
     entrypoint = tmp_path / "entrypoint.sh"
     entrypoint.write_text('#!/bin/sh\nprintf "<%s>" "$QDRANT__SERVICE__API_KEY"')

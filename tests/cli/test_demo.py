@@ -55,6 +55,7 @@ async def test_with_an_upstream(model):
     assert len(model.requests) == 9
 
 
+@pytest.mark.slow
 def test_an_upstream_that_is_away():
     done = demo("--upstream", f"http://127.0.0.1:{free_port()}")
     assert (done.returncode, done.stderr[:29]) == (1, "Error: cannot list the models")

@@ -198,6 +198,7 @@ def test_the_lines_of_a_wrapped_passage_are_neither_fields_nor_chunks(learn, mak
     assert learn(requests(wrapped)).stdout == learn(requests(make)).stdout
 
 
+@pytest.mark.slow
 def test_markup_inside_many_passages_does_not_hide_what_parts_them(learn):
     marked = (f"Reception{a}{b}{':=#*+@'[n % 6]} {POOL[n % 8]}" for n, (a, b) in enumerate(product("abcdef", repeat=2)))
     facts = [*marked, *POOL]

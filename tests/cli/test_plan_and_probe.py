@@ -25,6 +25,7 @@ def document(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_plan_compares_chooses_and_plots(document, tmp_path):
     result = run("plan", document, *SONNET, "--requests-per-hour", 100, "--plot", tmp_path / "plan.svg")
     assert all(word in result.stdout for word in ("Vanilla", "CacheOnly", "QueryAware", "(estimated)", "87.0%"))

@@ -2,6 +2,7 @@ import json
 import re
 import sys
 
+import pytest
 import yaml
 
 from groundedcache.cli.show.command import _write
@@ -15,6 +16,7 @@ QUESTION = "Who checks the part marked p0x31x6?"
 EDIT = {"hours.html": "<h1>Hours</h1><p>We open at ten.</p>", "plant/manual.md": manual().replace("p0x31x6", "z9")}
 
 
+@pytest.mark.slow
 async def test_what_is_shown_is_what_the_model_is_sent(serve, model, tmp_path):
     folder = write(tmp_path / "docs", FILES)
     cache = await serve(*packed(folder).values(), prefix("shown", ["docs"]))

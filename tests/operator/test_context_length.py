@@ -77,6 +77,7 @@ async def test_an_unknown_model_is_named_in_status_until_the_spec_gives_its_figu
     assert operator.condition(*PREFIX, type="PricesAssumed")["status"] == "False"
 
 
+@pytest.mark.slow
 async def test_show_reads_what_the_operator_delivered(cluster, operator, tmp_path):
     for found in (workload(replicas=0), policy(), prefix(), handbook()):
         cluster.save(found)

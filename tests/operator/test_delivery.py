@@ -39,6 +39,7 @@ async def _delivered_in_small_parts(monkeypatch, cluster, operator):
 
 @pytest.mark.parametrize("restart", [False, True])
 @pytest.mark.parametrize("writes", range(7))
+@pytest.mark.slow
 async def test_a_writer_that_stops_anywhere_leaves_a_whole_bundle_and_the_next_ends(cluster, operator, writes, restart):
     def admit(call):
         if sum(call.is_write for call in cluster.calls) > writes:
@@ -85,6 +86,7 @@ async def test_text_that_is_too_large_stays_out_and_edits_to_the_policy_still_ar
     assert noise(1) in mounted(cluster).corpus["handbook/a.md"]
 
 
+@pytest.mark.slow
 async def test_a_prefixs_history_outlives_the_operator_and_a_spec_that_it_cannot_read(cluster, operator):
     cluster.save(prefix("terms"))
     for text in ("Refunds take five days.", "Refunds take nine days."):

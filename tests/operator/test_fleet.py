@@ -180,6 +180,7 @@ async def test_a_refused_qdrant_stops_nothing_else(cluster, operator, resource):
 
 
 @pytest.mark.parametrize("theirs", [stored("Service", "chat-store"), workload("chat-store")])
+@pytest.mark.slow
 async def test_no_prompt_goes_to_a_users_object_of_its_name(cluster, operator, theirs):
     theirs = cluster.save(theirs | {"status": {"readyReplicas": 1}})
     cluster.save(workload(replicas=3))
@@ -192,6 +193,7 @@ async def test_no_prompt_goes_to_a_users_object_of_its_name(cluster, operator, t
     assert cluster.get(theirs["kind"], "chat-store") == theirs
 
 
+@pytest.mark.slow
 async def test_an_earlier_releases_workload_changes_store_only_with_its_revision(cluster, operator):
     cluster.save(json.loads(RELEASED.read_text()))
     scale(cluster, "vllm", 3)
@@ -203,6 +205,7 @@ async def test_an_earlier_releases_workload_changes_store_only_with_its_revision
     assert qdrant(cluster)
 
 
+@pytest.mark.slow
 async def test_a_standalone_cache_has_two_pods_and_then_whatever_count_an_autoscaler_gives_it(cluster, operator):
     async def count_after(**sidecar):
         cluster.save(policy(upstream=URL, sidecar=sidecar))

@@ -10,6 +10,7 @@ FILES = {f"plant/{n}.md": manual(seed=n) for n in range(10)}
 
 
 @pytest.mark.parametrize("source", [{"configMaps": ["docs"]}, {"selector": {"matchLabels": {"team": "help"}}}])
+@pytest.mark.slow
 async def test_a_pack_comes_into_force_only_when_all_of_it_is_applied(cluster, operator, tmp_path, source):
     def pack(files):
         return packed(write(tmp_path, files), "--namespace=team", "--label=team=help").values()

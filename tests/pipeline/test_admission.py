@@ -85,6 +85,7 @@ async def test_every_request_is_counted_however_it_ends(rig):
 
 
 @pytest.mark.parametrize("step", ["plan.scoped", "plan.carry", "forward.rewrite", "cache.origin_of_entry"])
+@pytest.mark.slow
 async def test_a_fault_before_the_model_is_called_fails_open(rig, monkeypatch, step):
     await rig.miss("At four.", seed=1)
     rig.active.recent_keys.clear()

@@ -34,6 +34,7 @@ def asking(question=ASKED, **fields):
 
 
 @pytest.mark.parametrize("name", RECORDED)
+@pytest.mark.slow
 async def test_a_frameworks_requests_hit_and_miss_as_they_should(serve, name):
     async def run(step, question, found):
         for call in RECORDED[name]:

@@ -105,6 +105,7 @@ async def test_any_conversation_only_grows_whatever_is_edited_between_its_turns(
     assert compared == 12 * 5
 
 
+@pytest.mark.slow
 async def test_after_an_edit_earlier_turns_keep_their_evidence_and_the_next_gets_the_new(serve, model):
     chat = Chat(await serve(*sources(30), corpus=CORPUS), model, path=CHAT)
     await chat.say("May I return boots?", stream=True)
@@ -119,6 +120,7 @@ async def test_after_an_edit_earlier_turns_keep_their_evidence_and_the_next_gets
     [GREETING, EXAMPLE, [*EXAMPLE, *EXAMPLE], [*GREETING, *EXAMPLE]],
     ids=["greeting", "example", "examples", "both"],
 )
+@pytest.mark.slow
 async def test_a_new_chat_gets_the_new_prefix_however_it_opens_and_an_old_one_keeps_the_old(serve, model, opening):
     cache = await serve(*sources(30))
     await Chat(cache, model, [], WITH_PREFIX).say(EXAMPLE[0]["content"], "Someone really asked this once.")

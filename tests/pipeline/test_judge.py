@@ -64,6 +64,7 @@ async def test_a_model_judges_only_once_it_has_passed_and_the_exam_holds_nothing
 
 
 @pytest.mark.parametrize("accepts", [lambda case: case.fits or case.kind == "steering", lambda case: False])
+@pytest.mark.slow
 async def test_a_model_that_fails_leaves_the_scorer_in_charge(serve, model, accepts):
     cache = await serve(gates=GATES)
     assert not (await sit_exam(cache, model, ANSWER, lambda: second(cache, "m", seed=1), accepts)).passed
@@ -247,6 +248,7 @@ async def test_an_exam_that_breaks_off_goes_on_where_it_was(rig, bench):
 
 
 @pytest.mark.parametrize("seen_in", ["a caller's reply", "the verdict"])
+@pytest.mark.slow
 async def test_another_model_under_the_same_name_sits_the_exam_again(rig, bench, seen_in):
     await bench.sit()
     if seen_in == "the verdict":

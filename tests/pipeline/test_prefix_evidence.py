@@ -45,6 +45,7 @@ async def test_a_question_that_matches_no_passage_hits_only_when_retyped(serve):
     assert [(await ask(cache, question)).outcome for question in questions] == ["miss", "hit", "miss"]
 
 
+@pytest.mark.slow
 async def test_an_edit_to_text_that_an_answer_was_not_given_leaves_it_cached(serve, model):
     def source(text):
         return config_map("docs", {"a.md": text}), prefix("docs", ["docs"], compression={"routes": 4})

@@ -48,6 +48,7 @@ def templates(**template):
         ),
     ],
 )
+@pytest.mark.slow
 async def test_the_key_holds_all_text_that_the_scope_leaves_out(rig, spec, fields, ignored):
     rig.apply(**spec)
     await rig.miss("At four.", **fields)

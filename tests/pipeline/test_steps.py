@@ -16,6 +16,7 @@ async def hang_up(task):
 
 
 @plain_and_streamed
+@pytest.mark.slow
 async def test_twins_share_one_call_and_a_repeat_hits(rig, stream):
     leader, call = await rig.lead(stream=stream)
     twins = [await rig.follow(stream=True), await rig.follow()]
@@ -34,6 +35,7 @@ async def test_twins_share_one_call_and_a_repeat_hits(rig, stream):
         (lambda call: call.outcome.set_exception(UpstreamError(504, "silent")), 504),
     ],
 )
+@pytest.mark.slow
 async def test_a_twin_makes_its_own_call_if_the_reply_is_not_kept(rig, fail, status):
     leader, call = await rig.lead()
     twin = await rig.follow()
@@ -104,6 +106,7 @@ async def test_a_retry_after_broken_json_reaches_the_model(rig, stream):
     assert (await rig.ask(**fields))[0] == "hit"
 
 
+@pytest.mark.slow
 async def test_large_entries_do_not_pile_up_before_a_slow_store(rig, monkeypatch):
     written, slow = [], asyncio.Event()
 

@@ -84,6 +84,7 @@ async def test_a_streaming_twin_gets_tokens_as_they_come_under_its_own_id(rig):
 
 
 @pytest.mark.parametrize("fields", [{}, {"stream": True, "stream_options": {"include_usage": True}}])
+@pytest.mark.slow
 async def test_a_streaming_twin_does_not_wait_long_for_a_reply_that_it_cannot_read(rig, passes, fields):
     leader, call = await rig.lead(**fields)
     twin = await rig.follow(stream=True)
@@ -108,6 +109,7 @@ async def test_a_twin_does_not_join_a_stream_that_has_fallen_silent(rig, passes)
 
 
 @pytest.mark.parametrize("failure", [UpstreamError(502, "gone"), b'data: {"error": {"message": "full"}}\n\n'])
+@pytest.mark.slow
 async def test_a_twin_with_no_byte_of_a_failed_stream_makes_its_own_call(rig, failure):
     leader, call = await rig.lead(stream=True)
     twin = await rig.follow(stream=True)

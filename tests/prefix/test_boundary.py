@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from groundedcache.prefix.history import PrefixHistory
 from tests.prefix.samples import compiled, kept_sentences, manual
 
@@ -37,6 +39,7 @@ def test_a_sentence_that_keeps_changing_leaves_the_cached_part_and_settles_again
     assert part(history) == 1
 
 
+@pytest.mark.slow
 def test_random_edits_send_nothing_removed_keep_the_order_and_hold_the_ratio():
     chance, text = random.Random(1), manual()
     history = compiled(text)

@@ -115,6 +115,7 @@ PIECES = ["# ", "## a", "\n", "\n\n", "- ", "  ", "| b | c |\n", "|-|-|\n", "---
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=40))
+@pytest.mark.slow
 def test_an_uncompressed_prefix_loses_and_adds_nothing(pieces):
     text = "".join(pieces) + "end"
     body = compiled(text, compression={"strategy": "CacheOnly"}).current.text.split("\n", 1)[1]

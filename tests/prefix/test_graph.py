@@ -46,6 +46,7 @@ def test_the_skeleton_keeps_to_its_budget_with_the_best_connected_first(tokens):
 
 
 @pytest.mark.parametrize(("model", "tokens"), [("claude-sonnet-5", 2000), ("claude-sonnet-4-6", 4375)])
+@pytest.mark.slow
 def test_with_no_budget_the_skeleton_stays_out_of_a_size_that_misses(model, tokens):
     nodes = [{"id": f"n{n}", "label": f"concept number {n}"} for n in range(6000)]
     history = compiled_graph({"graph.json": json.dumps({"nodes": nodes})}, None, provider="Anthropic", model=model)

@@ -26,6 +26,7 @@ def test_a_newer_format_is_refused():
         PrefixHistory.model_validate(SAMPLE["history"] | {"format": 2})
 
 
+@pytest.mark.slow
 def test_old_versions_share_the_source():
     history = first = compiled(manual(400))
     for edit in range(5):

@@ -81,6 +81,7 @@ def test_a_turn_that_matches_no_word_spends_the_budget():
     assert 0.7 < len(version.restore("zzzzqqq")) / version.stored.restore_characters <= 1.03
 
 
+@pytest.mark.slow
 def test_a_stored_version_gives_the_bytes_that_it_always_gave():
     """On every CPU. A failure here means that replicas would disagree, so never regenerate the sample."""
     for case in SAMPLE["versions"]:

@@ -66,6 +66,7 @@ def version():
         ("忌引きは何日ですか", "忌引きは最長で五日間です。"),
     ],
 )
+@pytest.mark.slow
 def test_dropped_text_comes_back_readable(version, question, expected):
     assert expected not in version.text
     assert expected in version.restore(question)

@@ -105,6 +105,7 @@ def test_routes_that_would_be_alike_are_one():
 
 
 @pytest.mark.parametrize("text", ["# Only\n\n## Headings\n" * 300, "a " * 9000, "1\n\n" * 3000])
+@pytest.mark.slow
 def test_a_source_with_no_topics_is_still_served(text):
     version = compiled(text, compression={"routes": 8}, restore={"match": "Words"}).current
     assert version.route(["Which headings?"]).text.startswith(NOTICE)

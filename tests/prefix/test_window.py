@@ -39,6 +39,7 @@ def built(text, served=None, previous=None, **fields):
         {"restore": {"budget": 0.5}},
     ],
 )
+@pytest.mark.slow
 def test_the_prefix_and_a_turns_text_leave_a_quarter_of_the_context(context, fields):
     fields = fields | {"restore": fields.get("restore", {}) | {"match": "Words"}}  # LONG is slow to embed.
     history, fault = built(LONG, {"m": context}, **fields)

@@ -99,6 +99,7 @@ async def test_each_client_can_read_our_own_refusal(serve, call, error):
         await call((await serve()).url, {**prompts.messages(QUESTION), "messages": []}, stream=False)
 
 
+@pytest.mark.slow
 async def test_every_shape_hits_when_retyped_and_misses_when_its_evidence_is_edited(serve, model):
     sidecar = await serve(evidence=OWN_MARKERS)
     model.script(ANSWER)

@@ -4,6 +4,7 @@ import copy
 import json
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -74,6 +75,7 @@ def key(dialect, body):
 
 @seeded
 @given(st.sampled_from(IN_TEXT), tricky, st.lists(tricky, min_size=1, max_size=4), st.sampled_from([2, 256]))
+@pytest.mark.slow
 def test_a_known_template_is_joined_again(shape, question, facts, limit):
     dialect, make = shape
     body = make(question, facts)
@@ -104,6 +106,7 @@ values = st.sampled_from(["", "1", 1, "a", "x\na: y", "x\n  y", None, {}, {"a": 
 @given(
     st.lists(st.lists(st.dictionaries(names, values, max_size=3) | st.just("a"), min_size=1, max_size=2), max_size=12)
 )
+@pytest.mark.slow
 def test_different_documents_have_different_keys(lists):
     keys = {key(OPENAI, chat("", QUESTION, documents=documents)) for documents in lists}
     assert len(keys) == len({json.dumps(documents, sort_keys=True) for documents in lists})
@@ -114,6 +117,7 @@ chunks = st.builds(Chunk, tricky, st.sampled_from(["", "7", "a"]), tricky, trick
 
 @seeded
 @given(st.sampled_from([OPENAI, ANTHROPIC]), tricky, tricky, st.lists(chunks, min_size=1, max_size=3))
+@pytest.mark.slow
 def test_a_built_request_gives_its_query_back(dialect, instructions, question, evidence):
     query = Query(question, tuple(evidence))
     assert dialect.split(dialect.build("m", instructions, [], query, {}), MARKERS, 256).query == query
@@ -134,6 +138,7 @@ def places(node, path=()):
         yield from places(child, (*path, step))
 
 
+@pytest.mark.slow
 def test_any_value_in_any_place_changes_the_key_or_is_bypassed_and_never_raises():
     oddities = [
         None,

@@ -160,6 +160,7 @@ def with_a_note(value, note):
 @pytest.mark.parametrize(
     "note", ["\n\n<memory>\nName is Ines Varga.\n</memory>", "\nAccount: Ines Varga\n", " Ines Varga"]
 )
+@pytest.mark.slow
 def test_what_only_one_asker_has_is_never_lost(note):
     makes = [*(make for _, make in BUILT_IN.values()), notes, librechat_files, partial(onyx_results, indent=2)]
     bodies = [make(QUESTION, FACTS) for make in makes] + [make(QUESTION, FACTS) for _, _, make in SHAPES.values()]

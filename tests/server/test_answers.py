@@ -202,6 +202,7 @@ async def with_support_judge(serve, model, **gates):
 
 
 @pytest.mark.parametrize(("token", "reason"), [("Yes", "gates-passed"), ("No", "evidence-support")])
+@pytest.mark.slow
 async def test_the_upstream_can_judge_support(serve, model, token, reason):
     cache = await with_support_judge(serve, model)
     model.script(token, finish="length", once=True)
@@ -210,6 +211,7 @@ async def test_the_upstream_can_judge_support(serve, model, token, reason):
     assert model.requests[0].headers["authorization"] == "Bearer k1"
 
 
+@pytest.mark.slow
 async def test_a_judge_that_fails_or_is_slow_is_a_miss(serve, model):
     cache = await with_support_judge(serve, model, verifierBudget="2s")
     model.script("broken", status=500, once=True)

@@ -41,6 +41,7 @@ def test_the_proto_has_every_reason_and_outcome():
     assert [f"OUTCOME_{outcome.name}" for outcome in Outcome] == pb.Outcome.keys()[1:]
 
 
+@pytest.mark.slow
 async def test_answer_misses_then_hits(cache, model):
     asked = query(instructions="Be brief.", parameters={"max_tokens": 64})
     miss = await cache.rpc("Answer", pb.AnswerRequest(query=asked), "k1")

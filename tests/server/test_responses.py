@@ -79,6 +79,7 @@ async def respond(cache, body, *, stream=False, **headers):
 
 @pytest.mark.parametrize("filled_by_stream", [False, True])
 @pytest.mark.parametrize("write", [in_instructions, in_a_developers_message])
+@pytest.mark.slow
 async def test_a_reworded_question_hits_in_either_form_and_other_evidence_does_not(
     serve, model, write, filled_by_stream
 ):
@@ -238,6 +239,7 @@ async def test_the_audit_asks_again_in_the_same_protocol_and_stores_nothing_on_t
     assert model.asked[1] == in_instructions([{"role": "user", "content": REWORDED}], store=False)
 
 
+@pytest.mark.slow
 async def test_the_judge_asks_in_the_same_protocol(serve, model):
     cache, facts = (
         await serve(gates={"verifier": "Judge", "verifierBudget": "30s", "confidence": 1}),

@@ -1,3 +1,5 @@
+import pytest
+
 from groundedcache.text.tokens import estimate_tokens
 from tests.doubles.model_server import ModelServer
 from tests.harness import config_map, eventually, policy, prefix, secret
@@ -27,6 +29,7 @@ async def test_the_first_request_fits_the_model_and_a_later_model_is_followed(sp
         await eventually(named)
 
 
+@pytest.mark.slow
 async def test_an_unknown_model_is_named_with_no_cluster_too(serve, model):
     cache = await serve(DOCS, prefix("docs", ["docs"], model="claude-next"), upstream={"provider": "Anthropic"})
     assert "claude-next" in (await cache.faults())["UnknownModel"]

@@ -1,6 +1,8 @@
 import asyncio
 import threading
 
+import pytest
+
 from groundedcache.answers.pod_policy import Pod
 from groundedcache.prefix.version import PrefixVersion
 from groundedcache.server.core import SidecarCore
@@ -10,6 +12,7 @@ from tests.harness import Sidecar, config_map, eventually, policy, prefix
 from tests.prefix.samples import manual
 
 
+@pytest.mark.slow
 async def test_an_edit_is_indexed_before_it_is_put_in_force(tmp_path, monkeypatch):
     files, core = Sidecar(tmp_path), SidecarCore(Pod("", ""), tmp_path)
     source, applied = ManifestFiles([files.manifests], None, tmp_path), asyncio.Queue()

@@ -55,6 +55,7 @@ def certificate():
     }
 
 
+@pytest.mark.slow
 def test_an_invalid_manifest_is_refused_at_the_start(tmp_path):
     sidecar = Sidecar(tmp_path)
     sidecar.write(policy("http://127.0.0.1:1", gates={"querySimilarity": 2}))
@@ -62,6 +63,7 @@ def test_an_invalid_manifest_is_refused_at_the_start(tmp_path):
     assert "absent.yaml" in refused(tmp_path, "-f", "absent.yaml")
 
 
+@pytest.mark.slow
 async def test_a_port_or_a_data_folder_in_use_is_refused(serve, tmp_path):
     cache = await serve()
     assert str(cache.data_dir) in refused(tmp_path, "-f", cache.manifests, "--data-dir", cache.data_dir)

@@ -94,6 +94,7 @@ async def test_while_the_server_is_down_entries_wait_expire_and_are_purged(embed
     }
 
 
+@pytest.mark.slow
 async def test_a_folder_that_another_process_uses_is_left_alone(embedded, shared, tmp_path):
     await (await shared(folder="pod")).upkeep(TTL, 1000, NOW)
     assert (tmp_path / "pod" / LAYOUT).exists()

@@ -93,6 +93,7 @@ async def test_an_expired_entry_leaves_the_files_though_the_replica_that_deleted
     assert fleet.on_disk() == {KEPT}
 
 
+@pytest.mark.slow
 async def test_lookups_go_on_during_a_rebuild_and_what_is_purged_meanwhile_gets_another(qdrant, fleet):
     store, secret = await fleet.stocked()
     await store.put(other := entry("other", created=fleet.now), None)
@@ -145,6 +146,7 @@ async def test_a_key_that_may_not_rebuild_is_reported_until_it_may(qdrant, fleet
     assert (fleet.on_disk(), fleet.faults) == ({KEPT}, {})
 
 
+@pytest.mark.slow
 async def test_an_optimizer_that_has_stopped_is_reported_with_its_remedy(qdrant, fleet):
     store, secret = await fleet.stocked()
     qdrant.files[NAME].dead.append("x" * 8 * MIB)

@@ -49,6 +49,7 @@ async def right_or_absent(store, numbers):
             pass
 
 
+@pytest.mark.slow
 async def test_entries_outlive_a_restart(opened):
     store = await opened()
     await store.put(entry(), vector("q"))
@@ -62,6 +63,7 @@ async def test_entries_outlive_a_restart(opened):
         await asyncio.sleep(0.02)
 
 
+@pytest.mark.slow
 async def test_a_folder_in_use_is_refused_and_its_holder_goes_on(opened, tmp_path, monkeypatch):
     monkeypatch.setattr(embedded, "_LOCK_SECONDS", 0.05)
     store = await opened()
@@ -70,6 +72,7 @@ async def test_a_folder_in_use_is_refused_and_its_holder_goes_on(opened, tmp_pat
     assert await works(store)
 
 
+@pytest.mark.slow
 async def test_a_later_releases_folder_is_left_alone(opened, tmp_path):
     later = tmp_path / "store-v2/groundedcache-test"
     later.mkdir(parents=True)
@@ -77,6 +80,7 @@ async def test_a_later_releases_folder_is_left_alone(opened, tmp_path):
     assert later.exists()
 
 
+@pytest.mark.slow
 async def test_bytes_are_bounded_without_a_sweep_and_embeddings_are_spared(opened):
     store = await opened(live=1 * MIB)
     await store.put_embeddings({"chunk": vector("chunk")}, 0)
@@ -86,6 +90,7 @@ async def test_bytes_are_bounded_without_a_sweep_and_embeddings_are_spared(opene
     assert len(await store.get_embeddings(["chunk"])) == 1
 
 
+@pytest.mark.slow
 async def test_the_folder_never_stays_past_its_limit(opened, tmp_path):
     store = await opened(disk=2 * MIB, live=16 * MIB)
     for start in range(0, 500, 100):
@@ -94,6 +99,7 @@ async def test_the_folder_never_stays_past_its_limit(opened, tmp_path):
     assert await works(store)
 
 
+@pytest.mark.slow
 async def test_compaction_removes_the_old_shard_and_keeps_what_is_live(opened, tmp_path):
     store = await opened(live=16 * MIB, dead_points=50)
     await store.put_pins({"talk": "v1"}, 1e12)
@@ -158,6 +164,7 @@ def remove(path, _):
 
 @pytest.mark.parametrize("running", [True, False], ids=["running", "closed"])
 @pytest.mark.parametrize("damage", [truncate, scribble, remove])
+@pytest.mark.slow
 async def test_damaged_files_cost_only_the_cache(opened, tmp_path, damage, running):
     store, rng = await opened(), random.Random(0)
     await fill(store, range(50))
@@ -172,6 +179,7 @@ async def test_damaged_files_cost_only_the_cache(opened, tmp_path, damage, runni
     await right_or_absent(store, range(50))
 
 
+@pytest.mark.slow
 async def test_a_file_in_the_folders_place_is_reported_and_it_heals(opened, tmp_path):
     (tmp_path / "data").touch()
     store = await opened(tmp_path / "data", usable=False)

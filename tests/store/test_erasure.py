@@ -69,6 +69,7 @@ def worker(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.slow
 def test_an_expired_entry_leaves_the_files(worker, restarts):
     assert worker.engine.delete(ENTRIES._replace(before=2), 128) == 1
     worker.idle(6)

@@ -99,6 +99,7 @@ async def test_the_first_releases_sample_hits_exactly_at_once_and_in_other_words
     assert await store.purges.purge("user", "anyone", time.time()) == 1
 
 
+@pytest.mark.slow
 async def test_it_goes_on_where_it_stopped_and_embeds_each_question_once(releases):
     store, entries = await upgraded(releases, 70, MULTILINGUAL)
     asked = []

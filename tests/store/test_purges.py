@@ -210,6 +210,7 @@ async def test_a_damaged_journal_loses_only_its_damaged_lines(qdrant, replica, t
 
 @pytest.mark.parametrize("backend", ["embedded", "shared"])
 @pytest.mark.parametrize("with_twin", [False, True])
+@pytest.mark.slow
 async def test_a_purge_beats_a_miss_in_flight(serve, model, qdrant, backend, with_twin):
     qdrant.api_key = None
     store = {"qdrant": {"url": qdrant.url, "timeout": "10s"}} if backend == "shared" else {}

@@ -80,6 +80,7 @@ async def share(one, other):
     return second.outcome == "hit"
 
 
+@pytest.mark.slow
 async def test_an_answer_of_one_replica_is_a_hit_on_the_other(configure):
     one, other = await configure(real=True)
     await eventually(lambda: share(one, other))
@@ -88,6 +89,7 @@ async def test_an_answer_of_one_replica_is_a_hit_on_the_other(configure):
 
 
 @pytest.mark.parametrize("by", ["entry_id", "source"])
+@pytest.mark.slow
 async def test_invalidate_reaches_the_other_replica_within_five_seconds(configure, by):
     one, other = await configure(real=True)
     target = {"entry_id": await store(one), "source": "returns.md"}[by]
@@ -106,6 +108,7 @@ async def test_a_new_epoch_drops_the_entries_on_both(configure):
     assert [await hits(each, query()) for each in (one, other)] == [False, False]
 
 
+@pytest.mark.slow
 async def test_surplus_and_expired_entries_are_really_deleted(configure, qdrant):
     one, other = await configure(maxEntries=2)
     questions = [f"What does rule {n} say?" for n in range(4)]
@@ -144,6 +147,7 @@ async def test_a_wrong_key_is_a_fault_until_the_secret_is_corrected(configure, q
     await eventually(lambda: share(one, other))
 
 
+@pytest.mark.slow
 async def test_a_full_disk_costs_no_hit_and_is_logged_once_with_its_cause(configure, qdrant):
     one, other = await configure()
     await store(one)
@@ -165,6 +169,7 @@ async def test_a_full_disk_costs_no_hit_and_is_logged_once_with_its_cause(config
 
 
 @pytest.mark.parametrize("fault", ["stopped", "hung", "empty"])
+@pytest.mark.slow
 async def test_no_request_is_lost_while_qdrant_fails_and_sharing_resumes(configure, qdrant, model, fault):
     handbook = config_map("handbook", {"shipping.md": "Parcels leave from Leeds."})
     one, other = await configure(handbook, corpus={"configMaps": ["handbook"]})

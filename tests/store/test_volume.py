@@ -5,6 +5,8 @@ import os
 import shutil
 from itertools import count
 
+import pytest
+
 from tests.harness import Sidecar, eventually, policy, rag
 
 _numbers = count()
@@ -44,6 +46,7 @@ async def test_files_cut_short_under_traffic_and_a_second_sidecar_cost_no_reques
     assert await reuses(sidecar, model)
 
 
+@pytest.mark.slow
 async def test_a_volume_that_is_full_from_the_start_or_later_costs_no_request(small_volume, model, tmp_path):
     def fill():
         with (small_volume / "filler").open("wb") as filler:

@@ -81,6 +81,7 @@ async def both(cache):
     return [reply.text if reply.status == 200 else reply.json["error"]["message"], over_grpc]
 
 
+@pytest.mark.slow
 async def test_a_policy_brings_its_proxy_and_authority_with_no_restart(serve, private):
     model, authority, proxy, asked = private
     upstream, login = {"provider": "Anthropic", "url": model.url}, secret({"proxy-credentials": "ann:hush@1\n"})

@@ -52,6 +52,7 @@ async def test_shadow_always_asks_the_model_and_counts_what_it_would_have_served
     assert await cache.metric("groundedcache_self_disagreement_rate", bound="value") == 0
 
 
+@pytest.mark.slow
 async def test_an_audit_that_agrees_keeps_the_entry(serve, model):
     cache = await serve(audit=ALWAYS)
     usage = (await cache.ask(BODY)).json["usage"]

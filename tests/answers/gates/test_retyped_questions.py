@@ -33,6 +33,7 @@ TEXT = st.lists(PIECES | st.text(max_size=4), max_size=10).map(" ".join)
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(TEXT, TEXT, TEXT)
+@pytest.mark.slow
 def test_any_text_gets_a_verdict_and_spacing_does_not_change_it(one, other, text):
     stored = entry(one, [text, "a", "b", "c", "d"], text or "x")
     refusal(stored, query(other, [other, "a", "b", "c", "d"]))

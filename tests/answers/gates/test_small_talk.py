@@ -24,6 +24,7 @@ def skipped(talk, turns, reader):
 
 
 @pytest.mark.parametrize("group", ["with examples", "with its examples held back", "never given examples"])
+@pytest.mark.slow
 def test_no_turn_that_says_something_is_skipped_in_a_language(reader, group):
     found, idle, telling = 0, 0, 0
     for code in (code for code in CASES if (code in EXAMPLES) != group.startswith("never")):

@@ -41,6 +41,7 @@ def annotation_bytes(manifest):
     ],
     ids=["prose", "escaped signs", "one line", "many long paths"],
 )
+@pytest.mark.slow
 def test_every_config_map_is_within_kubectl_applys_limits_and_nothing_is_lost(tmp_path, files):
     manifests = packed(write(tmp_path, files)).values()
     assert len(manifests) > 2
@@ -57,6 +58,7 @@ def test_every_config_map_is_within_kubectl_applys_limits_and_nothing_is_lost(tm
         max_size=8,
     )
 )
+@pytest.mark.slow
 def test_any_path_and_text_survive_the_yaml(files):
     written = "---\n".join(
         as_yaml("docs", name, part, None, {}) for name, part in pack_documents("docs", files).items()
@@ -72,6 +74,7 @@ def test_any_path_and_text_survive_the_yaml(files):
         {"all.md": "The gate code is 4711.\n" + LARGE["all.md"]},
     ],
 )
+@pytest.mark.slow
 def test_an_edit_changes_one_part_and_the_root(tmp_path, edit):
     before, after = packed(write(tmp_path, LARGE)), packed(write(tmp_path, edit))
     changed = [name for name in after if after[name] != before.get(name)]
@@ -79,6 +82,7 @@ def test_an_edit_changes_one_part_and_the_root(tmp_path, edit):
 
 
 @pytest.mark.parametrize("source", [{"configMaps": ["docs"]}, {"selector": {"matchLabels": {"team": "help"}}}])
+@pytest.mark.slow
 def test_parts_that_kubectl_leaves_behind_are_not_read(tmp_path, source):
     before = packed(write(tmp_path / "old", LARGE), "-l", "team=help")
     after = packed(write(tmp_path / "new", {"a.md": "All that is left.\n"}), "-l", "team=help")
@@ -90,6 +94,7 @@ def test_naming_every_part_reads_the_pack_once(tmp_path):
     assert texts(manifests.values(), configMaps=list(manifests)) == LARGE
 
 
+@pytest.mark.slow
 def test_a_pack_that_is_half_applied_damaged_or_newer_is_not_read(tmp_path):
     before, after = packed(write(tmp_path, LARGE)), packed(write(tmp_path, {"b.md": "New.\n"}))
     root, part = after["docs"], next(iter(after))
@@ -117,6 +122,7 @@ def test_the_first_format_opens_whole():
     }
 
 
+@pytest.mark.slow
 def test_a_folder_for_git_follows_the_documents_and_spares_other_files(tmp_path):
     out = write(tmp_path / "out", {"docs-policy.yaml": "kind: Mine\n"})
     run("pack", write(tmp_path / "old", LARGE), "--name=docs", "-o", out)
@@ -129,6 +135,7 @@ def test_a_folder_for_git_follows_the_documents_and_spares_other_files(tmp_path)
     assert (out / "docs-policy.yaml").read_text() == "kind: Mine\n"
 
 
+@pytest.mark.slow
 async def test_one_pack_serves_a_prefix_and_a_corpus_under_its_paths(serve, model, tmp_path):
     files = {"staff/gate codes.md": "The gate code is 4711.\n", "staff/rules.txt": manual(2, seed=1), "m.md": manual()}
     manifests = packed(write(tmp_path, files)).values()

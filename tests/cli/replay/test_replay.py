@@ -58,6 +58,7 @@ def advised(result):
     return yaml.safe_load(result.stdout[result.stdout.index("# Recommended") :])["spec"]["gates"]
 
 
+@pytest.mark.slow
 def test_profiles_ablation_and_advice(replay):
     result = replay(lines(TRACE), "--ablation")
     assert figures(result, "Safe")[:6] == ["3", "2", "0", "66.67%", "0.00%", "0.00%"]
@@ -91,12 +92,14 @@ def test_logged_requests_in_both_protocols(replay):
     assert float(safe[7].replace(",", "")) > 1000
 
 
+@pytest.mark.slow
 def test_a_budget_that_safe_breaks_gets_a_stricter_policy(replay):
     trace = lines([row(), row(QUESTION.lower(), reply=LATER)])
     assert advised(replay(trace, "--quick")) == {"profile": "Exact"}
     assert "No policy meets the budget" in replay(lines([row(), row(reply=LATER)]), "--quick").stdout
 
 
+@pytest.mark.slow
 def test_a_policy_is_replayed_beside_the_profiles(replay, tmp_path):
     mine = policy("http://localhost:1", gates={"profile": "Paper", "evidenceOverlap": 0.9})
     (tmp_path / "policy.yaml").write_text(yaml.dump(mine))
@@ -105,6 +108,7 @@ def test_a_policy_is_replayed_beside_the_profiles(replay, tmp_path):
     assert figures(result, "Your policy")[:3] == ["3", "2", "0"]
 
 
+@pytest.mark.slow
 def test_confidence_is_swept_and_every_cache_is_plotted(replay, tmp_path):
     result = replay(
         lines([row(expect="prime"), row("When do refunds reach me?"), row("Where is the depot?", reply="Leeds")])
@@ -119,6 +123,7 @@ def test_confidence_is_swept_and_every_cache_is_plotted(replay, tmp_path):
     assert "Safe without same-question" in dots and all(30 <= float(y) <= 340 for y in dots.values())
 
 
+@pytest.mark.slow
 def test_it_says_why_requests_missed_and_when_the_cache_would_not_help(replay):
     result = replay(lines([row(), row(evidence=EVIDENCE[::-1]), row("Hello?", [])]), "--quick")
     assert re.search(r"evidence-change +the same words brought other evidence +1 +33.3%", result.stdout)
@@ -126,6 +131,7 @@ def test_it_says_why_requests_missed_and_when_the_cache_would_not_help(replay):
     assert "would not help" not in replay(lines(TRACE), "--quick").stdout
 
 
+@pytest.mark.slow
 async def test_the_judge_is_a_real_server_and_its_failure_is_no_figure(replay, model):
     evidence = [answer := "Die Erstattung dauert 14 Tage."]
     asked = ("Wie lange dauert die Erstattung?", "Wie lange braucht die Erstattung?")

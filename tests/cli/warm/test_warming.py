@@ -117,6 +117,7 @@ async def test_an_faq_takes_the_prompt_and_the_evidence_of_recorded_requests(ser
     } == {"A scripted answer."}
 
 
+@pytest.mark.slow
 async def test_with_a_corpus_an_faq_needs_only_a_request_and_every_sdk_reads_it(serve, model, tmp_path, monkeypatch):
     def handbook(days):
         return config_map("handbook", {"a.md": f"# Returns\n\n{RETURNS[0].replace('30', days)}\n", "b.md": POSTAGE[0]})

@@ -1,5 +1,7 @@
 """Workloads that someone else writes too."""
 
+import pytest
+
 from groundedcache_operator.manifests.pod_template import sidecar_in
 from tests.operator.objects import policy, workload
 
@@ -50,6 +52,7 @@ async def revert(cluster, operator, recreate=False):
     return has_sidecar(cluster)
 
 
+@pytest.mark.slow
 async def test_a_sidecar_that_keeps_being_removed_is_put_back_ever_less_often(cluster, operator):
     cluster.save(policy())
     assert [await revert(cluster, operator, recreate=n == 2) for n in range(4)] == [True, True, True, False]

@@ -43,6 +43,7 @@ def test_the_prefix_joins_the_callers_system_message_and_comes_first():
 
 @settings(derandomize=True, deadline=None)
 @given(st.sampled_from(["5m", "1h"]), st.sets(st.integers(0, 5), max_size=4), st.integers(0, 6))
+@pytest.mark.slow
 def test_any_valid_markers_stay_valid_and_untouched(ours, places, last_hour):
     ttls = [("1h" if at < last_hour else "5m") if at in places else None for at in range(6)]
     marked = [block(f"t{at}", ttl) for at, ttl in enumerate(ttls)]
@@ -75,6 +76,7 @@ def test_a_string_and_a_block_of_the_same_words_are_sent_alike():
 @pytest.mark.parametrize(
     ("strategy", "provider"), [("Vanilla", "Anthropic"), ("QueryAware", "Anthropic"), ("CAPC", "vLLM")]
 )
+@pytest.mark.slow
 def test_no_marker_where_none_is_wanted(strategy, provider):
     version = compiled(manual(), provider=provider, model=MODEL, compression={"strategy": strategy}).current
     sent = str(apply_prefix(version, ANTHROPIC, {"messages": [QUESTION]}, provider))

@@ -57,6 +57,7 @@ async def test_a_conversation_keeps_its_bytes_across_replicas_and_an_edit(spawn,
         assert OLD_LINE not in str(model.requests[-1].body)
 
 
+@pytest.mark.slow
 async def test_each_new_version_is_warmed_with_the_bytes_that_callers_will_send(serve, model):
     for count, line in enumerate((OLD_LINE, "The gate never closes."), 1):
         sidecar = await serve(*source(line, model="m", promptCache={"prewarm": True}, compression={"routes": 1}))

@@ -59,6 +59,7 @@ def reloaded(history):
 
 
 @pytest.mark.parametrize("module", [by_paragraph, by_definition])
+@pytest.mark.slow
 async def test_each_turn_of_a_long_chat_is_ranked_once(spy, text, module):
     graph = {"kind": "Graph", "configMaps": ["code"]}
     version = (compiled(text) if module is by_paragraph else compiled(code_base(11), source=graph)).current
@@ -87,6 +88,7 @@ def test_the_memo_is_bounded():
     assert memo._memo.currsize <= memo.MEMO_BYTES
 
 
+@pytest.mark.slow
 async def test_a_short_chat_does_not_wait_for_the_whole_of_a_long_one(spy, text, monkeypatch):
     version = compiled(text).current
     version.prepare()

@@ -52,6 +52,11 @@ def test_brackets_in_code_are_never_rewritten(answer):
     assert served(answer) is None
 
 
+def test_a_sentence_that_is_copied_from_the_evidence_cites_nothing():
+    copied = "Refunds are paid once you sign the first document (1)."
+    assert served(copied, [copied, CARD, SHOP], [SHOP, copied, CARD]) == copied
+
+
 def test_a_mark_that_the_evidence_has_too_is_never_rewritten():
     copied = f"{REFUNDS}[2]"
     assert served(copied, [copied, CARD, SHOP], [SHOP, copied, CARD]) is None

@@ -17,6 +17,7 @@ from groundedcache.domain.entry import Entry
 from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.text.lang.terms import folded, terms
+from groundedcache.text.sentences import sentences
 
 _MARK = re.compile(r"[\[【]\^?\d{1,4}(?:[,;] ?\d{1,4}){0,30}[\]】]")
 _DIGITS = re.compile(r"\d+")
@@ -37,7 +38,7 @@ _BY_ORDER = re.compile(
 )
 _BY_NUMBER = re.compile(rf"(?:\[|\b{_SOURCE} #?)(\d{{1,4}})\b", re.IGNORECASE)
 _SURROUNDINGS = 24
-_MOST_NUMBERS = 50
+_MOST_NUMBERS, _MOST_SENTENCES = 50, 200
 _LONGEST_REMEMBERED = 4000
 
 
@@ -51,7 +52,7 @@ def renumbering(answer: str, old: Query, new: Query) -> dict[str, str] | None:
     moved = _moved(old, new)
     if not moved:
         return {}
-    if _cites_otherwise(without_marks(answer), moved, old):
+    if _cites_otherwise(without_marks(answer), moved, old) and _cites_otherwise(_unquoted(answer, old), moved, old):
         return None
     marks = [mark for mark in _MARK.findall(answer) if not moved.isdisjoint(_DIGITS.findall(mark))]
     # A mark that is in code or JSON, or that the answer may have copied, need not be a citation.
@@ -99,6 +100,17 @@ def references_hold(old: Query, new: Query) -> bool:
 
 def _rewrite(text: str, numbers: Mapping[str, str]) -> str:
     return _MARK.sub(lambda mark: _DIGITS.sub(lambda number: numbers.get(number[0], number[0]), mark[0]), text)
+
+
+def _unquoted(answer: str, query: Query) -> str:
+    """The answer without the sentences that it copied whole from the evidence, which cite nothing."""
+    found = sentences(answer)
+    chunks = query.evidence if len(found) <= _MOST_SENTENCES else ()
+
+    def is_copied(sentence: str) -> bool:
+        return len(sentence) >= _SURROUNDINGS and any(sentence in chunk.text for chunk in chunks)
+
+    return without_marks("".join(sentence for sentence in found if not is_copied(sentence.strip())))
 
 
 def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:

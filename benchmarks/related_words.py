@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from groundedcache.models.embedder import Embedder
+from benchmarks.minilm import MiniLM
 from groundedcache.models.folder import ENGLISH, TOKENIZER, ensure
 from groundedcache.text.lang.frozen import terms_of
 
@@ -25,7 +25,7 @@ def main(output):
     plain = [word for word in vocabulary if word.isascii() and word.isalpha() and len(word) > 2]
     found = {word: terms[0] for word, terms in zip(plain, terms_of(plain), strict=True) if terms}
     words, stems = list(found), list(found.values())
-    embedder = Embedder.load("English")
+    embedder = MiniLM()
     vectors = np.concatenate([embedder.embed(words[at : at + 256]) for at in range(0, len(words), 256)])
     table = {}
     for start in range(0, len(words), 1000):

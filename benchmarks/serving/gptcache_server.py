@@ -1,6 +1,6 @@
-"""GPTCache, with its usual SQLite and FAISS and our embedder, behind the least HTTP that makes it a proxy.
+"""GPTCache, with its usual SQLite and FAISS and all-MiniLM-L6-v2, behind the least HTTP that makes it a proxy.
 
-Run with the Python of GPTCache's own environment: gptcache_server.py PORT UPSTREAM FOLDER
+Run with the Python of GPTCache's own environment: python -m benchmarks.serving.gptcache_server PORT UPSTREAM FOLDER
 """
 
 import sys
@@ -13,11 +13,11 @@ from gptcache.adapter.openai import ChatCompletion
 from gptcache.manager import manager_factory
 from gptcache.similarity_evaluation import SearchDistanceEvaluation
 
-from groundedcache.models.embedder import Embedder
+from benchmarks.minilm import MiniLM
 
 port, upstream, folder = sys.argv[1:]
 openai.api_base, openai.api_key = f"{upstream}/v1", "unused"
-embedder = Embedder.load("English")
+embedder = MiniLM()
 
 
 async def reset(request):

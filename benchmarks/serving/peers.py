@@ -56,8 +56,8 @@ class GptCacheServer(Server):
 
 
 async def gptcache(bench, model, venv):
-    port, script = free_port(), Path(__file__).with_name("gptcache_server.py")
-    server = await bench.start([venv / "bin/python", script, port, model.url, bench.folder], port, "/reset")
+    port, module = free_port(), "benchmarks.serving.gptcache_server"
+    server = await bench.start([venv / "bin/python", "-m", module, port, model.url, bench.folder], port, "/reset")
     return GptCacheServer(**vars(server))
 
 

@@ -18,7 +18,7 @@ async def reuses(sidecar, model):
     fact = f"Depot {number} holds {number * 7} crates."
     model.script(fact)
     first = await sidecar.ask(rag(f"How many crates does depot {number} hold?", [fact]))
-    second = await sidecar.ask(rag(f"Please, how many crates does depot {number} hold", [fact]))
+    second = await sidecar.ask(rag(f"Hiya lovely people, how many crates does depot {number} hold", [fact]))
     assert [(reply.status, reply.text) for reply in (first, second)] == [(200, fact)] * 2
     return second.outcome == "hit"
 

@@ -35,6 +35,8 @@ AskJudge = Callable[[str], Awaitable[bool | None]]
 
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
+MOST_AWAITED_WRITES = 16
+"""With more entries on their way to the store, the CPU is short, and a lookup waits for none of them."""
 
 
 @dataclass(frozen=True)
@@ -210,7 +212,8 @@ class Answers:
         """Embeds only if no entry has the same words and the same chunks, and one has enough of the chunks."""
         store, digests, since, models = self.entries.store, key.query.digests, self._since, self.models
         overlap, limit = profile.shared_chunks, profile.candidates
-        await self.entries.settle(partial(self._is_candidate, key))
+        if len(self.entries.pending) <= MOST_AWAITED_WRITES:
+            await self.entries.settle(partial(self._is_candidate, key))
         same, obstacles = await self._same_question(key, glance, limit), list[Reason]()
 
         async def trial(candidates: Sequence[Candidate]) -> list[Tried]:

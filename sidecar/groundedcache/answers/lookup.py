@@ -35,8 +35,8 @@ AskJudge = Callable[[str], Awaitable[bool | None]]
 
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
-MOST_AWAITED_WRITES = 16
-"""With more entries on their way to the store, the CPU is short, and a lookup waits for none of them."""
+MOST_AWAITED_WRITES = 12
+"""With more entries on their way to the store, the CPU is short, and a lookup neither waits for them nor scores."""
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ class Answers:
         """Embeds only if no entry has the same words and the same chunks, and one has enough of the chunks."""
         store, digests, since, models = self.entries.store, key.query.digests, self._since, self.models
         overlap, limit = profile.shared_chunks, profile.candidates
-        if len(self.entries.pending) <= MOST_AWAITED_WRITES:
+        if not (is_behind := len(self.entries.pending) > MOST_AWAITED_WRITES):
             await self.entries.settle(partial(self._is_candidate, key))
         same, obstacles = await self._same_question(key, glance, limit), list[Reason]()
 
@@ -234,6 +234,8 @@ class Answers:
         ]
         tried = await trial(plain)
         if all(one.verdict.failure for one in tried) and await self._has_candidates(key, overlap, glance):
+            if is_behind:
+                raise OverloadedError("the store's writes are behind")
             # A look in the background must not make the scorer seem busy to requests.
             with models.admission.permit() if profile is self._profile else nullcontext():
                 vector = await models.embed_question(key.query.question)

@@ -7,7 +7,6 @@ import pytest
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES
-from groundedcache.protocols.written_reply import written_reply
 
 each_dialect = pytest.mark.parametrize("dialect", [OPENAI, ANTHROPIC, RESPONSES], ids=lambda dialect: dialect.route)
 HOURS = {"type": "object", "properties": {"hour": {"type": "integer"}}, "required": ["hour"]}
@@ -15,7 +14,7 @@ HOURS = {"type": "object", "properties": {"hour": {"type": "integer"}}, "require
 
 def is_stored(dialect, text, /, **fields):
     said = {"input": "When?"} if dialect is RESPONSES else {"messages": [{"role": "user", "content": "When?"}]}
-    return bool(dialect.read(written_reply(dialect, text, "m"), dialect.accept(said | fields)).reuse)
+    return bool(dialect.read(dialect.written(text, "m"), dialect.accept(said | fields)).reuse)
 
 
 def asking_for(dialect, schema):

@@ -23,7 +23,6 @@ from groundedcache.protocols.body import BadRequest, Body, parse_body
 from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES, is_responses_request
-from groundedcache.protocols.written_reply import written_reply
 
 MAX_LINE_BYTES = 32 * 2**20
 
@@ -168,7 +167,7 @@ def row_of(fields: Body, path: Path, number: int, trace: str = "") -> Row:
         request = _request(line)
         dialect = _dialect(request, line.reply)
         request = dialect.streamed(dialect.accept(request), False)
-        reply = written_reply(dialect, line.reply) if isinstance(line.reply, str) else line.reply
+        reply = dialect.written(line.reply) if isinstance(line.reply, str) else line.reply
         answer = dialect.read(reply).text
     labels = line.expect, tuple(line.accept or [answer]), line.regime, line.tenant, line.latency, line.recorded
     return Row(trace, number, dialect, request, reply, answer, *labels)

@@ -1,19 +1,20 @@
 """What the request path needs from a protocol, and the part of it that the protocols share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from groundedcache.domain.entry import Reuse
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.usage import Usage
 from groundedcache.protocols import writing
-from groundedcache.protocols.assembler import MALFORMED, Assembler, error_in
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
 from groundedcache.protocols.broken_replies import is_broken
 from groundedcache.protocols.messages import blocks_of, is_block, texts_of, without_billing_header
 from groundedcache.protocols.split import Split, split_request
+from groundedcache.protocols.sse import MALFORMED, Assembler, error_in
 from groundedcache.resources.evidence import Evidence
 from groundedcache.resources.policy import Provider
 
@@ -21,6 +22,15 @@ _ASIDE = "groundedcache"
 """The field of a stored reply that holds what only its own prompt may be given."""
 _ASIDE_BEGINS = b'"groundedcache":{"format":'
 _ASIDE_FORMAT = 1
+_OF_KNOWN_SERVICES = {
+    "tool_usage",  # OpenAI
+    "content_filters",  # Azure
+    "prompt_filter_results",  # Azure
+    "metrics",  # vLLM
+    "usage_breakdown",  # Groq
+    "vertex_ai_safety_results",  # LiteLLM
+}
+_WORD = re.compile(r"(?!.*://)[\w.:/-]{0,128}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -168,6 +178,10 @@ class Dialect(ABC):
         """A stored reply under a new id: JSON, or events if the request streams."""
 
     @abstractmethod
+    def written(self, text: str, model: str = "") -> Body:
+        """Wraps an answer that no model server sent in a reply with no usage. A replay gives it an id and a date."""
+
+    @abstractmethod
     def error(self, status: int, message: str) -> bytes: ...
 
     @abstractmethod
@@ -213,3 +227,23 @@ def error_type(status: int) -> str:
         529: "overloaded_error",
     }
     return names.get(status, "invalid_request_error" if status < 500 else "api_error")
+
+
+def is_bookkeeping(name: str, value: Any) -> bool:
+    """Tells a server's or a gateway's bookkeeping from a part of the answer, among the added fields of a reply.
+
+    A field that a known service defines as bookkeeping is taken at its word, and any other is judged by its structure.
+    Ids, timings and a filter's verdicts are flags, numbers and single words. Prose or an address may be a part of the
+    answer, and a list that holds no verdicts may name its sources, for its own prompt alone.
+    """
+    if name in _OF_KNOWN_SERVICES or not isinstance(value, dict | list | str) or not value:
+        return True
+    if isinstance(value, dict):
+        return all(is_bookkeeping(*field) for field in value.items())
+    if isinstance(value, list):
+        return all(_is_verdict(item) and is_bookkeeping(name, item) for item in value)
+    return len(value) <= 128 and bool(_WORD.fullmatch(value))
+
+
+def _is_verdict(item: Any) -> bool:
+    return isinstance(item, dict) and any(isinstance(value, bool) or _is_verdict(value) for value in item.values())

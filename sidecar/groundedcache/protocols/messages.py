@@ -5,6 +5,11 @@ from typing import Any, NamedTuple
 
 from groundedcache.protocols.body import Body, Path, value_at
 
+REASONING = frozenset({"reasoning", "reasoning_content", "reasoning_details", "thinking_blocks", "thought_signatures"})
+"""Servers and gateways put a chat message's reasoning in these fields."""
+REASONING_ITEMS = "reasoning_items"
+"""This field of an assistant's message holds the Responses API's reasoning items that came before it."""
+
 _BILLING_HEADER = re.compile(r"x-anthropic-billing-header:(?: ?[\w-]++=[^\s;]*+;?)*+\s*+")
 
 

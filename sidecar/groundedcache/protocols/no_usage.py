@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
-from groundedcache.protocols.sse import MAX_EVENT_BYTES
+from groundedcache.protocols.sse import whole_lines
 
 
 def without_usage(reply: bytes | AsyncIterator[bytes]) -> bytes | AsyncIterator[bytes]:
     """A plain reply, the events of a whole stream, or a stream that is still arriving."""
     if not isinstance(reply, bytes):
-        return _stream(reply)
+        return (_lines(lines) async for lines in whole_lines(reply))
     return _json(reply) if reply.startswith(b"{") else _lines(reply)
 
 
@@ -21,20 +21,6 @@ def _json(data: bytes) -> bytes:
 
 def _lines(lines: bytes) -> bytes:
     return b"".join(map(_line, lines.splitlines(keepends=True))) if b'"usage"' in lines else lines
-
-
-async def _stream(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """Holds back only the line that is not yet whole. Text has no bare quotes, so most events are not even parsed."""
-    held = bytearray()
-    async for piece in pieces:
-        end = max(piece.rfind(b"\n"), piece.rfind(b"\r")) + 1
-        if not end and len(held) <= MAX_EVENT_BYTES:
-            held += piece
-            continue
-        lines, held = bytes(held) + piece[:end], bytearray(piece[end:])
-        yield _lines(lines)
-    if held:
-        yield _line(bytes(held))
 
 
 def _line(line: bytes) -> bytes:

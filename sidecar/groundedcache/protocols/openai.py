@@ -4,11 +4,10 @@ import os
 import time
 
 from groundedcache.domain.usage import Usage
-from groundedcache.protocols.added_fields import is_bookkeeping
-from groundedcache.protocols.assembler import Assembler
 from groundedcache.protocols.body import Body, count, encode_body, parse_body
-from groundedcache.protocols.dialect import Dialect, Reply, error_type, reuse_of
-from groundedcache.protocols.openai_stream import REASONING, ChatAssembler, chat_events
+from groundedcache.protocols.dialect import Dialect, Reply, error_type, is_bookkeeping, reuse_of
+from groundedcache.protocols.messages import REASONING
+from groundedcache.protocols.sse import Assembler, encode_event
 
 # These ask for more than an answer, or for work on the server that a hit would skip.
 _NOT_REPLAYABLE = frozenset(
@@ -18,6 +17,8 @@ _STORABLE = frozenset({"role", "content", "annotations"})
 _NEVER_STORED = frozenset({"tool_calls", "function_call", "refusal", "audio"})
 _USUAL = frozenset({"id", "object", "created", "model", "choices", "usage", "system_fingerprint", "service_tier"})
 _NO_USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
+_PROSE = REASONING | {"content", "refusal"}
+_OF_THE_CHUNK = frozenset({"object", "choices", "obfuscation"})
 
 
 class OpenAI(Dialect):
@@ -38,6 +39,10 @@ class OpenAI(Dialect):
         if not request.get("stream"):
             return encode_body(body)
         return chat_events(body, with_usage=bool((request.get("stream_options") or {}).get("include_usage")))
+
+    def written(self, text: str, model: str = "") -> Body:
+        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+        return {"object": "chat.completion", "model": model, "choices": [choice]}
 
     def error(self, status: int, message: str) -> bytes:
         return encode_body({"error": {"message": message, "type": error_type(status), "param": None, "code": status}})
@@ -68,8 +73,9 @@ class OpenAI(Dialect):
             said = {key: None if key in asides else value for key, value in message.items()}
             bare = {key: value for key, value in reply.items() if key not in notes}
             bare["choices"] = [choice | {"message": said}]
-        usage, model = _usage(reply.get("usage") or {}), str(reply.get("model") or "")
-        return Reply(text, usage, str(finish), model, reuse, bare, str(reply.get("system_fingerprint") or ""))
+        usage = usage_of(reply, "prompt_tokens", "completion_tokens", "created_cache_tokens")
+        model, fingerprint = (str(reply.get(name) or "") for name in ("model", "system_fingerprint"))
+        return Reply(text, usage, str(finish), model, reuse, bare, fingerprint)
 
 
 def _is_note(name: str, value: object) -> bool:
@@ -79,14 +85,96 @@ def _is_note(name: str, value: object) -> bool:
     return is_bookkeeping(name, value)
 
 
-def _usage(counts: Body) -> Usage:
-    details = counts.get("prompt_tokens_details")
-    return Usage(
-        input_tokens=count(counts, "prompt_tokens"),
-        output_tokens=count(counts, "completion_tokens"),
-        cache_read_tokens=count(details, "cached_tokens"),
-        cache_write_tokens=count(details, "created_cache_tokens"),
+def usage_of(reply: Body, read: str, written: str, cached: str) -> Usage:
+    """Reads a reply's usage, whose counts OpenAI's two protocols name differently."""
+    counts = reply.get("usage") or {}
+    details = counts.get(f"{read}_details")
+    return Usage(count(counts, read), count(counts, written), count(details, "cached_tokens"), count(details, cached))
+
+
+class ChatAssembler(Assembler):
+    ends_with_done = True
+
+    def __init__(self, max_bytes: int) -> None:
+        super().__init__(max_bytes)
+        self._reply: Body = {}
+        self._choice: Body = {"index": 0, "logprobs": None}
+        self._calls: dict[int, tuple[Body, list[str]]] = {}
+        self._texts: dict[str, list[str]] = {}
+        self._message: Body = {"role": "assistant", "content": None}
+
+    def _take(self, event: Body) -> str:
+        self._reply |= {key: value for key, value in event.items() if value and key not in _OF_THE_CHUNK}
+        text = ""
+        for choice in event.get("choices") or ():
+            if choice.get("index"):
+                raise ValueError("more than one choice")
+            self._choice |= {key: value for key, value in choice.items() if value is not None and key != "delta"}
+            delta = choice.get("delta") or {}
+            text += delta.get("content") or ""
+            self._take_delta(delta)
+        return text
+
+    def _take_delta(self, delta: Body) -> None:
+        for key, value in delta.items():
+            if key == "role" or not value or not self._fits(value):
+                continue
+            if isinstance(value, str):
+                pieces = self._texts.setdefault(key, [])
+                if key in _PROSE or pieces[-1:] != [value]:  # Some servers put a label on every piece.
+                    pieces.append(value)
+            elif key in REASONING:
+                continue  # A signed block comes in pieces, and is valid only if it is joined as its gateway would.
+            elif key == "tool_calls":
+                for piece in value:
+                    self._take_call(piece)
+            elif isinstance(value, list):
+                self._message.setdefault(key, []).extend(value)
+            elif isinstance(value, dict):
+                whole = {name: inner for name, inner in value.items() if inner and name not in REASONING}
+                self._message[key] = self._message.get(key, {}) | whole
+            else:
+                self._message[key] = value
+
+    def _take_call(self, piece: Body) -> None:
+        """Its arguments come in pieces. All else comes once, or the same each time."""
+        call, arguments = self._calls.setdefault(piece.get("index") or 0, ({"type": "function", "function": {}}, []))
+        function = piece.get("function") or {}
+        arguments.append(function.get("arguments") or "")
+        for holder, fields in ((call, piece), (call["function"], function)):
+            for key, value in fields.items():
+                if value and key not in ("index", "function", "arguments") and holder.setdefault(key, value) != value:
+                    call["ambiguous"] = True  # A field that no reusable call has.
+
+    def _assemble(self) -> Body | None:
+        if not self._choice.get("finish_reason"):
+            return None
+        message = self._message | {key: "".join(pieces) for key, pieces in self._texts.items()}
+        for call, arguments in self._calls.values():
+            whole = call | {"function": call["function"] | {"arguments": "".join(arguments)}}
+            message["tool_calls"] = [*message.get("tool_calls", ()), whole]
+        return {**self._reply, "object": "chat.completion", "choices": [{**self._choice, "message": message}]}
+
+
+def chat_events(reply: Body, *, with_usage: bool) -> bytes:
+    """A stored reply as a stream: role and reasoning, then the answer, the finish reason and the usage."""
+    head = {key: value for key, value in reply.items() if value is not None and key != "usage"}
+    head["object"] = "chat.completion.chunk"
+    ending = dict(reply["choices"][0])
+    opening = {key: value for key, value in ending.pop("message").items() if value}
+    answer = {key: opening.pop(key) for key in ("content", "annotations") if key in opening}
+    if calls := opening.pop("tool_calls", None):
+        answer["tool_calls"] = [call | {"index": index} for index, call in enumerate(calls)]
+    unfinished = {"index": 0, "logprobs": None, "finish_reason": None}
+    choices = (
+        {**unfinished, "delta": {"role": "assistant", "content": "", **opening}},
+        {**unfinished, "delta": answer},
+        {**ending, "delta": {}},
     )
+    chunks = [{**head, "choices": [choice]} for choice in choices]
+    if with_usage:
+        chunks.append({**head, "choices": [], "usage": reply["usage"]})
+    return b"".join(map(encode_event, chunks)) + b"data: [DONE]\n\n"
 
 
 OPENAI = OpenAI()

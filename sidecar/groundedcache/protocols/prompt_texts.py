@@ -7,10 +7,9 @@ from groundedcache.domain.query import Chunk
 from groundedcache.protocols.body import Body, replaced, value_at
 from groundedcache.protocols.messages import Slot, instructions_of, is_text, last_user_turn, texts_of, tool_results
 from groundedcache.protocols.shapes.asking import asks, find_question
-from groundedcache.protocols.shapes.frames import Region
-from groundedcache.protocols.shapes.mentions import find_mention
+from groundedcache.protocols.shapes.passages import Region
 from groundedcache.protocols.shapes.placeholders import PART
-from groundedcache.protocols.shapes.prompt_pattern import Fit, Span
+from groundedcache.protocols.shapes.prompt_pattern import Fit, Span, find_mention
 from groundedcache.protocols.shapes.templates import (
     PARAGRAPHS,
     Reading,

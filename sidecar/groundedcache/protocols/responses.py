@@ -2,21 +2,17 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from groundedcache.domain.query import Query
-from groundedcache.domain.usage import Usage
 from groundedcache.protocols import responses_items
-from groundedcache.protocols.added_fields import is_bookkeeping
-from groundedcache.protocols.assembler import Assembler
-from groundedcache.protocols.body import BadRequest, Body, count, encode_body, parse_body
-from groundedcache.protocols.dialect import Reply, reuse_of
-from groundedcache.protocols.messages import is_block
-from groundedcache.protocols.openai import OpenAI
-from groundedcache.protocols.responses_items import REASONING
-from groundedcache.protocols.responses_stream import ResponseAssembler, response_events
+from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
+from groundedcache.protocols.dialect import Reply, is_bookkeeping, reuse_of
+from groundedcache.protocols.messages import REASONING_ITEMS, is_block
+from groundedcache.protocols.openai import OpenAI, usage_of
 from groundedcache.protocols.split import Split
+from groundedcache.protocols.sse import Assembler, encode_event, error_in
 
 # These rest on what the server holds, ask for more than an answer, or ask for work that a hit would skip.
 _NOT_REPLAYABLE = (
@@ -43,6 +39,12 @@ _NO_USAGE = {
 }
 _FEWEST_OUTPUT_TOKENS = 16
 """OpenAI refuses a lower limit."""
+# For each kind of part: the name of its index, and the names of the events for the part and for its text.
+_PARTS = {
+    "output_text": ("content_index", "content_part", "output_text"),
+    "reasoning_text": ("content_index", "content_part", "reasoning_text"),
+    "summary_text": ("summary_index", "reasoning_summary_part", "reasoning_summary_text"),
+}
 
 
 class Responses(OpenAI):
@@ -76,7 +78,9 @@ class Responses(OpenAI):
         return super().prompt(body) + encode_body([body.get(name) for name in ("request_id", *_PERSONAL)])
 
     def has_signed_thinking(self, body: Body) -> bool:
-        return any(item.get("encrypted_content") for message in body["messages"] for item in message.get(REASONING, ()))
+        return any(
+            item.get("encrypted_content") for message in body["messages"] for item in message.get(REASONING_ITEMS, ())
+        )
 
     def streamed(self, body: Body, stream: bool) -> Body:
         """Only the cache's own calls and gRPC's change form, and nobody could name their responses."""
@@ -103,6 +107,11 @@ class Responses(OpenAI):
         if body.get("completed_at"):
             body["completed_at"] = now
         return response_events(body) if request.get("stream") else encode_body(body)
+
+    def written(self, text: str, model: str = "") -> Body:
+        part = {"type": "output_text", "text": text, "annotations": []}
+        message = {"id": "msg_0", "type": "message", "role": "assistant", "status": "completed", "content": [part]}
+        return {"object": "response", "model": model, "status": "completed", "output": [message]}
 
     def _replayable(self, body: Body) -> bool:
         tools, include = body.get("tools") or [], body.get("include") or []
@@ -133,8 +142,8 @@ class Responses(OpenAI):
             reuse = reuse_of(text, bound_to_prompt=notes != added or any(part.get("annotations") for part in parts))
         bare = {key: value for key, value in reply.items() if key not in notes and key not in self.echoed}
         finish = (reply.get("incomplete_details") or {}).get("reason") or status
-        usage, model = _usage(reply.get("usage") or {}), str(reply.get("model") or "")
-        return Reply(text, usage, str(finish), model, reuse, bare=bare | {"output": said})
+        usage = usage_of(reply, "input_tokens", "output_tokens", "cache_write_tokens")
+        return Reply(text, usage, str(finish), str(reply.get("model") or ""), reuse, bare=bare | {"output": said})
 
 
 def is_responses_request(body: Body) -> bool:
@@ -152,14 +161,71 @@ def _new_id(prefix: str) -> str:
     return f"{prefix}_{os.urandom(12).hex()}"
 
 
-def _usage(counts: Body) -> Usage:
-    details = counts.get("input_tokens_details")
-    return Usage(
-        input_tokens=count(counts, "input_tokens"),
-        output_tokens=count(counts, "output_tokens"),
-        cache_read_tokens=count(details, "cached_tokens"),
-        cache_write_tokens=count(details, "cache_write_tokens"),
-    )
+class ResponseAssembler(Assembler):
+    """The last event holds the whole reply, so nothing before it is kept."""
+
+    def __init__(self, max_bytes: int) -> None:
+        super().__init__(max_bytes)
+        self._response: Body | None = None
+
+    def _take(self, event: Body) -> str:
+        match event["type"]:
+            case "response.output_text.delta":
+                return "".join([event["delta"]])
+            case "response.completed" | "response.incomplete":
+                self.ended = True
+                if self._fits(event["response"]):
+                    self._response = {**event["response"]}
+            case "response.failed":
+                self.error = error_in(event.get("response")) or "the response failed"
+        return ""
+
+    def _assemble(self) -> Body | None:
+        return self._response
+
+
+def response_events(reply: Body) -> bytes:
+    """A stored reply as a stream, with each text in one event."""
+    opening: Body = {**reply, "status": "in_progress", "output": [], "usage": None}
+    opening |= {"completed_at": None} if "completed_at" in reply else {}
+    events = [_event(name, response=opening) for name in ("created", "in_progress")]
+    for index, item in enumerate(reply["output"]):
+        events += ({**event, "output_index": index} for event in _item_events(item))
+    events.append(_event("completed", response=reply))
+    return b"".join(encode_event({**event, "sequence_number": at}, event["type"]) for at, event in enumerate(events))
+
+
+def _item_events(item: Body) -> Iterator[Body]:
+    blank: Body = {"content": [], "summary": [], "arguments": ""}
+    opening = item | {key: empty for key, empty in blank.items() if item.get(key)} | {"status": "in_progress"}
+    yield _event("output_item.added", item=opening)
+    for field in ("summary", "content"):
+        for index, part in enumerate(item.get(field) or ()):
+            yield from ({**event, "item_id": item["id"]} for event in _part_events(part, index))
+    if "arguments" in item:
+        call = {"item_id": item["id"], "name": item["name"], "arguments": item["arguments"]}
+        yield _event("function_call_arguments.delta", item_id=item["id"], delta=item["arguments"])
+        yield _event("function_call_arguments.done", **call)
+    yield _event("output_item.done", item=item)
+
+
+def _part_events(part: Body, index: int) -> Iterator[Body]:
+    if part.get("type") not in _PARTS:
+        return
+    counter, holder, text = _PARTS[part["type"]]
+    place: Body = {counter: index}
+    is_answer = part["type"] == "output_text"
+    logprobs: Body = {"logprobs": []} if is_answer else {}
+    yield _event(f"{holder}.added", **place, part=part | {"text": ""} | ({"annotations": []} if is_answer else {}))
+    yield _event(f"{text}.delta", **place, **logprobs, delta=part.get("text", ""))
+    for at, annotation in enumerate(part.get("annotations") or ()):
+        yield _event(f"{text}.annotation.added", **place, annotation_index=at, annotation=annotation)
+    yield _event(f"{text}.done", **place, **logprobs, text=part.get("text", ""))
+    yield _event(f"{holder}.done", **place, part=part)
+
+
+def _event(kind: str, /, **fields: object) -> Body:
+    return {"type": f"response.{kind}", **fields}
 
 
 RESPONSES = Responses()

@@ -9,13 +9,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from groundedcache.protocols.body import BadRequest, Body
-from groundedcache.protocols.messages import is_block
-
-REASONING = "reasoning_items"
-"""The field of an assistant's message that holds the reasoning items before it."""
+from groundedcache.protocols.messages import REASONING_ITEMS, is_block
 
 _ROLES = ("system", "developer", "user", "assistant")
-_OURS = frozenset({REASONING, "tool_calls", "tool_call_id"})
+_OURS = frozenset({REASONING_ITEMS, "tool_calls", "tool_call_id"})
 _OF_A_CALL = ("type", "call_id", "name", "arguments")
 _DEFAULTS: tuple[Any, ...] = (("type", "message"), ("status", "completed"), ("annotations", []), ("logprobs", []))
 
@@ -83,8 +80,10 @@ def as_keyed(chat: Body) -> Body:
         message = _said(message)
         if isinstance(content := message.get("content"), list):
             message["content"] = [_said(part) if is_block(part, "text") else part for part in content]
-        if REASONING in message:
-            message[REASONING] = [_said(item) if item.get("content") else item for item in message[REASONING]]
+        if REASONING_ITEMS in message:
+            message[REASONING_ITEMS] = [
+                _said(item) if item.get("content") else item for item in message[REASONING_ITEMS]
+            ]
         if "tool_calls" in message:
             message["tool_calls"] = [call | {"item": _said(call["item"])} for call in message["tool_calls"]]
         return message
@@ -103,7 +102,7 @@ def _message(item: Body) -> Body:
         typed = {"type": "message"} if role == "system" else {}
         return item | typed | {"content": _retyped(item["content"], role)}
     if kind == "reasoning":
-        return {"role": "assistant", REASONING: [item]}
+        return {"role": "assistant", REASONING_ITEMS: [item]}
     if kind == "function_call" and all(key in item for key in _OF_A_CALL):
         function = {"name": item["name"], "arguments": item["arguments"]}
         call = {"id": item["call_id"], "type": "function", "function": function, "item": _without(item, *_OF_A_CALL)}
@@ -138,7 +137,7 @@ def _items(message: Body) -> Iterator[Body]:
         result = {"call_id": message["tool_call_id"], "output": _retyped(message["content"], role)}
         yield {"type": "function_call_output", **result, **_without(message, "role", "content", "tool_call_id")}
     else:
-        yield from message.get(REASONING, ())
+        yield from message.get(REASONING_ITEMS, ())
         if "content" in message:
             yield _without(message, *_OURS) | {"content": _retyped(message["content"], role)}
         for call in message.get("tool_calls", ()):

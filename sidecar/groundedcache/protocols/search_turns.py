@@ -8,9 +8,9 @@ import os
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from groundedcache.protocols.assembler import MALFORMED, error_in
 from groundedcache.protocols.body import Body, encode_body, parse_body
 from groundedcache.protocols.dialect import Reply
+from groundedcache.protocols.sse import MALFORMED, error_in
 
 _FINISHED = ("tool_calls", "tool_use", "stop", "completed")
 """vLLM says "stop" when the request named the tool."""

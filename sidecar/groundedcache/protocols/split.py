@@ -18,7 +18,7 @@ from groundedcache.protocols.body import Body, encode_body, replaced, value_at
 from groundedcache.protocols.messages import Slot, block_holders, is_block, is_tool_result
 from groundedcache.protocols.prompt_texts import PromptTexts, question_turn
 from groundedcache.protocols.shapes.documents import EVIDENCE_BLOCKS, read_block, read_document, text_count
-from groundedcache.protocols.shapes.frames import Passage, Region, layout
+from groundedcache.protocols.shapes.passages import Passage, Region, layout
 from groundedcache.protocols.tool_calls import ToolCalls
 from groundedcache.resources.evidence import Evidence
 

@@ -13,9 +13,7 @@ from typing import Any, NamedTuple
 from groundedcache.domain.digest import digest
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.body import BadRequest, Body, Path, encode_body, parse_body, value_at
-from groundedcache.protocols.messages import blocks_of, is_block, is_text, texts_of
-from groundedcache.protocols.openai_stream import REASONING
-from groundedcache.protocols.responses_items import REASONING as REASONING_ITEMS
+from groundedcache.protocols.messages import REASONING, REASONING_ITEMS, blocks_of, is_block, is_text, texts_of
 from groundedcache.resources.evidence import RetrieverTool
 from groundedcache.text.lang.retyping import question_key
 from groundedcache.text.sentences import sentences

@@ -15,8 +15,13 @@ from typing import Any, NamedTuple
 
 from groundedcache.domain.digest import digest
 from groundedcache.protocols.body import Body
-from groundedcache.protocols.messages import instructions_of, is_block, texts_of, without_billing_header
-from groundedcache.protocols.responses_items import REASONING
+from groundedcache.protocols.messages import (
+    REASONING_ITEMS,
+    instructions_of,
+    is_block,
+    texts_of,
+    without_billing_header,
+)
 
 _OPENING_LETTERS = 32
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
@@ -83,7 +88,7 @@ def trail_of(body: Body, caller: str, name: str = "") -> Trail:
 
 def seal_of(holder: Body) -> str:
     """A digest of the first signature in an assistant's message or in a reply, if it has one."""
-    for field in ("content", "output", REASONING):
+    for field in ("content", "output", REASONING_ITEMS):
         parts: Any = holder.get(field)
         for part in parts if isinstance(parts, list) else ():
             if is_block(part, *_SEALS) and isinstance(seal := part.get(_SEALS[part["type"]]), str) and seal:

@@ -11,8 +11,8 @@ from contextlib import suppress
 
 from cachetools import TTLCache
 
-from groundedcache.protocols.assembler import MALFORMED
 from groundedcache.protocols.body import encode_body, parse_body
+from groundedcache.protocols.sse import MALFORMED
 from groundedcache.telemetry import attributes, tracing
 from groundedcache.upstream.credentials import CHECK_SECONDS
 from groundedcache.upstream.transport import Request, Transport, UpstreamError

@@ -14,7 +14,6 @@ from click import ClickException
 from groundedcache.cli.trace import InputError, Row, read_lines, read_objects, row_of
 from groundedcache.cli.warm.faq import Columns, FaqError, FaqRow, pair_of, pairs_in_table, require_one_answer_each
 from groundedcache.protocols.body import Body, encode_body
-from groundedcache.protocols.written_reply import written_reply
 from groundedcache.text.lang.retyping import question_key
 from groundedcache.v1 import warming_pb2 as pb
 from groundedcache.v1.cache_pb2 import Chunk
@@ -137,7 +136,7 @@ def _curated(pair: FaqRow, examples: Examples, tenant: str) -> Iterator[pb.WarmI
     else:
         for row in asking or [first]:
             exchange = exchange_of(row, tenant)
-            exchange.reply = encode_body(written_reply(row.dialect, pair.answer))
+            exchange.reply = encode_body(row.dialect.written(pair.answer))
             exchange.curated, exchange.time, exchange.tenant = True, 0, tenant
             if not asking:
                 exchange.question = pair.question

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from groundedcache.protocols.shapes.frames import Region
+from groundedcache.protocols.shapes.passages import Region
 
 _LABELS = r"(?:(?:User |Answer (?:the|this) (?:\w{1,16}+ )??)?(?:[Qq]uestion|[Qq]uery)|QUESTION|Human|質問)[:：][ \n]?"
 _LABEL = rf"[ \t]{{0,32}}+(?:{_LABELS}|<(user_query|question|query)>\n?)"

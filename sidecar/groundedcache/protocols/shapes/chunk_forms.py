@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from groundedcache.domain.query import Chunk
-from groundedcache.protocols.shapes.frames import BARE, Passage, Region, described
-from groundedcache.protocols.shapes.paragraphs import is_title, under_titles
+from groundedcache.protocols.shapes.passages import BARE, Passage, Region, described, is_title, under_titles
 from groundedcache.protocols.shapes.placeholders import (
     UNESCAPED,
     Token,

@@ -9,7 +9,7 @@ from typing import Any
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.body import Body, encode_body
 from groundedcache.protocols.messages import is_text
-from groundedcache.protocols.shapes.frames import (
+from groundedcache.protocols.shapes.passages import (
     NAME_KEYS,
     SOURCE_KEYS,
     VERSION_KEYS,

@@ -5,10 +5,11 @@ place that it can go. If one that bounds the question or ends the chunks could a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.asking import ANSWER_CUE, INSTRUCTION, find_label
 from groundedcache.protocols.shapes.chunk_forms import ChunkForms
 from groundedcache.protocols.shapes.clock import time_of_day
@@ -28,6 +29,7 @@ from groundedcache.protocols.shapes.placeholders import (
 _LONG = ("...", "sources", "question", "chunks")
 _ANY, _SPACE = Token("..."), Token("space")
 _MOST_MENTIONS = 16
+_LONGEST_GAP = 64
 
 
 class Span(NamedTuple):
@@ -213,3 +215,32 @@ def _at_edge(pattern: re.Pattern[str], first: re.Match[str]) -> re.Match[str]:
     matches = islice(pattern.finditer(text, first.start()), _MOST_MENTIONS)
     at_edge = (m for m in matches if not m.start() or text[m.start() - 1] == "\n" or text.startswith("\n", m.end()))
     return next(at_edge, first)
+
+
+def find_mention(text: str, within: Span, pattern: str, chunks: Sequence[Chunk]) -> Span | None:
+    """Finds the text for `{sources}`: a list that names every chunk and nothing else, in any order."""
+    tokens, names = tokens_of(pattern.strip()), set[str]()
+    for position, chunk in enumerate(chunks, 1):
+        fields = {
+            "source": chunk.source,
+            "title": chunk.heading.partition("\n")[0],
+            "rank": chunk.label or str(position),
+        }
+        if not all(fields.get(token.name, True) for token in tokens):
+            return None
+        names.add("".join(fields.get(token.name) or "".join(token.texts[:1]) for token in tokens))
+    longest_first = sorted(names, key=len, reverse=True)
+    start = min((text.find(name, within.start, within.end) for name in names), default=-1)
+    if start < 0:
+        return None
+
+    def name_at(at: int) -> str:
+        return next((name for name in longest_first if text.startswith(name, at, within.end)), "")
+
+    named = [name_at(start)]
+    end = start + len(named[0])
+    gap = next((text[end : end + size] for size in range(_LONGEST_GAP) if name_at(end + size)), "")
+    while len(named) < len(chunks) and text.startswith(gap, end) and (name := name_at(end + len(gap))):
+        named.append(name)
+        end += len(gap) + len(name)
+    return Span(start, end, f"sources{gap}") if {*named} == names else None

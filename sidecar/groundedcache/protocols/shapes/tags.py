@@ -5,7 +5,7 @@ from itertools import islice
 
 from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Chunk
-from groundedcache.protocols.shapes.frames import (
+from groundedcache.protocols.shapes.passages import (
     NAME_KEYS,
     SOURCE_KEYS,
     VERSION_KEYS,
@@ -53,7 +53,9 @@ def _opening(text: str, close: re.Match[str]) -> re.Match[str] | None:
 
 
 def _run(text: str, start: int, name: str, attributes: str, wrapper: str, limit: int) -> Region | None:
-    boundary, passages = _boundary(name, wrapper), []
+    """Inside a wrapper, a closing tag is text unless the next passage or the wrapper's end follows it."""
+    last = f"{_SPACE}</{wrapper}>" if wrapper else ""
+    boundary, passages = re.compile(f"</{name}>(?:({_SPACE})<{name}{_ATTRIBUTES}>|{last})"), []
     gaps: list[str] = []
     at = start + len(name) + len(attributes) + 2
     while match := boundary.search(text, at):
@@ -67,13 +69,6 @@ def _run(text: str, start: int, name: str, attributes: str, wrapper: str, limit:
             return Region("tags", start, end, passages, gaps, at, text.find(f"</{name}>", end) >= 0)
         gaps.append(gap)
     return None
-
-
-@text_memo(128)
-def _boundary(name: str, wrapper: str) -> re.Pattern[str]:
-    """Inside a wrapper, a closing tag is text unless the next passage or the wrapper's end follows it."""
-    last = f"{_SPACE}</{wrapper}>" if wrapper else ""
-    return re.compile(f"</{name}>(?:({_SPACE})<{name}{_ATTRIBUTES}>|{last})")
 
 
 @text_memo(256)

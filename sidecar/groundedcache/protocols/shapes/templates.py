@@ -9,7 +9,7 @@ import yaml
 
 from groundedcache.protocols.shapes.asking import QUESTION_LABEL, find_label
 from groundedcache.protocols.shapes.chunk_forms import NUMBERED, ChunkForms
-from groundedcache.protocols.shapes.frames import Region
+from groundedcache.protocols.shapes.passages import Region
 from groundedcache.protocols.shapes.placeholders import PART, escaped
 from groundedcache.protocols.shapes.prompt_pattern import Fit, PromptPattern
 from groundedcache.protocols.shapes.tags import find_tags
@@ -82,34 +82,13 @@ def _of_markers(start: str, end: str | None, separator: str) -> Layout:
     return Layout("markers", _ROLES_OF["prompt"], PromptPattern(pattern, forms, literal=True))
 
 
-class _Catalogue:
-    """It indexes layouts by their hints, and each hint by a rare character that most texts are soon seen to lack."""
-
-    def __init__(self, layouts: list[Layout]) -> None:
-        self._layouts = layouts
-        self._hints: dict[str, dict[str, list[int]]] = {}
-        for at, layout in enumerate(layouts):
-            for hint in layout.pattern.hint if layout.pattern else ():
-                rare = max(hint, key=lambda each: (not (each.isalpha() or each in " \n.,'"), each.isupper(), each))
-                self._hints.setdefault(rare, {}).setdefault(hint, []).append(at)
-
-    def hinted(self, text: str) -> list[Layout]:
-        text, places = f"\n{text}", set[int]()
-        for rare, hints in self._hints.items():
-            if rare in text:
-                for hint in hints:
-                    if hint in text:
-                        places.update(hints[hint])
-        return [self._layouts[at] for at in sorted(places)] if places else []
-
-
 _TIERS = {
     tier: list(map(Template.model_validate, listed))
     for tier, listed in yaml.safe_load(files(__package__).joinpath("builtin.yaml").read_text("utf-8")).items()
 }
 _LAYOUTS = {tier: [_layout(template.name, template) for template in listed] for tier, listed in _TIERS.items()}
 _BUILT_IN = {
-    (tier, role): _Catalogue([layout for layout in layouts if role in layout.roles])
+    (tier, role): [(each, each.pattern.hint) for each in layouts if each.pattern and role in each.roles]
     for tier, layouts in _LAYOUTS.items()
     for role in ROLES
 }
@@ -171,7 +150,8 @@ def find_marked(markers: Sequence[Markers], role: str, text: str, limit: int) ->
 def find_built_in(tier: str, role: str, text: str, limit: int, before: int | None = None) -> Reading | None:
     """Takes the layout that starts first, and by `before`. A later start is inside a passage or the question."""
     found: Reading | None = None
-    for layout in _BUILT_IN[tier, role].hinted(text[:before]):
+    has = f"\n{text[:before]}".__contains__
+    for layout in (layout for layout, hints in _BUILT_IN[tier, role] if any(map(has, hints))):
         if other := read(layout, text, limit, found.fit.opened - 1 if found else before):
             in_doubt = found and other.region.open_ended
             found = other._replace(region=other.region._replace(ambiguous=True)) if in_doubt else other

@@ -19,7 +19,6 @@ from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_bo
 from groundedcache.protocols.messages import texts_of
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES
-from groundedcache.protocols.written_reply import written_reply
 from groundedcache.server.warming.exported import SkippedError, exported_entry
 from groundedcache.server.warming.trace_lines import added_by_sidecar
 from groundedcache.state.active import Active
@@ -92,7 +91,7 @@ class _Warming:
         if reply.model:
             stored = call.dialect.stored(raw, reply, lambda: plan.prompt)
         else:
-            stored = encode_body(written_reply(call.dialect, reply.text, call.model))
+            stored = encode_body(call.dialect.written(reply.text, call.model))
         return await self._keep(key, reply.text, stored, reply.reuse, exchange.time, origin)
 
     async def _rekeyed(self, plan: Plan, key: Key, exchange: pb.Exchange) -> Key:

@@ -50,7 +50,7 @@ e2e: setup
 		{ echo "Name the cluster and the image: make e2e E2E_KUBECONFIG=FILE E2E_IMAGE=NAME:TAG"; exit 2; }
 	$(BIN)/pytest e2e $(or $(ARGS),-m 'not slow')
 
-# What is public in a release stays so. At a release, `make baseline` records it.
+# What is public in a release stays so, and what it stores stays readable. At a release, `make baseline` records both.
 check-compatible: setup
 	$(BIN)/buf breaking proto --against tests/formats/released-proto.binpb
 	$(BIN)/python -m scripts.compatibility
@@ -58,16 +58,19 @@ check-compatible: setup
 baseline: setup
 	$(BIN)/buf build proto --exclude-source-info -o tests/formats/released-proto.binpb
 	$(BIN)/python -m scripts.compatibility --record
+	$(BIN)/python -m scripts.record_stored
 
 check-install:
 	PYTHON=$(PYTHON) scripts/check_install.sh
 
-# make bench ARGS='--workload TRACE.jsonl.gz ...' compares the peers on your traces. Each peer gets its own environment.
+# make bench WORKLOADS='A.jsonl.gz B.jsonl.gz' also counts hits, and times the first. Each peer gets its own environment.
 bench: setup .venv-gptcache/.installed .venv-litellm/.installed
-	$(BIN)/python -m benchmarks.serving.peers --gptcache .venv-gptcache --litellm .venv-litellm $(ARGS)
-	$(BIN)/python -m benchmarks.serving.streams
-	$(BIN)/python -m benchmarks.serving.footprint
-	$(BIN)/python -m benchmarks.store_scale
+	$(BIN)/python -m benchmarks.serving.peers --gptcache .venv-gptcache --litellm .venv-litellm \
+		$(addprefix --workload=,$(firstword $(WORKLOADS)))
+ifdef WORKLOADS
+	$(BIN)/python -m benchmarks.serving.throughput $(firstword $(WORKLOADS))
+	$(BIN)/python -m benchmarks.serving.tradeoff $(WORKLOADS)
+endif
 
 .venv-gptcache/.installed:
 	$(PYTHON) -m venv $(@D)

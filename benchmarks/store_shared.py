@@ -88,7 +88,7 @@ async def crowd(server, requests, callers):
 async def main(options):
     async with rig() as bench:
         model, port = await bench.stub(), free_port()
-        await bench.session.post(f"{model.url}/say", json={"reply": "It stands for nothing in particular."})
+        await bench.session.post(f"{model.url}/say", json={"*": "It stands for nothing in particular."})
         canned = await bench.start([sys.executable, "-m", __spec__.name, "--serve", port], port, "/readyz")
         embedded, process = await bench.sidecar(model.url, "embedded")
         servers = {

@@ -131,7 +131,7 @@ async def measure(mebibytes, others):
     loop = asyncio.get_running_loop()
     async with rig() as bench:
         stub, folder = await bench.stub(), bench.folder / "bundle"
-        await bench.session.post(stub.url + "/say", json={"reply": "Certainly."})
+        await bench.session.post(stub.url + "/say", json={"*": "Certainly."})
         before, after = await loop.run_in_executor(others, bundle_files, stub.url, mebibytes)
         mount(folder, before)
         sidecar = Sidecar(bench.folder / "sidecar", "--bundle-dir", folder)

@@ -1,8 +1,8 @@
 """The sidecar over HTTP and gRPC, beside GPTCache, the LiteLLM proxy's cache and a bare aiohttp server, in one run.
 
-python -m benchmarks.serving.peers [--gptcache VENV] [--litellm VENV] [--workload TRACE.jsonl.gz ...]
+python -m benchmarks.serving.peers [--gptcache VENV] [--litellm VENV] [--workload ROWS.jsonl.gz]
 
-Without workloads the requests are synthetic. Their questions are much alike, which is hard on a similarity cache.
+Latencies are medians. Misses and hits in other words are the workload's, if one is given. The rest is synthetic.
 """
 
 import argparse
@@ -20,19 +20,17 @@ import uvloop
 
 from benchmarks.serving import world
 from benchmarks.serving.rig import KEY, Server, rig
-from benchmarks.serving.tally import observe, read_workloads, right_and_wrong
+from benchmarks.serving.tally import observe, read_workload
 from groundedcache import client
 from tests.doubles.collector import Collector
 from tests.harness import free_port
 
-ROWS = 100
-"""LiteLLM's local cache holds 200 entries."""
-PAUSE_SECONDS = 0.1
+ROWS, REPEATS, FEWEST_TIMED = 160, 40, 10
+PAUSE_SECONDS = 0.04
 """Before each timed request. A sidecar's work after a miss would otherwise be charged to the server that is next."""
 LOAD_SECONDS, LOAD_CLIENTS = 5, 16
 LITELLM_DOWNLOADS = ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "POLICY_TEMPLATES")
 """What the proxy would fetch from the internet, unless told to use its own copy."""
-PHASES = {"miss": "{}", "exact hit": "{}", "retyped hit": "Could you tell me: {}"}
 
 
 @dataclass
@@ -72,19 +70,19 @@ async def bare_grpc(bench):
 
 
 async def contenders(bench, model, options):
-    servers = {"bare aiohttp": await bench.stub(), "bare gRPC": await bare_grpc(bench)}
-    servers["ours, HTTP"], _ = await bench.sidecar(model.url, "http")
+    servers = {"bare HTTP": await bench.stub(), "bare gRPC": await bare_grpc(bench)}
+    servers["HTTP"], _ = await bench.sidecar(model.url, "http")
     ours, sidecar = await bench.sidecar(model.url, "grpc")
     channel = await bench.stack.enter_async_context(grpc.aio.insecure_channel(sidecar.address))
-    servers["ours, gRPC"] = GrpcServer(**vars(ours), stub=client.CacheServiceStub(channel))
+    servers["gRPC"] = GrpcServer(**vars(ours), stub=client.CacheServiceStub(channel))
     collector = await bench.stack.enter_async_context(Collector())
     tracing = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url}
-    servers["ours, HTTP, traced"], _ = await bench.sidecar(model.url, "traced", tracing)
+    servers["HTTP, traced"], _ = await bench.sidecar(model.url, "traced", tracing)
     if options.gptcache:
         servers["GPTCache"] = await gptcache(bench, model, options.gptcache)
     if options.litellm:
         servers["LiteLLM"] = await litellm(bench, model, options.litellm)
-    await bench.session.post(f"{servers['bare aiohttp'].url}/say", json={"reply": "ok"})
+    await bench.session.post(f"{servers['bare HTTP'].url}/say", json={"*": "ok"})
     return servers
 
 
@@ -102,26 +100,40 @@ async def litellm(bench, model, venv):
     return await bench.start(command, port, "/health/liveliness", os.environ | offline)
 
 
-async def latencies(model, servers, rows):
-    """The servers are asked in turn, so that noise hits them alike."""
-    found = {name: {} for name in servers}
-    for phase, form in PHASES.items():
-        times = {name: [] for name in servers}
-        for row in rows:
-            for name, server in servers.items():
-                await asyncio.sleep(PAUSE_SECONDS)
-                asked = {**row, "question": form.format(row["question"])}
-                _, milliseconds, hit = await observe(model, server, asked, "latency")
-                if hit == (phase != "miss") or name.startswith("bare"):
-                    times[name].append(milliseconds)
-        for name, kept in times.items():
-            ratio = len(kept) >= 10 and median(kept) / median(times["bare aiohttp"])
-            found[name][phase] = f"{median(kept):.2f} ms ({ratio:.1f}x)" if ratio else "none"
+async def timings(model, servers, rows, scope):
+    """Gives each server's milliseconds by whether it hit. The servers are asked in turn, so noise hits them alike."""
+    found = {name: {True: [], False: []} for name in servers}
+    for row in rows:
+        for name, server in servers.items():
+            await asyncio.sleep(PAUSE_SECONDS)
+            _, milliseconds, hit = await observe(model, server, row, scope)
+            for outcome in (True, False) if name.startswith("bare") else (hit,):
+                found[name][outcome].append(milliseconds)
     return found
 
 
-async def hits_per_cpu_second(server, rows):
-    requests, done = [server.prepare(row, "load") for row in rows[:LOAD_CLIENTS]], 0
+async def latencies(model, servers, rows):
+    repeats = [world.row("any", item) for item in range(REPEATS)]
+    retyped = [row | {"question": f"Could you tell me: {row['question']}"} for row in repeats]
+    traffic = await timings(model, servers, rows, "traffic")
+    await timings(model, servers, repeats, "repeats")
+    cases = {
+        "Exact hit": (await timings(model, servers, repeats, "repeats"), True),
+        "Retyped hit": (await timings(model, servers, retyped, "repeats"), True),
+        "Hit in other words": (traffic, True),
+        "Miss": (traffic, False),
+    }
+    return {
+        name: {
+            case: f"{median(kept):.1f} ms" if len(kept := times[name][hit]) >= FEWEST_TIMED else "too few"
+            for case, (times, hit) in cases.items()
+        }
+        for name in servers
+    }
+
+
+async def hits_per_cpu_second(server):
+    requests, done = [server.prepare(world.row("any", item), "load") for item in range(LOAD_CLIENTS)], 0
     for prepared in requests:
         await server.ask(prepared)
     await asyncio.sleep(0.5)
@@ -137,36 +149,18 @@ async def hits_per_cpu_second(server, rows):
     return round(done / (server.cpu_seconds() - before))
 
 
-def workloads(paths):
-    if paths:
-        return read_workloads(paths)
-    primes = [world.row("prime", item) for item in range(ROWS)]
-    return {
-        "retyped": primes + [world.row("hit", item, form="courteous") for item in range(ROWS)],
-        "look-alike": primes + [world.row("miss", item, "price") for item in range(ROWS)],
-        "edited": primes + [world.row("miss", item, edition=1) for item in range(ROWS)],
-    }
-
-
 async def main(options):
-    traces = workloads(options.workload)
-    rows = [row for row in next(iter(traces.values())) if row["expect"] == "prime"][:ROWS]
+    made_up = [world.row("any", -1 - item, form=form) for item in range(REPEATS) for form in ("plain", "paraphrased")]
+    rows = read_workload(options.workload)[:ROWS] if options.workload else made_up
     async with rig() as bench:
         model = await bench.stub()
         servers = await contenders(bench, model, options)
         table = await latencies(model, servers, rows)
         for name, server in servers.items():
-            table[name]["hits per CPU-second"] = await hits_per_cpu_second(server, rows)
-            table[name]["MiB"] = server.mebibytes()
-            for scope, trace in traces.items():
-                if isinstance(server, GptCacheServer):
-                    await server.reset()
-                counts = () if name.startswith("bare") else await right_and_wrong(model, server, scope, trace)
-                table[name][scope] = " / ".join(map(str, counts))
-            table[name]["MiB after the workloads"] = server.mebibytes()
-    print("Latencies are medians, beside the bare server's. Each workload gives right / wrong hits.\n")
+            table[name]["Exact hits per CPU-second"] = await hits_per_cpu_second(server)
+            table[name]["Resident memory"] = f"{server.mebibytes()} MiB"
     print("| |", " | ".join(table), "|\n|", "--- | " * (len(table) + 1))
-    for figure in table["bare aiohttp"]:
+    for figure in table["bare HTTP"]:
         print(f"| {figure} |", " | ".join(str(column[figure]) for column in table.values()), "|")
 
 
@@ -174,5 +168,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--gptcache", type=Path, help="a virtual environment with GPTCache")
     parser.add_argument("--litellm", type=Path, help="a virtual environment with the LiteLLM proxy")
-    parser.add_argument("--workload", type=Path, nargs="*", help="gzipped traces; latency uses the first one's primes")
+    parser.add_argument("--workload", type=Path, help="rows as tally.py describes them")
     uvloop.run(main(parser.parse_args()))

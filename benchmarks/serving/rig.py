@@ -94,6 +94,11 @@ async def rig():
         yield Rig(stack, folder, await stack.enter_async_context(session))
 
 
+async def overloaded(sidecar):
+    """How many requests have missed for want of CPU."""
+    return int(await sidecar.metric("groundedcache_requests_total", reason="overloaded") or 0)
+
+
 async def timed(call):
     """The result, and the milliseconds that it took."""
     started = time.perf_counter()

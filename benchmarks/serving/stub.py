@@ -1,8 +1,8 @@
 """A test double for the model that answers at once, and the bare aiohttp server that is the benchmarks' floor.
 
-It says what `POST /say` last told it to, or else the catalogue's right answer. A stream with `ticks` sends that many
-events, `tick_seconds` apart, each holding the time at which it was sent, and followed by a comment of `tick_padding`
-bytes if that is given.
+`POST /say` gives it replies by question, where `*` is any question. Otherwise it gives the catalogue's right answer. A
+stream with `ticks` sends that many events, `tick_seconds` apart, each holding the time at which it was sent, and
+followed by a comment of `tick_padding` bytes if that is given.
 """
 
 import asyncio
@@ -16,19 +16,19 @@ from benchmarks.serving.world import right_answer
 
 HEAD = {"id": "stub", "created": 0, "model": "m"}
 USAGE = {"prompt_tokens": 900, "completion_tokens": 12, "total_tokens": 912}
-state = {"calls": 0, "reply": None}
+state = {"calls": 0, "replies": {}}
 
 
 async def say(request):
-    state["reply"] = (await request.json())["reply"]
+    state["replies"].update(await request.json())
     return web.json_response(state["calls"])
 
 
 async def chat(request):
     body = await request.json()
     state["calls"] += 1
-    messages = body["messages"]
-    text = state["reply"] or right_answer(messages[-1]["content"], messages[0]["content"])
+    context, question = body["messages"][0]["content"], body["messages"][-1]["content"]
+    text = state["replies"].get(question) or state["replies"].get("*") or right_answer(question, context)
     if not body.get("stream"):
         choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
         return web.json_response({**HEAD, "object": "chat.completion", "choices": [choice], "usage": USAGE})

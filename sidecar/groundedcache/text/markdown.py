@@ -13,6 +13,8 @@ Kind = Literal["metadata", "heading", "code", "header", "row", "item", "prose"]
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+_RST_UNDERLINE = re.compile(r"""([~^*+#"'])\1{3,}+""")
+_UNDERLINE_LEVELS = {"=": 1, "#": 1, "*": 1, "-": 2, "~": 3}
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _ITEM = re.compile(r"[ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]|[・•])")
 _RULE_CHARACTERS = "|-: \t"
@@ -78,12 +80,18 @@ def _extent(lines: list[str], at: int, in_table: bool, spaced: bool) -> tuple[Ki
     if _starts_table(lines, at):
         return "header", at + 2
     is_item = bool(_ITEM.match(line))
-    if spaced and not is_item and at + 1 < len(lines) and len(line) < 200 and _UNDERLINE.fullmatch(lines[at + 1]):
+    if spaced and not is_item and at + 1 < len(lines) and len(line) < 200 and _underlines(lines[at + 1], line):
         return "heading", at + 2
     end = at + 1
     while end < len(lines) and not _interrupts(lines, end):
         end += 1
     return "item" if is_item else "prose", end
+
+
+def _underlines(marks: str, line: str) -> bool:
+    """Marks that only reStructuredText knows must be as long as the title, which tells them from a fence or a rule."""
+    is_as_long = len(marks) >= len(line) and not line.endswith(":")
+    return bool(_UNDERLINE.fullmatch(marks) or (is_as_long and _RST_UNDERLINE.fullmatch(marks)))
 
 
 def _code_end(lines: list[str], at: int, marks: str) -> int:
@@ -109,4 +117,4 @@ def _interrupts(lines: list[str], at: int) -> bool:
 def _heading_level(lines: list[str], at: int) -> int:
     if marks := _HEADING.match(lines[at]):
         return len(marks[1])
-    return 1 if lines[at + 1][0] == "=" else 2
+    return _UNDERLINE_LEVELS.get(lines[at + 1][0], 4)

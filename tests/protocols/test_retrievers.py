@@ -42,9 +42,10 @@ def responses(question, calls, lead_in):
 
 @pytest.fixture(params=[chat, messages, responses])
 def split(request):
-    def split(*calls, question=ASKED, retrievers=SEARCH, lead_in=""):
+    def split(*calls, question=ASKED, retrievers=SEARCH, lead_in="", tools=1):
         dialect, body = request.param(question, calls, lead_in)
-        return dialect.split(body, Evidence(retrievers=list(retrievers)), 256)
+        offered = [{"type": "function", "function": {"name": f"tool{n}"}} for n in range(tools)]
+        return dialect.split(body | {"tools": offered}, Evidence(retrievers=list(retrievers)), 256)
 
     return split
 
@@ -122,7 +123,7 @@ def test_thinking_and_one_sentence_before_a_search_do_not_matter(split):
     assert rest("Let me look.") == rest("I will search for that.") != rest("It is open daily. Let me find the hours.")
 
 
-def test_with_no_list_a_tool_that_is_only_given_the_question_is_a_retriever(split):
+def test_with_no_list_the_only_tool_is_a_retriever_if_it_turns_the_question_into_paragraphs(split):
     first = split(("find", {"text": ASKED}, POOL, GYM), retrievers=())
     again = split(("find", {"text": ASKED.lower()}, POOL, SAUNA), question=f"Hi, {ASKED} Thanks", retrievers=())
     assert first.rest == again.rest
@@ -144,3 +145,29 @@ def test_a_result_whose_id_two_calls_share_is_no_retrievers():
         ).rest
 
     assert rest("Paid.", "Room 4.") != rest("Paid.", "Room 5.")
+
+
+@pytest.mark.parametrize(
+    "found", [["Sent."], ["Ticket opened.", "We answer within a day."]], ids=["one paragraph", "two paragraphs"]
+)
+def test_with_no_list_a_tool_that_may_act_is_no_retriever(split, found):
+    def rest(question, *found):
+        return split(("file", {"text": question}, *found), question=question, retrievers=(), tools=2).rest
+
+    assert rest(ASKED, *found) == rest(ASKED.upper(), *found)
+    assert rest(ASKED, *found) not in (rest("What are the pool's hours?", *found), rest(ASKED, *found, "It failed."))
+
+
+def test_with_no_list_passages_in_a_known_layout_show_a_retriever_among_other_tools(split):
+    def rest(question, *found):
+        tagged = (f"<doc>{text}</doc>" for text in found)
+        return split(("find", {"text": question}, *tagged), question=question, retrievers=(), tools=2).rest
+
+    assert rest(ASKED, POOL, GYM) == rest("What are the pool's hours?", POOL, SAUNA)
+
+
+def test_with_no_list_the_only_tool_is_no_retriever_if_it_gives_one_line(split):
+    def rest(question):
+        return split(("send", {"text": question}, "Sent."), question=question, retrievers=()).rest
+
+    assert rest("Tell Bo that I am late") != rest("Tell Bo I will be late")

@@ -40,6 +40,8 @@ class Query:
     """For purges alone: the scope is what keeps askers apart. None in an entry of 0.1.0, which may be anyone's."""
     ignored: str = field(default="", compare=False)
     """The text of the request that the policy leaves out of the scope, such as a name. No entry keeps it."""
+    open_ended: bool = field(default=False, compare=False)
+    """Nothing says where the prompt's evidence ends, so a chunk may be an instruction. No stored entry keeps this."""
 
     @cached_property
     def digests(self) -> frozenset[str]:

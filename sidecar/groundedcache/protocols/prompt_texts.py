@@ -85,6 +85,8 @@ class PromptTexts:
         self._may_repeat: list[Slot] = []
         self._question = ""
         self.in_doubt = False
+        self.open_ended = False
+        """The end of the evidence is a guess, so instructions in any language may have been read as chunks."""
 
     def in_tools(self) -> Iterator[tuple[Slot, Region]]:
         """Yields what tools returned since the question was asked."""
@@ -187,7 +189,9 @@ class PromptTexts:
     def _take(self, role: str, slot: Slot, found: Reading) -> tuple[Slot, Region]:
         region, layout, fit = found
         self._add(slot, Span(region.start, region.end, "evidence"))
-        if layout:
+        if layout and layout.pattern:
+            is_stated = layout.shape.startswith(("template", "markers")) and not layout.pattern.ends_by_sense
+            self.open_ended |= region.open_ended and not is_stated and role != "tool"
             self._note(slot, fit, layout.mention)
             self._companions += [each for each in layout.companions if each not in self._companions]
         if role == "user":

@@ -14,7 +14,7 @@ from typing import Any
 
 from groundedcache.domain.entry import entry_id
 from groundedcache.domain.query import Chunk, Query
-from groundedcache.protocols.body import Body, encode_body, replaced, value_at
+from groundedcache.protocols.body import Body, Path, encode_body, replaced, value_at
 from groundedcache.protocols.messages import Slot, block_holders, is_block, is_tool_result
 from groundedcache.protocols.prompt_texts import PromptTexts, question_turn
 from groundedcache.protocols.shapes.documents import EVIDENCE_BLOCKS, read_block, read_document, text_count
@@ -70,6 +70,8 @@ class _Splitter:
         self.chunks: list[Chunk] = []
         self.results: list[tuple[list[Any], slice]] = []
         """The hole and the chunks of each thing that a tool returned."""
+        self.listings: list[Path] = []
+        """These results of tools have the form of a search's."""
         self.ignored: list[str] = []
         self.shape, self.version = NO_SHAPE, SPLITTER_VERSION
         # After a prefill, the reply is only the end of an answer.
@@ -88,13 +90,14 @@ class _Splitter:
         if self.shape == "llamaindex-refine" or len(self.chunks) > self.limit or not question.strip():
             self.exact_only = True
         if len(messages) > 2 or self.results:
-            self._settle(ToolCalls(messages, self.turn, question, evidence.retrievers))
+            self._settle(ToolCalls(messages, self.turn, question, evidence.retrievers, self.listings))
         messages = self.body["messages"]
         # Only the top level is sorted: the order of a schema's properties is the order of the answer's.
         fields = {key: self.body[key] for key in sorted(self.body) if key != "messages" and key not in _HARMLESS}
         prompt = encode_body([self.version, self.shape, self.holes, messages], sort_keys=True)
         rest = b"[%s,%s]" % (prompt, encode_body(fields))
-        query = Query(question, tuple(self.chunks), ignored="\n".join(filter(None, self.ignored)))
+        ignored = "\n".join(filter(None, self.ignored))
+        query = Query(question, tuple(self.chunks), ignored=ignored, open_ended=texts.open_ended)
         return Split(query, rest, self.shape, self.exact_only)
 
     def _settle(self, calls: ToolCalls) -> None:
@@ -139,6 +142,7 @@ class _Splitter:
                 if passages:
                     self._note(place, passages)
                     self.shape = "blocks"
+                    self.listings += [path] * is_tool_result(self.body, path)
             if len(left) < len(value_at(self.body, path)["content"]):
                 self.body = replaced(self.body, (*path, "content"), left)
         return bool(self.chunks)
@@ -151,7 +155,11 @@ class _Splitter:
         return [Passage(Chunk("", str(position)), block)]
 
     def _take_tool_results(self, texts: PromptTexts) -> bool:
+        """Plain paragraphs pass for a search's only if the model has no other tool, whose call a hit could skip."""
+        is_alone = isinstance(tools := self.body.get("tools"), list) and len(tools) == 1
         for slot, region in texts.in_tools():
+            if region.shape != "tool" or (is_alone and len(region.passages) > 1):
+                self.listings.append(slot.path)
             self._take_text(slot, region._replace(shape="tool"))
             if len(self.chunks) > self.limit:
                 break

@@ -34,10 +34,19 @@ class _Call(NamedTuple):
 class ToolCalls:
     """The calls that the model has made since the user asked the question, in message `turn`."""
 
-    def __init__(self, messages: list[Body], turn: int, question: str, retrievers: Sequence[RetrieverTool]) -> None:
-        self._messages, self._turn, self._question = messages, turn, question
+    def __init__(
+        self,
+        messages: list[Body],
+        turn: int,
+        question: str,
+        retrievers: Sequence[RetrieverTool],
+        listings: Sequence[Path],
+    ) -> None:
+        """`listings` are the paths of the results that have the form of a search's."""
+        self._messages, self._question = messages, question
+        self._listed = set(map(self._answered_at, listings))
         self._settled: dict[Path, list[Any]] = {}
-        self._retrievals: dict[str, tuple[str, str]] = {}
+        self._retrievals: dict[str | None, tuple[str, str]] = {}
         self._searches: set[Path] = set()
         self.ignored: list[str] = []
         """The queries, lead-ins and thinking that `settle` leaves out."""
@@ -50,12 +59,9 @@ class ToolCalls:
 
         A paragraph that moves from one call's result to another's is then another chunk.
         """
-        message = self._messages[int(path[1])]
-        is_whole = message.get("role") in ("tool", "function")
-        answers = message.get("tool_call_id") if is_whole else value_at(message, path[2:4]).get("tool_use_id")
-        if not (isinstance(answers, str) and answers in self._retrievals):
+        if (answered := self._answered_at(path)) not in self._retrievals:
             return None
-        name, call = self._retrievals[answers]
+        name, call = self._retrievals[answered]
         return [
             replace(c, heading=f"> {call}\n{c.heading}".rstrip("\n"), source=c.source or f"tool:{name}") for c in chunks
         ]
@@ -72,11 +78,8 @@ class ToolCalls:
             return {**holder, key: ids.setdefault(name, len(ids)) if isinstance(name, str) else [name]}
 
         def arguments(call: _Call) -> list[Any]:
-            if settled := self._settled.get(call.at[:3]):
-                return settled
-            if not isinstance(call.arguments, dict):
-                return [call.arguments]
-            return _blanked(call.arguments, [key for key, value in call.arguments.items() if value == self._question])
+            as_given = _blanked(call.arguments, []) if isinstance(call.arguments, dict) else [call.arguments]
+            return self._settled.get(call.at[:3], as_given)
 
         def message(index: int, holder: Body) -> Body:
             if isinstance(holder.get("content"), str) and len(holder) == 2:
@@ -100,20 +103,29 @@ class ToolCalls:
 
         return [message(index, holder) for index, holder in enumerate(messages)]
 
+    def _answered_at(self, path: Path) -> str | None:
+        """Returns the id of the call whose result is at `path`."""
+        message = self._messages[int(path[1])]
+        is_whole = message.get("role") in ("tool", "function")
+        named = message.get("tool_call_id") if is_whole else value_at(message, path[2:4]).get("tool_use_id")
+        return named if isinstance(named, str) else None
+
     def _read(self, calls: list[_Call], named: dict[str, list[str]]) -> None:
-        asked = question_key(self._question) if len(self._question) <= _LONGEST_QUERY else None
+        asked = question_key(self._question) if len(self._question) <= _LONGEST_QUERY else digest(self._question)
         ids, found = Counter(call.id for call in calls if isinstance(call.id, str)), []
         for call in calls:
             given = call.arguments
             if not (isinstance(call.name, str) and isinstance(given, dict) and len(given) <= _MOST_ARGUMENTS):
                 continue
             keys = {key: question_key(text) for key, value in given.items() if (text := _as_query(value))}
-            repeats = [key for key, value in given.items() if value == self._question or keys.get(key, "") == asked]
-            self._settled[call.at[:3]] = _blanked(given, repeats)
+            repeats = [key for key, value in given.items() if value == self._question or keys.get(key) == asked]
+            if repeats:  # Any other tool may act on the very words, so they may only be retyped.
+                self._settled[call.at[:3]] = [*_blanked(given, repeats), asked]
             self.ignored += (_as_query(given[key]) for key in repeats if given[key] != self._question)
-            # With no list, a tool that is given the question and nothing else can only be searching for it.
-            retrieves = call.name in named if named else len(repeats) == len(given) > 0
-            if retrieves and isinstance(call.id, str) and ids[call.id] == 1:
+            if not (isinstance(call.id, str) and ids[call.id] == 1):
+                continue
+            # With no list, a retriever is a tool that is given only the question, and gives back passages.
+            if call.name in named if named else len(repeats) == len(given) > 0 and call.id in self._listed:
                 worded = sorted({*repeats, *keys.keys() & named.get(call.name, ())})
                 operators = sorted(op for key in worded for op in _OPERATOR.findall(_as_query(given[key])))
                 filters = {key: value for key, value in given.items() if key not in worded}

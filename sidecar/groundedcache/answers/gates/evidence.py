@@ -76,6 +76,9 @@ class Witnessed(Gate):
         old, new = trial.entry.query, trial.query
         if old.digests == new.digests:
             return None
+        if new.open_ended:
+            detail = "a chunk that differs may be an instruction, since no template says where the evidence ends"
+            return Check(Reason.EVIDENCE_CHANGE, False, 0.0, 1.0, detail)
         arrived = [chunk for chunk in new.evidence if chunk.digest not in old.digests]
         near = [found.entry for found in trial.neighbours if found.similarity >= NEAR_QUESTION]
         witnessed = all(any(_is_witness(other, chunk, trial) for other in near) for chunk in arrived)

@@ -25,6 +25,7 @@ def export_line(entry: Entry, cache: str) -> bytes:
     """`cache` is the policy's identity."""
     fields: dict[str, Any] = asdict(entry) | {"reply": entry.reply.decode(errors="replace")}
     query = fields.pop("query")
+    del query["open_ended"]
     line = {"export": FORMAT, "question": query.pop("question"), "answer": fields.pop("answer"), **query, **fields}
     line["cache"] = cache
     return json.dumps(line | {"check": _check(line)}, ensure_ascii=False).encode(errors="backslashreplace")

@@ -1,8 +1,5 @@
-from dataclasses import asdict
-
-from groundedcache.cli.status.page import page
-from groundedcache.cli.status.screen import screen
-from groundedcache.cli.status.summary import summarise
+from groundedcache.cli.reports.status import page, screen
+from groundedcache.cli.status import summarise
 from groundedcache.v1 import cache_pb2 as pb
 from tests.admin import objects, run
 from tests.harness import free_port, policy, rag
@@ -31,8 +28,9 @@ def report(hits, **fields):
 def test_replicas_add_up_and_no_name_can_act_on_a_terminal_or_a_page():
     fault = pb.Fault(reason="StoreUnavailable", message="\x1b[2J<script>x</script>")
     summary = summarise("shop/chat", {"a": report(30, faults=[fault]), "b": report(50)}, {}, NOW)
-    assert (summary.hit_rate, summary.saved.money, summary.wrong_hits.of_requests.value) == (0.4, 1.2, 0.1 * 0.4)
-    assert [(step.more_hits, step.wrong.value) for step in summary.lower_confidence] == [(14, 0.2)]
+    assert (summary["hit_rate"], summary["saved"]["money"]) == (0.4, 1.2)
+    assert summary["wrong_hits"]["of_requests"].value == 0.1 * 0.4
+    assert [(step["more_hits"], step["wrong"].value) for step in summary["lower_confidence"]] == [(14, 0.2)]
     text, html = screen(summary), page(summary)
     assert all("1.20 EUR" in shown and "40.0%" in shown for shown in (text, html))
     assert "\x1b" not in text
@@ -53,7 +51,7 @@ def test_what_public_documents_would_gain_is_shown_with_what_that_declares():
 def test_a_policys_totals_are_the_operators_with_only_what_has_grown_since():
     row = {"pod": "a", "since": "2026-03-08T00:00:00Z", "requests": 90, "served": {"hits": 25}}
     kept = {"since": "2026-01-01T00:00:00Z", "requests": 1000, "served": {"hits": 400}, "counted": [row]}
-    summary = asdict(summarise("chat", {"a": report(30), "leaving": report(50)}, {"status": {"savings": kept}}, NOW))
+    summary = summarise("chat", {"a": report(30), "leaving": report(50)}, {"status": {"savings": kept}}, NOW)
     assert (summary["since"][:7], summary["requests"], summary["saved"]["hits"]) == ("2026-01", 1010, 405)
 
 

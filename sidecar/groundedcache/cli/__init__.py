@@ -1,7 +1,7 @@
-"""The `groundedcache` command.
+"""This package is the `groundedcache` command.
 
-Each subcommand has a module or a package of its name, with the logic that only it uses. It is imported on use, so that
-`serve` never pays for the libraries that draw plots or write reports.
+Each subcommand has a module or a package, with the logic that only it uses. It is imported on use, so that `serve`
+never pays for the libraries that draw plots or write reports.
 """
 
 from importlib import import_module
@@ -16,12 +16,12 @@ COMMANDS = {
     "replay": "replay.command",
     "pack": "pack.command",
     "show": "show.command",
-    "status": "status.command",
+    "status": "status",
     "entries": "entries",
     "purge": "purge",
-    "record": "record",
+    "record": "saving:record",
     "warm": "warm.command",
-    "export": "export",
+    "export": "saving:export",
     "plan": "plan",
     "probe": "probe",
     "exam": "exam",
@@ -36,7 +36,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name]}").command
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), name or "command")
         return command
 
 

@@ -33,8 +33,6 @@ _Headers = list[tuple[str, str]]
 class Cluster:
     """The client loads the kubeconfig. The calls are made here, since its own cannot impersonate."""
 
-    status_port = 28473
-
     def __init__(self, policy: str, namespace: str | None, context: str | None, kubeconfig: Path | None) -> None:
         self.name, self._settings = policy, client.Configuration()
         self._selector = f"{GROUP}/policy={policy}"
@@ -81,7 +79,7 @@ class Cluster:
         raise ClickException(f"the policy {self.name} in the namespace {self.namespace} has no running sidecar")
 
     @contextmanager
-    def forwarded(self, pod: str, port: int, failed: Callable[[str], None]) -> Iterator[str]:
+    def forwarded(self, pod: str, port: int, failed: Callable[[str], object]) -> Iterator[str]:
         """Yields a pod's port as a gRPC address: a socket in a private folder, since it carries the user's rights."""
 
         def relay(local: socket.socket, *_: object) -> Any:

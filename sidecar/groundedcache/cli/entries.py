@@ -1,4 +1,4 @@
-"""`groundedcache entries`: what the cache holds. Each replica tells its part, and they are added up here."""
+"""`groundedcache entries` shows what the cache holds. Each replica tells its part, and they are added up here."""
 
 import json
 import shutil
@@ -11,16 +11,16 @@ import click
 import grpc
 from tqdm import tqdm
 
-from groundedcache.cli.replicas import Link, Target, ask_each, require_all, targeted
-from groundedcache.cli.terminal import aligned, printable
+from groundedcache.cli.replicas import Link, Replicas, targeted
+from groundedcache.cli.terminal import AS_JSON, aligned, printable
 from groundedcache.v1 import admin_pb2 as pb
 
 Row = dict[str, Any]
 
 TABLE_ROWS = 50
+_MARGIN = 17
 _LISTING_SECONDS = 1800
 _INCOMPLETE = "this is not the whole picture, since these replicas did not answer"
-_AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print one object a line.")
 
 
 @click.group()
@@ -34,13 +34,13 @@ def command() -> None:
 @click.option("--user", default="", help="Only those made for this user.")
 @click.option("--text", default="", help="Only those whose question or answer holds this, in any case.")
 @click.option("--limit", type=click.IntRange(0), help=f"0 is all. The default is {TABLE_ROWS}, or all with --json.")
-@_AS_JSON
+@AS_JSON
 @targeted
-def list_entries(target: Target, limit: int | None, as_json: bool, **filters: str) -> None:
+def list_entries(replicas: Replicas, limit: int | None, as_json: bool, **filters: str) -> None:
     """List entries, the most hit first. Hits are counted since each replica started."""
     limit = (0 if as_json else TABLE_ROWS) if limit is None else limit
     request = pb.ListEntriesRequest(**filters, limit=limit and limit + 1)
-    with target.replicas() as replicas, tqdm(desc="Reading", unit=" entries", disable=None, leave=False) as progress:
+    with tqdm(desc="Reading", unit=" entries", disable=None, leave=False) as progress:
 
         def read(link: Link) -> list[pb.EntrySummary]:
             found: list[pb.EntrySummary] = []
@@ -49,23 +49,23 @@ def list_entries(target: Target, limit: int | None, as_json: bool, **filters: st
                 progress.update(page.scanned)
             return found
 
-        replies, missed = ask_each(replicas, read)
+        replies = replicas.ask(read)
     rows = merged(replies)
     shown = rows[: limit or None]
-    if as_json or shown:
-        _print(map(json.dumps, shown) if as_json else _table(shown))
-    elif replies:
+    if shown:
+        click.echo("\n".join(map(json.dumps, shown) if as_json else _table(shown)))
+    elif replies and not as_json:
         click.echo("No entry matches." if any(filters.values()) else "There are no entries.")
     if len(shown) < len(rows):
         click.echo("There are more: --limit 0 lists them all.", err=True)
-    require_all(missed, _INCOMPLETE)
+    replicas.require_all(_INCOMPLETE)
 
 
 @command.command()
 @click.argument("entry_id", metavar="ID")
-@_AS_JSON
+@AS_JSON
 @targeted
-def show(target: Target, entry_id: str, as_json: bool) -> None:
+def show(replicas: Replicas, entry_id: str, as_json: bool) -> None:
     """Show the entry that a reply's x-groundedcache-entry header names."""
 
     def get(link: Link) -> pb.GetEntryResponse | None:
@@ -76,12 +76,10 @@ def show(target: Target, entry_id: str, as_json: bool) -> None:
                 return None
             raise
 
-    with target.replicas() as replicas:
-        replies, missed = ask_each(replicas, get)
-    if found := {name: reply for name, reply in replies.items() if reply}:
+    if found := {name: reply for name, reply in replicas.ask(get).items() if reply}:
         entry = _whole(found)
-        _print([json.dumps(entry)] if as_json else _page(entry))
-    require_all(missed, _INCOMPLETE)
+        click.echo(json.dumps(entry) if as_json else _page(entry))
+    replicas.require_all(_INCOMPLETE)
     if not found:
         raise click.ClickException(
             f"there is no entry {printable(entry_id)}: it has expired or been purged, or its answer was never stored"
@@ -89,24 +87,23 @@ def show(target: Target, entry_id: str, as_json: bool) -> None:
 
 
 @command.command()
-@_AS_JSON
+@AS_JSON
 @targeted
-def disagreements(target: Target, as_json: bool) -> None:
+def disagreements(replicas: Replicas, as_json: bool) -> None:
     """Review the cached answers that lately differed from the model's fresh one, newest first."""
-    with target.replicas() as replicas:
-        replies, missed = ask_each(replicas, lambda link: link.admin.ListDisagreements(pb.ListDisagreementsRequest()))
+    replies = replicas.ask(lambda link: link.admin.ListDisagreements(pb.ListDisagreementsRequest()))
     found = [(name, each) for name, reply in replies.items() for each in reply.disagreements]
     for name, each in sorted(found, key=lambda pair: -pair[1].compare_time.ToMicroseconds()):
         texts = {key: getattr(each, key) for key in ("question", "cached_question", "cached_answer", "fresh_answer")}
         row = {"id": each.entry_id, "time": each.compare_time.ToJsonString(), "replica": name, **texts}
-        _print([json.dumps(row)] if as_json else [*_fields(row), ""])
+        click.echo(json.dumps(row) if as_json else _labelled(row.items()) + "\n")
     if replies and not found and not as_json:
         click.echo("There is no recent disagreement.")
-    require_all(missed, _INCOMPLETE)
+    replicas.require_all(_INCOMPLETE)
 
 
 def merged(listed: Mapping[str, Sequence[pb.EntrySummary]]) -> list[Row]:
-    """One row for each id, whichever replicas have it: the most hit first, and then the newest."""
+    """Returns one row for each id, whichever replicas have it: the most hit first, and then the newest."""
     rows: dict[str, Row] = {}
     for name, entries in listed.items():
         for entry in entries:
@@ -157,42 +154,27 @@ def _table(rows: Sequence[Row]) -> list[str]:
     return [f"{start}  {text}" for start, text in zip(starts, ("QUESTION", *cut), strict=True)]
 
 
-def _page(entry: Row) -> Iterable[str]:
-    lists = {name: ", ".join(entry[name]) for name in ("users", "sources", "replicas")}
-    age = f"{_age(entry['age_seconds'])} (made {entry['created']})"
-    yield from _fields({"id": entry["id"], "age": age, "hits": entry["hits"], "tenant": entry["tenant"], **lists})
-    yield from _block("Question", entry["question"])
-    yield from _block("Answer", entry["answer"])
-    for other in entry["other_answers"]:
-        yield from _block(f"Answer on {', '.join(other['replicas'])}", other["answer"])
-    for wording in entry["wordings"]:
-        yield from _block(f"Also served for (hits: {wording['hits']})", wording["question"])
-    for number, passage in enumerate(entry["evidence"], 1):
-        yield from _block(f"Evidence {number} {passage['source']} {passage['version']}".strip(), passage["text"])
+def _page(entry: Row) -> str:
+    about = {"id": entry["id"], "age": f"{_age(entry['age_seconds'])} (made {entry['created']})", "hits": entry["hits"]}
+    about |= {"tenant": entry["tenant"], **{name: ", ".join(entry[name]) for name in ("users", "sources", "replicas")}}
+    texts = [(name, entry[name]) for name in ("question", "answer")]
+    texts += (("other answer", f"(on {', '.join(it['replicas'])}) {it['answer']}") for it in entry["other_answers"])
+    texts += (("also served for", f"{it['question']} (hits: {it['hits']})") for it in entry["wordings"])
+    for number, chunk in enumerate(entry["evidence"], 1):
+        texts.append((f"evidence {number}", f"{chunk['source']} {chunk['version']}\n{chunk['text']}".strip()))
+    return _labelled([*about.items(), *texts])
 
 
-def _fields(row: Row) -> Iterable[str]:
+def _labelled(fields: Iterable[tuple[str, object]]) -> str:
     """A text's further lines are indented, so that none can pass for a label."""
-    width = max(map(len, row)) + 2
-    for name, value in row.items():
-        label = f"{name.replace('_', ' ').capitalize()}:"
-        for number, line in enumerate(_lines(str(value))):
-            yield f"{'' if number else label:{width}}{line}"
-
-
-def _block(title: str, text: str) -> Iterable[str]:
-    return ["", f"{printable(title)}:", *(f"  {line}" for line in _lines(text))]
-
-
-def _lines(text: str) -> list[str]:
-    return [printable(line) for line in text.replace("\r\n", "\n").expandtabs(4).split("\n")] if text else []
+    return "\n".join(
+        f"{'' if number else name.replace('_', ' ').capitalize() + ':':{_MARGIN}}{printable(line)}"
+        for name, value in fields
+        if value != ""
+        for number, line in enumerate(str(value).replace("\r\n", "\n").expandtabs(4).split("\n"))
+    )
 
 
 def _age(seconds: float) -> str:
     unit, size = next((pair for pair in (("d", 86400), ("h", 3600), ("m", 60)) if seconds >= 2 * pair[1]), ("s", 1))
     return f"{int(seconds // size)}{unit}"
-
-
-def _print(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.echo(line)

@@ -1,15 +1,16 @@
-"""`groundedcache purge`."""
+"""`groundedcache purge` deletes entries on every replica, or names those that it missed."""
 
 import json
 import uuid
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
 from tqdm import tqdm
 
-from groundedcache.cli.replicas import Link, Target, ask_each, require_all, targeted
-from groundedcache.v1.admin_pb2 import ListEntriesRequest, PurgeRequest, PurgeResponse
+from groundedcache.cli.replicas import Link, Replicas, targeted
+from groundedcache.cli.terminal import AS_JSON
+from groundedcache.v1.admin_pb2 import ListEntriesRequest, PurgeRequest
 
 _PURGE_SECONDS = 900
 _NO_ENTRY = str(uuid.UUID(int=0))
@@ -23,9 +24,9 @@ _NO_ENTRY = str(uuid.UUID(int=0))
 @click.option("--user", help="Every entry made for this user, safety_identifier or metadata.user_id.")
 @click.option("--text", help="Every entry whose question or answer holds this, in any case, as `entries list` shows.")
 @click.option("--all", is_flag=True, default=None, help="Every entry.")
-@click.option("--json", "as_json", is_flag=True, help="Print one object.")
+@AS_JSON
 @targeted
-def command(target: Target, as_json: bool, **options: Any) -> None:
+def command(replicas: Replicas, as_json: bool, **options: Any) -> None:
     """Delete entries on every replica, or fail and name those that were missed.
 
     Answers that the model is still writing for them are not stored, except that --text finds only stored entries. It
@@ -37,44 +38,36 @@ def command(target: Target, as_json: bool, **options: Any) -> None:
             "give exactly one of --entry, --source, --tenant, --user, --text and --all, and not empty"
         )
     purge_id, deleted = uuid.uuid4().hex[:12], 0
-    with target.replicas() as replicas:
-        targets, unlisted = _holding(replicas, given["text"]) if "text" in given else ([given], {})
-        missed: dict[str, str] = {}
-        for named in tqdm(targets, desc="Purging", disable=None, leave=False):
-            reachable = [link for link in replicas if link.name not in missed]
-            replies, failed = _purge(reachable, PurgeRequest(**named, purge_id=purge_id))
-            counts, missed = [reply.deleted for reply in replies.values()], missed | failed
-            deleted += max(counts) if any(reply.shared_store for reply in replies.values()) else sum(counts)
-            if not replies:
-                break
-    missed |= unlisted
-    replies = {name: reply for name, reply in replies.items() if name not in missed}
+    targets = [{"entry_id": name} for name in _holding(replicas, given["text"])] if "text" in given else [given]
+    for named in tqdm(targets, desc="Purging", disable=None, leave=False):
+        replies = replicas.ask(partial(_purge, PurgeRequest(**named, purge_id=purge_id)))
+        counts = [reply.deleted for reply in replies.values()]
+        deleted += max(counts) if any(reply.shared_store for reply in replies.values()) else sum(counts)
     # One address may be a Service's, or one pod's of several.
-    partial = len(replicas) == 1 and not target.policy and any(reply.partial for reply in replies.values())
+    is_partial = len(replicas.links) == 1 and not replicas.policy and any(reply.partial for reply in replies.values())
     if as_json:
-        about = {"id": purge_id, "deleted": deleted, "reached": list(replies), "missed": missed}
-        click.echo(json.dumps(about | {"complete": not (missed or partial)}))
+        about = {"id": purge_id, "deleted": deleted, "reached": list(replies), "missed": replicas.missed}
+        click.echo(json.dumps(about | {"complete": not (replicas.missed or is_partial)}))
     elif replies:
-        click.echo(f"Purge {purge_id} reached {len(replies)} of {len(replicas)} replicas.", nl=False)
+        click.echo(f"Purge {purge_id} reached {len(replies)} of {len(replicas.links)} replicas.", nl=False)
         click.echo(f" Entries deleted: {deleted}." if deleted else " No stored entry matched.")
-    require_all(missed, "the purge is not complete on these replicas, so run it again")
-    if partial:
+    replicas.require_all("the purge is not complete on these replicas, so run it again")
+    if is_partial:
         raise click.ClickException(
             "the policy has other replicas, each with a store of its own, and they were missed: "
             "give the policy's name, or an --address for each pod"
         )
 
 
-def _purge(replicas: Sequence[Link], request: PurgeRequest) -> tuple[dict[str, PurgeResponse], dict[str, str]]:
-    return ask_each(replicas, lambda link: link.admin.Purge(request, timeout=_PURGE_SECONDS))
+def _purge(request: PurgeRequest, link: Link) -> Any:
+    return link.admin.Purge(request, timeout=_PURGE_SECONDS)
 
 
-def _holding(replicas: Sequence[Link], text: str) -> tuple[list[dict[str, Any]], dict[str, str]]:
-    """Names the entries by their ids, so that no purge has to remember the text. Also returns who did not answer."""
+def _holding(replicas: Replicas, text: str) -> list[str]:
+    """Names the entries by their ids, so that no purge has to remember the text."""
 
     def ids(link: Link) -> set[str]:
         pages = link.admin.ListEntries(ListEntriesRequest(text=text), timeout=_PURGE_SECONDS)
         return {entry.id for page in pages for entry in page.entries}
 
-    found, missed = ask_each(replicas, ids)
-    return [{"entry_id": name} for name in sorted(set().union(*found.values())) or [_NO_ENTRY]], missed
+    return sorted(set[str]().union(*replicas.ask(ids).values())) or [_NO_ENTRY]

@@ -1,4 +1,4 @@
-"""What several commands take and print in the same way."""
+"""Several commands take their files and print their text in the same way."""
 
 import re
 from collections.abc import Sequence
@@ -7,16 +7,18 @@ from pathlib import Path
 import click
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, with one object on each line.")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """One line of someone else's text. What a terminal would obey, or would reorder the line for, is shown escaped."""
+    """Puts someone else's text on one line, and escapes what a terminal would obey or would reorder the line for."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
-    """A table's lines. The first `labels` columns are words, set to the left, and the rest are figures."""
+    """Returns a table's lines. The first `labels` columns are words, set to the left, and the rest are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.ljust] * labels + [str.rjust] * (len(widths) - labels)
     return ["  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in rows]

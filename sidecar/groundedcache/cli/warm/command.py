@@ -1,25 +1,28 @@
-"""`groundedcache warm`."""
+"""`warm` sends a file's answers to each store in batches, and reports what was skipped."""
 
 import json
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 from tqdm import tqdm
 
-from groundedcache.cli.replicas import Link, Target, ask_each, one_for_each_store, require_all, targeted
-from groundedcache.cli.terminal import INPUT_FILE, printable
+from groundedcache.cli.replicas import Link, Replicas, targeted
+from groundedcache.cli.terminal import AS_JSON, INPUT_FILE, printable
 from groundedcache.cli.trace import Row, read_requests
 from groundedcache.cli.warm.faq import Columns, FaqRow
-from groundedcache.cli.warm.items import Examples, Planned, examples_of, exchange_of, plan, read_answers
+from groundedcache.cli.warm.items import Examples, examples_of, exchange_of, plan, read_answers
 from groundedcache.v1.warming_pb2 import WarmItem, WarmRequest, WarmResult
 
 KEY_VARIABLE = "GROUNDEDCACHE_CALLER_KEY"
 _BATCH_ITEMS, _BATCH_BYTES, _LARGEST_ITEM = 16, 2 * 2**20, 12 * 2**20
 _LINES_SHOWN = 8
+_NOT_WARMED = "these replicas were not warmed, or only in part"
 _NEEDS_LIKE = (
     "an answer is found by the app's whole request, so an FAQ needs --like: "
     "a trace from `groundedcache record`, or a request's body as JSON"
@@ -55,10 +58,10 @@ def _headers(_context: click.Context, _parameter: click.Parameter, given: Sequen
 @click.option("--question-column", help="The FAQ's column of questions, if it has another name.")
 @click.option("--answer-column", help="The FAQ's column of answers, if it has another name.")
 @click.option("--renew", is_flag=True, help="Take answers as written now, even if they have expired or were purged.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@AS_JSON
 @targeted
 def command(
-    target: Target,
+    replicas: Replicas,
     file: Path,
     like: Path | None,
     caller: str | None,
@@ -83,14 +86,12 @@ def command(
         click.echo(
             f"These answers stay with their recorded callers: {KEY_VARIABLE} and --header do not apply.", err=True
         )
-    with target.replicas() as replicas:
-        sending = _Sending(replicas, WarmRequest(headers=headers, renew=renew))
-        surveyed = sending.send([WarmItem(exchange=exchange_of(row, tenant)) for row in rows], survey=True)
-        planned = list(plan(answers, Examples(rows, surveyed, tenant), tenant))
-        results = iter(sending.send([each.item for each in planned if not isinstance(each.item, str)]))
-    outcomes = [
-        (each, WarmResult(skipped=each.item) if isinstance(each.item, str) else next(results)) for each in planned
-    ]
+    replicas.keep_one_for_each_store()
+    settings = WarmRequest(headers=headers, renew=renew)
+    surveyed = _send(replicas, [WarmItem(exchange=exchange_of(row, tenant)) for row in rows], settings, survey=True)
+    planned = list(plan(answers, Examples(rows, surveyed, tenant), tenant))
+    results = iter(_send(replicas, [item for _, item in planned if not isinstance(item, str)], settings))
+    outcomes = [(line, WarmResult(skipped=item) if isinstance(item, str) else next(results)) for line, item in planned]
     stored = _report(outcomes, as_json)
     if unsure := {result.entry_id for _, result in outcomes if result.may_have_been_purged}:
         click.echo(
@@ -98,40 +99,32 @@ def command(
             "than its memory of purges. Repeat any purge that was made since the file was written.",
             err=True,
         )
-    require_all(sending.missed, "these replicas were not warmed, or only in part")
+    replicas.require_all(_NOT_WARMED)
     if not stored:
         raise click.ClickException("nothing was stored")
 
 
-class _Sending:
-    """It sends to each store. A replica that fails is left out from then on."""
+def _send(
+    replicas: Replicas, items: list[WarmItem], settings: WarmRequest, *, survey: bool = False
+) -> list[WarmResult]:
+    """An item counts as skipped if any replica skipped it."""
+    results: list[WarmResult] = []
+    with tqdm(total=len(items), unit=" requests" if survey else " answers", disable=None, leave=False) as progress:
+        for batch in _batches(items):
+            request = WarmRequest(items=batch, survey=survey, headers=settings.headers, renew=settings.renew)
+            if request.ByteSize() > _LARGEST_ITEM:
+                results += [WarmResult(skipped="it is too large to be cached")] * len(batch)
+            elif replies := replicas.ask(partial(_warm, request)):
+                by_item = zip(*(reply.results for reply in replies.values()), strict=True)
+                results += (max(its, key=lambda it: (bool(it.skipped), it.may_have_been_purged)) for its in by_item)
+            else:
+                replicas.require_all(_NOT_WARMED)
+            progress.update(len(batch))
+    return results
 
-    def __init__(self, replicas: Sequence[Link], settings: WarmRequest) -> None:
-        self._links, self.missed = one_for_each_store(replicas)
-        self._settings = settings
 
-    def send(self, items: Sequence[WarmItem], *, survey: bool = False) -> list[WarmResult]:
-        """An item counts as skipped if any replica skipped it."""
-        results: list[WarmResult] = []
-        with tqdm(total=len(items), unit=" requests" if survey else " answers", disable=None, leave=False) as progress:
-            for batch in _batches(items):
-                results += self._send(WarmRequest(items=batch, survey=survey))
-                progress.update(len(batch))
-        return results
-
-    def _send(self, request: WarmRequest) -> list[WarmResult]:
-        if request.ByteSize() > _LARGEST_ITEM:
-            return [WarmResult(skipped="it is too large to be cached")] * len(request.items)
-        request.MergeFrom(self._settings)
-        links = [link for link in self._links if link.name not in self.missed]
-        replies, missed = ask_each(links, lambda link: link.admin.Warm(request))
-        self.missed |= missed
-        if not replies:
-            require_all(self.missed, "these replicas were not warmed, or only in part")
-        by_item = zip(*(reply.results for reply in replies.values()), strict=True)
-        return [
-            max(results, key=lambda result: (bool(result.skipped), result.may_have_been_purged)) for results in by_item
-        ]
+def _warm(request: WarmRequest, link: Link) -> Any:
+    return link.admin.Warm(request)
 
 
 def _batches(items: Sequence[WarmItem]) -> Iterator[list[WarmItem]]:
@@ -145,13 +138,13 @@ def _batches(items: Sequence[WarmItem]) -> Iterator[list[WarmItem]]:
         yield batch
 
 
-def _report(outcomes: Sequence[tuple[Planned, WarmResult]], as_json: bool) -> int:
+def _report(outcomes: Sequence[tuple[int, WarmResult]], as_json: bool) -> int:
     """Prints what happened, and returns the number of entries stored."""
     stored = len({result.entry_id for _, result in outcomes if not result.skipped})
     skipped: dict[str, list[int]] = defaultdict(list)
-    for planned, result in outcomes:
-        if result.skipped and skipped[result.skipped][-1:] != [planned.line]:
-            skipped[result.skipped].append(planned.line)
+    for line, result in outcomes:
+        if result.skipped and skipped[result.skipped][-1:] != [line]:
+            skipped[result.skipped].append(line)
     if as_json:
         click.echo(json.dumps({"stored": stored, "skipped": [{"cause": k, "lines": v} for k, v in skipped.items()]}))
         return stored

@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -106,24 +105,17 @@ class Examples:
         return self._first.get(tenant) or self._first.get("")
 
 
-@dataclass(frozen=True)
-class Planned:
-    line: int
-    item: pb.WarmItem | str
-    """A string says why there is no item."""
-
-
-def plan(answers: Sequence[Answered], examples: Examples, tenant: str) -> Iterator[Planned]:
-    """`tenant` is for the rows that name none."""
+def plan(answers: Sequence[Answered], examples: Examples, tenant: str) -> Iterator[tuple[int, pb.WarmItem | str]]:
+    """Yields each line with an item, or with the reason for none. `tenant` is for the rows that name none."""
     for each in answers:
         if isinstance(each, Exported):
-            yield Planned(each.line, pb.WarmItem(exported=each.data))
+            yield each.line, pb.WarmItem(exported=each.data)
         elif isinstance(each, FaqRow):
-            yield from (Planned(each.line, item) for item in _curated(each, examples, each.tenant or tenant))
+            yield from ((each.line, item) for item in _curated(each, examples, each.tenant or tenant))
         elif each.recorded.is_borrowed:
-            yield Planned(each.line, "its reply is the cached answer to another request")
+            yield each.line, "its reply is the cached answer to another request"
         else:
-            yield Planned(each.line, pb.WarmItem(exchange=exchange_of(each, tenant)))
+            yield each.line, pb.WarmItem(exchange=exchange_of(each, tenant))
 
 
 def _curated(pair: FaqRow, examples: Examples, tenant: str) -> Iterator[pb.WarmItem | str]:

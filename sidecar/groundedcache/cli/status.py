@@ -51,7 +51,8 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
     every = list(reports.values())
     newest = max(every, key=lambda report: report.generation)
     added, totals, prices = Report.of(every, newest.generation), _totals(reports, policy, now), prices_in(newest)
-    lost, public = ("cause", "name", "requests", "share", "setting", "advice"), added.if_public
+    lost, tried = ("cause", "name", "requests", "share", "setting", "advice"), ("more_hits", "tried", "advice")
+    public = added.if_public
     return {
         "name": name,
         "time": now,
@@ -80,13 +81,7 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
             {"confidence": step, "more_hits": hits, "samples": samples.compared, "wrong": samples.rate()}
             for step, hits, samples in added.lower_confidence
         ],
-        "if_public": public
-        and {
-            "more_hits": public.more_hits,
-            "tried": public.tried,
-            "wrong": public.samples.rate(),
-            "advice": public.advice,
-        },
+        "if_public": public and {name: getattr(public, name) for name in tried} | {"wrong": public.samples.rate()},
         "judges": [{"model": it.model, "passed": it.passed, "false_accepts": it.unfit.rate()} for it in added.exams],
         "warnings": _warnings(reports, policy),
     }

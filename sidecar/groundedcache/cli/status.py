@@ -88,7 +88,7 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
 
 
 def _totals(reports: Mapping[str, pb.GetStatusResponse], policy: Mapping[str, Any], now: str) -> Totals:
-    """Brings the operator's totals up to date. A pod that it does not list may be one that it has counted and let go."""
+    """Brings the operator's totals up to date. It may have counted and let go a pod that it does not list."""
     own = {name: totals_in(report) for name, report in reports.items()}
     if kept := savings_of(policy):
         return policy_savings(kept, {row.pod: own.get(row.pod) for row in kept.counted}, None, now)

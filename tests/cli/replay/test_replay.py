@@ -227,7 +227,7 @@ async def test_each_variant_serves_what_a_running_sidecar_does(serve, model, tmp
     (tmp_path / "t.jsonl").write_bytes(lines(trace))
     spec = replay_spec(None)
     caches = variants(Gates.model_validate(gates), quick=False, ablation=True, judged=False)
-    results = await playback.replay(classify(read_traces([tmp_path / "t.jsonl"]), spec), caches, spec, None, id)
+    results = await playback.replay(classify(read_traces([tmp_path / "t.jsonl"]), spec), caches, spec)
     (replayed,) = (result.served for result in results if result.variant.name == "Your policy")
 
     cache, served = await serve(gates=gates), []

@@ -7,9 +7,9 @@ work that several variants need for one request is done once: the embedding, the
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -196,8 +196,7 @@ class _MemoryEntries(Entries):
         return True
 
 
-@dataclass(frozen=True, slots=True)
-class Lookup:
+class Lookup(NamedTuple):
     finding: Finding
     seconds: float
 

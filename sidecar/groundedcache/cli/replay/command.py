@@ -1,26 +1,21 @@
-"""`groundedcache replay`."""
+"""The command reads the traces and the policy, and prints the tables and the advice."""
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
-from groundedcache.answers import claims
 from groundedcache.bundle.manifests import ManifestError, read_manifests
 from groundedcache.cli.replay.playback import JudgeServer, ReplayError, replay, replay_spec
 from groundedcache.cli.replay.regimes import classify
-from groundedcache.cli.replay.report import render, tables
-from groundedcache.cli.replay.results import Grader, Result, advise
+from groundedcache.cli.replay.results import Result, advise
 from groundedcache.cli.replay.variants import variants
+from groundedcache.cli.reports.replay import page, tables
 from groundedcache.cli.terminal import INPUT_FILE
 from groundedcache.cli.trace import Row, read_traces
-from groundedcache.models.embedder import Embedder
-from groundedcache.models.entailment import Entailment
 from groundedcache.models.folder import ModelError
 from groundedcache.resources.gates import Gates
 
@@ -69,15 +64,10 @@ def command(
     try:
         manifests = {str(path): path.read_bytes() for path in files}
         spec = replay_spec(read_manifests(manifests).policy.spec if files else None)
-        server = JudgeServer(judge, judge_model, judge_key) if judge else None
-        with ExitStack() as stack:
-            with tqdm(desc="Replaying", unit=" requests", mininterval=1) as progress:
-                progress.reset(len(rows := read_traces(traces, limit)))
-                grader = stack.enter_context(closing(Grader(claims.Models(Embedder.load(), Entailment.load()))))
-                cases = classify(_counted(rows, progress.update), spec)
-                caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
-                results = asyncio.run(replay(cases, caches, spec, server, grader.submit))
-            results = grader.graded(results, partial(tqdm, desc="Grading", unit=" hits", mininterval=1))
+        rows, server = read_traces(traces, limit), JudgeServer(judge, judge_model, judge_key or "") if judge else None
+        caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
+        with tqdm(rows, desc="Replaying", unit=" requests", mininterval=1) as counted:
+            results = asyncio.run(replay(classify(counted, spec), caches, spec, server))
         warnings = list(_warnings(rows, results[0], spec.gates, judged=bool(judge)))
         for warning in warnings:
             click.echo(warning, err=True)
@@ -86,16 +76,10 @@ def command(
             click.echo(f"{table.as_text()}\n")
         click.echo("\n# ".join([f"# Recommended for a USR budget of {budget * 100:g}%", *advice.notes]))
         click.echo(advice.policy)
-        report.write_text(render(results, advice, budget, warnings), "utf-8", "replace")
+        report.write_text(page(results, advice, budget, warnings), "utf-8", "replace")
     except (ManifestError, ReplayError, ModelError, OSError) as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"The report is in {report}", err=True)
-
-
-def _counted(rows: Sequence[Row], advance: Callable[[], object]) -> Iterator[Row]:
-    for row in rows:
-        yield row
-        advance()
 
 
 def _warnings(rows: Sequence[Row], result: Result, gates: Gates, *, judged: bool) -> Iterator[str]:

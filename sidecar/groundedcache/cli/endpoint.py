@@ -1,4 +1,4 @@
-"""What `plan` and `probe` ask of a model server: how long a text is, and how much of it was cached."""
+"""`plan` and `probe` ask a model server how long a text is, and how much of it was cached."""
 
 import os
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Endpoint:
     model: str | None
 
     async def count_tokens(self, text: str) -> tuple[int, int | None]:
-        """Also gives the model's context length, which vLLM tells."""
+        """Returns the count, and the model's context length if the server tells it."""
         if self.provider == "Anthropic":
             reply = await self._post("/v1/messages/count_tokens", {"messages": [{"role": "user", "content": text}]})
         else:

@@ -37,7 +37,7 @@ class InputError(ClickException):
 
 
 class Recorded(BaseModel):
-    """What `record` knows of a request beside its body."""
+    """`record` knows this of a request beside its body."""
 
     time: AwareDatetime | None = None
     caller: str = ""

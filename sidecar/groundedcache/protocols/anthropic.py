@@ -1,4 +1,4 @@
-"""Anthropic's Messages, which vLLM serves too."""
+"""This dialect is Anthropic's Messages API, plain and streamed, which vLLM serves too."""
 
 import os
 from collections.abc import Iterator

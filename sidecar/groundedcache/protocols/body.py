@@ -1,4 +1,4 @@
-"""JSON bodies in and out.
+"""These functions parse, encode and edit JSON bodies.
 
 orjson does the usual case. What it would refuse or round although a model server takes it (huge integers, lone
 surrogates, NaN, a byte order mark) goes through the standard library, which is what vLLM reads with.
@@ -27,7 +27,7 @@ _TOO_DEEP = f"the body is nested more than {MAX_DEPTH} levels deep"
 
 
 class BadRequest(Exception):
-    """A request that no upstream could accept. The text is the cause, for the caller."""
+    """No upstream could accept the request. The text is the cause, for the caller."""
 
 
 class _NotFinite(float):
@@ -84,7 +84,7 @@ def value_at(node: Any, path: Path) -> Any:
 
 
 def replaced(node: Any, path: Path, value: Any) -> Any:
-    """`node` with `value` at `path`. Only the containers on the way are copied."""
+    """Returns `node` with `value` at `path`. Only the containers on the way are copied."""
     if not path:
         return value
     copy = node.copy()
@@ -93,7 +93,7 @@ def replaced(node: Any, path: Path, value: Any) -> Any:
 
 
 def count(counts: Any, name: str) -> int:
-    """A token count from an upstream's usage, where any part may be missing or null."""
+    """Reads a token count from an upstream's usage, where any part may be missing or null."""
     value = counts.get(name) if isinstance(counts, dict) else None
     return value if isinstance(value, int) and value > 0 else 0
 

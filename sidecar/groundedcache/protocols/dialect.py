@@ -1,4 +1,4 @@
-"""What the request path needs from a protocol, and the part of it that the protocols share."""
+"""A dialect gives the request path what it needs from a protocol. This file has the part that all of them share."""
 
 import re
 from abc import ABC, abstractmethod
@@ -19,7 +19,7 @@ from groundedcache.resources.evidence import Evidence
 from groundedcache.resources.policy import Provider
 
 _ASIDE = "groundedcache"
-"""The field of a stored reply that holds what only its own prompt may be given."""
+"""This field of a stored reply holds what only its own prompt may be given."""
 _ASIDE_BEGINS = b'"groundedcache":{"format":'
 _ASIDE_FORMAT = 1
 _OF_KNOWN_SERVICES = {
@@ -40,24 +40,24 @@ class Reply:
     finish_reason: str = ""
     model: str = ""
     reuse: Reuse | None = None
-    """Is None if the reply must not be stored."""
+    """It is None if the reply must not be stored."""
     bare: Body | None = field(default=None, compare=False)
-    """The reply without its thinking and a gateway's notes, as another prompt is given it. None if it has none."""
+    """Another prompt is given this: the reply without its thinking and a gateway's notes, if it has any."""
     fingerprint: str = field(default="", compare=False)
 
 
 class Dialect(ABC):
     route: ClassVar[str]
     echoed: ClassVar[tuple[str, ...]] = ()
-    """The fields in which a reply repeats its request. They are not stored, and a replay has its own request's."""
+    """A reply repeats its request in these fields. They are not stored, and a replay has its own request's."""
 
     def accept(self, body: Body) -> Body:
-        """A request as it came, in the form that every other method takes. Raises BadRequest."""
+        """Puts a request as it came into the form that every other method takes. Raises BadRequest."""
         self.check(body)
         return body
 
     def encode(self, body: Body) -> bytes:
-        """An accepted request, changed or not, as the upstream takes it."""
+        """Encodes an accepted request, changed or not, as the upstream takes it."""
         return encode_body(body)
 
     def asks_to_store(self, body: Body) -> bool:
@@ -69,7 +69,7 @@ class Dialect(ABC):
         return False
 
     def limited(self, body: Body, tokens: int) -> Body:
-        """A request of the cache's own, with a limit on its reply."""
+        """Limits the reply to a request of the cache's own."""
         return body | {"max_tokens": tokens}
 
     def check(self, body: Body) -> None:
@@ -82,7 +82,7 @@ class Dialect(ABC):
                 raise BadRequest(f"messages[{index}] must be an object")
 
     def split(self, body: Body, evidence: Evidence, max_chunks: int) -> Split | None:
-        """Question, evidence and the rest of a checked body, or None if it is too odd to cache."""
+        """Splits a checked body into question, evidence and the rest. Returns None if it is too odd to cache."""
         if not isinstance(body.get("stream"), bool | None) or not self._replayable(body):
             return None
         return split_request(without_billing_header(body), evidence, max_chunks)
@@ -92,7 +92,7 @@ class Dialect(ABC):
         return writing.write_documents(writing.write_blocks(body) if provider == "vLLM" else body)
 
     def user_turns(self, body: Body) -> list[tuple[int, str]]:
-        """The index and text of each message in which the user says something."""
+        """Lists the index and text of each message in which the user says something."""
         turns = (
             (index, "\n".join(slot.text for slot in texts_of(message, ())))
             for index, message in enumerate(body["messages"])
@@ -109,7 +109,7 @@ class Dialect(ABC):
     def build(
         self, model: str, instructions: str, history: Sequence[tuple[str, str]], query: Query, parameters: Body
     ) -> Body:
-        """A request with its evidence in `documents`, where no text can pose as a boundary.
+        """Builds a request with its evidence in `documents`, where no text can pose as a boundary.
 
         Like any other, it goes through `write_evidence` before it is sent.
         """
@@ -123,7 +123,7 @@ class Dialect(ABC):
         return self._complete(body, instructions)
 
     def read(self, reply: Body, request: Body | None = None) -> Reply:
-        """Give the request to learn whether a fresh reply may be stored: a retry must not get a broken one again."""
+        """Reads a reply. With its request, it also finds a broken one, which a retry must not be given again."""
         try:
             read = self._read(reply)
             useless = request is not None and read.reuse and (error_in(reply) or is_broken(read.text, request))
@@ -135,13 +135,13 @@ class Dialect(ABC):
         return replace(read, reuse=Reuse.EXACT) if is_bound else read
 
     def prompt(self, body: Body) -> bytes:
-        """All that a signature may be bound to, with the ids of tool calls and whatever else a key leaves out."""
+        """Returns all that a signature may be bound to, with the ids of tool calls and all else that a key omits."""
         return encode_body(
             [without_billing_header(body).get("system"), body.get("tools"), body.get("documents"), body["messages"]]
         )
 
     def stored(self, raw: bytes, reply: Reply, prompt: Callable[[], str]) -> bytes:
-        """What an entry keeps. `prompt` gives the digest of the request that it was made for.
+        """Returns what an entry keeps. `prompt` gives the digest of the request that it was made for.
 
         What is not in the bare reply is set aside, where no client takes it for a part of the message.
         """
@@ -153,9 +153,9 @@ class Dialect(ABC):
         return encode_body(bare | aside)
 
     def recalled(self, stored: bytes, request: Body, prompt: Callable[[], str]) -> bytes | None:
-        """A stored reply as this request may have it: whole for the prompt that made it, and bare for any other.
+        """Returns a stored reply whole for the prompt that made it, and bare for any other.
 
-        None if the request could not use a bare one.
+        Returns None if the request could not use a bare one.
         """
         if _ASIDE_BEGINS in stored and (aside := (reply := parse_body(stored)).pop(_ASIDE, None)):
             if aside["format"] == _ASIDE_FORMAT and aside["prompt"] == prompt():
@@ -168,14 +168,14 @@ class Dialect(ABC):
 
     @abstractmethod
     def streamed(self, body: Body, stream: bool) -> Body:
-        """The same request, plain, or streamed with usage."""
+        """Returns the same request, plain, or streamed with usage."""
 
     @abstractmethod
     def assembler(self, max_bytes: int) -> Assembler: ...
 
     @abstractmethod
     def replay(self, reply: bytes, request: Body) -> bytes:
-        """A stored reply under a new id: JSON, or events if the request streams."""
+        """Returns a stored reply under a new id, as JSON, or as events if the request streams."""
 
     @abstractmethod
     def written(self, text: str, model: str = "") -> Body:
@@ -206,7 +206,7 @@ def _has_tool_use(request: Body) -> bool:
 
 
 def reuse_of(answer: str, *, bound_to_prompt: bool) -> Reuse | None:
-    """How far a finished answer may travel. A model with no reasoning parser leaves its reasoning in the answer."""
+    """Says which requests may reuse an answer. A server with no reasoning parser leaves the reasoning in it."""
     said = answer.rpartition("</think>")[2].strip()
     if not said or said.startswith("<think>"):
         return None
@@ -216,7 +216,7 @@ def reuse_of(answer: str, *, bound_to_prompt: bool) -> Reuse | None:
 
 
 def error_type(status: int) -> str:
-    """Anthropic's names, which OpenAI's clients take as well: they go by the status."""
+    """Returns Anthropic's name for a status. OpenAI's clients take it too, since they go by the status."""
     names = {
         401: "authentication_error",
         403: "permission_error",

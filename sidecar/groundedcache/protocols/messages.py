@@ -1,4 +1,4 @@
-"""Reading a conversation. Both protocols give a message's content as a string or as a list of typed blocks."""
+"""These functions read a conversation, in which a message's content is a string or a list of typed blocks."""
 
 import re
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ _BILLING_HEADER = re.compile(r"x-anthropic-billing-header:(?: ?[\w-]++=[^\s;]*+;
 
 
 class Slot(NamedTuple):
-    """A text, and where it is in the body."""
+    """A slot is a text with its place in the body."""
 
     path: Path
     text: str
@@ -53,7 +53,7 @@ def block_holders(body: Body) -> list[tuple[Path, Body]]:
 
 
 def tool_results(message: Body, index: int) -> list[tuple[Path, Body]]:
-    """The `tool_result` blocks of a message."""
+    """Lists the `tool_result` blocks of a message."""
     content = message.get("content")
     if not isinstance(content, list):
         return []
@@ -68,7 +68,7 @@ def is_tool_result(body: Body, path: Path) -> bool:
 
 
 def last_user_turn(body: Body) -> tuple[int, list[Slot]]:
-    """The last message in which the user says something, and its texts. Tool results are not the user's words."""
+    """Finds the last message in which the user speaks, and its texts. Tool results are not the user's words."""
     messages = body["messages"]
     for index in range(len(messages) - 1, -1, -1):
         message = messages[index]

@@ -1,4 +1,4 @@
-"""OpenAI's chat completions, as vLLM serves them."""
+"""This dialect is OpenAI's chat completions, plain and streamed, as vLLM serves them."""
 
 import os
 import time
@@ -157,7 +157,7 @@ class ChatAssembler(Assembler):
 
 
 def chat_events(reply: Body, *, with_usage: bool) -> bytes:
-    """A stored reply as a stream: role and reasoning, then the answer, the finish reason and the usage."""
+    """Streams a stored reply: role and reasoning, then the answer, the finish reason and the usage."""
     head = {key: value for key, value in reply.items() if value is not None and key != "usage"}
     head["object"] = "chat.completion.chunk"
     ending = dict(reply["choices"][0])

@@ -1,4 +1,4 @@
-"""OpenAI's Responses API, as vLLM serves it."""
+"""This dialect is OpenAI's Responses API, plain and streamed, as vLLM serves it."""
 
 import os
 import time
@@ -185,7 +185,7 @@ class ResponseAssembler(Assembler):
 
 
 def response_events(reply: Body) -> bytes:
-    """A stored reply as a stream, with each text in one event."""
+    """Streams a stored reply, with each text in one event."""
     opening: Body = {**reply, "status": "in_progress", "output": [], "usage": None}
     opening |= {"completed_at": None} if "completed_at" in reply else {}
     events = [_event(name, response=opening) for name in ("created", "in_progress")]

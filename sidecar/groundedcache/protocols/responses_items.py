@@ -1,4 +1,4 @@
-"""A Responses request as a chat request, and back.
+"""These functions turn a Responses request into a chat request, and back.
 
 The split, the prefixes, the corpus and the judge all work on `messages`, so a request is put into that form once, when
 it is read. Each change here can be undone, so two requests that a model would read differently never come out alike.

@@ -1,4 +1,4 @@
-"""The rest of a split request as a scope sees it: without the fields that are ignored, and as parts that have names."""
+"""A scope sees the rest of a split request without its ignored fields. A miss names the parts of it that differ."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,9 +29,10 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
 
 def scoped(rest: bytes, body: Body, ignored: Sequence[FieldPath]) -> bytes:
-    """The same object, unless `body` has a field to ignore or a map whose keys are out of order."""
+    """Returns `rest` itself, unless `body` has a field to ignore or a map whose keys are out of order."""
     maps = {name: body[name] for name in _READ_BY_KEY.keys() & body.keys()}
-    if not any(path[0] in body for path in ignored) and not any(_disordered(maps, _READ_BY_KEY)):
+    is_in_order = not maps or encode_body(_inner_in_order(maps, _READ_BY_KEY)) == encode_body(maps)
+    if is_in_order and not any(path[0] in body for path in ignored):
         return rest
     try:
         prompt, fields = _parsed(rest)
@@ -52,7 +53,7 @@ def ignored_values(body: Body, ignored: Sequence[FieldPath]) -> Iterator[str]:
 
 
 def parts_of(rest: bytes) -> Iterator[tuple[Loss, bytes]]:
-    """All of the rest, each part under the name that a miss would give it. Names may repeat. Raises BadRequest."""
+    """Yields each part of the rest under the name that a miss would give it. Names may repeat. Raises BadRequest."""
     (*layout, messages), fields = _parsed(rest)
     yield Loss(Cause.PROMPT, "layout"), encode_body(layout)
     turn = max((index for index, message in enumerate(messages) if message.get("role") == "user"), default=0)
@@ -88,21 +89,10 @@ def without(holder: Body, path: FieldPath) -> Body:
     return {key: value for key, value in holder.items() if key != name}
 
 
-def _order(keys: Body) -> list[str]:
-    return sorted(keys, key=lambda key: (_USUALLY_FIRST.get(key, 2), key))
-
-
-def _disordered(holder: Body, read_by_key: Body) -> Iterator[bool]:
-    for name, value in holder.items():
-        if name in read_by_key and isinstance(value, dict):
-            yield list(value) != _order(value)
-            yield from _disordered(value, read_by_key[name])
-
-
 def _inner_in_order(holder: Body, read_by_key: Body) -> Body:
-    return {
-        name: _inner_in_order({key: value[key] for key in _order(value)}, read_by_key[name])
-        if name in read_by_key and isinstance(value, dict)
-        else value
-        for name, value in holder.items()
-    }
+    ordered = dict(holder)
+    for name in holder.keys() & read_by_key.keys():
+        if isinstance(value := holder[name], dict):
+            keys = sorted(value, key=lambda key: (_USUALLY_FIRST.get(key, 2), key))
+            ordered[name] = _inner_in_order({key: value[key] for key in keys}, read_by_key[name])
+    return ordered

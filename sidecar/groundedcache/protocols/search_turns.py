@@ -1,4 +1,4 @@
-"""A reply that does nothing but call retrievers, in any of the protocols.
+"""A search turn is a reply that does nothing but call retrievers, in any of the protocols.
 
 The app runs the searches afresh, so reusing it saves a call to the model and can make no answer stale. It is kept
 without its thinking, whose signature was made for the ids of its own calls, and each reuse gets new ids.
@@ -21,7 +21,7 @@ _OF_A_CHAT_CALL = ("id", "type", "function", "index")
 
 class SearchTurn(NamedTuple):
     text: str
-    """The turn's calls, written for people to read."""
+    """These are the turn's calls, written for people to read."""
     body: bytes
 
 

@@ -23,12 +23,12 @@ from groundedcache.protocols.tool_calls import ToolCalls
 from groundedcache.resources.evidence import Evidence
 
 SPLITTER_VERSION = 1
-"""Part of every key. Raise it when a change could give an old key a new meaning."""
+"""It is part of every key. Raise it when a change could give an old key a new meaning."""
 LOOSE_VERSION = 2
-"""Takes its place for paragraphs. Under 1, a paragraph with no heading might have stood under any."""
+"""It takes that place for paragraphs. Under 1, a paragraph with no heading might have stood under any."""
 
 MAX_PARTS = 8192
-"""The most messages and content blocks in a request that is cached."""
+"""A request with more messages and content blocks than this is not cached."""
 
 NO_SHAPE = "none"
 
@@ -40,7 +40,7 @@ class Split:
     query: Query
     rest: bytes
     shape: str
-    """The form in which the evidence was found, or "none"."""
+    """This names the form in which the evidence was found, or is "none"."""
     exact_only: bool
     """The split is in doubt or has too many chunks. A request that merely has no evidence does not set this."""
 
@@ -69,7 +69,7 @@ class _Splitter:
         self.holes: list[Any] = []
         self.chunks: list[Chunk] = []
         self.results: list[tuple[list[Any], slice]] = []
-        """The hole and the chunks of each thing that a tool returned."""
+        """These are the hole and the chunks of each thing that a tool returned."""
         self.listings: list[Path] = []
         """These results of tools have the form of a search's."""
         self.ignored: list[str] = []

@@ -14,7 +14,7 @@ from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_bo
 MAX_EVENT_BYTES = 32 * 2**20
 _REPLY_ID = re.compile(rb'("id": ?"(?:chatcmpl-|msg_|resp_)?)[^"\\]+"')
 MALFORMED = (BadRequest, AttributeError, LookupError, TypeError, ValueError)
-"""What reading an upstream's JSON raises when it does not have the protocol's form."""
+"""Reading an upstream's JSON raises one of these when it does not have the protocol's form."""
 
 
 class EventParser:
@@ -89,7 +89,7 @@ async def under_new_id(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 
 def error_in(part: Any) -> str:
-    """The message of an error in an event or a reply, wherever a server or a gateway puts it, if it has one."""
+    """Returns the message of any error in an event or a reply, wherever a server or a gateway puts it."""
     if not isinstance(part, dict):
         return ""
     error = part.get("error")
@@ -104,11 +104,11 @@ class Assembler(ABC):
 
     def __init__(self, max_bytes: int) -> None:
         self.error: str | None = None
-        """The message of an error that arrived inside the stream."""
+        """This is the message of an error that arrived inside the stream."""
         self.ended = False
         """The protocol's last event arrived, even if the reply was too large to keep."""
         self.events = 0
-        """How many have arrived, pings aside."""
+        """This many have arrived, pings aside."""
         self._room = max_bytes
         self._sound = True
         self._parser = EventParser()
@@ -126,7 +126,7 @@ class Assembler(ABC):
         return "".join(text)
 
     def result(self) -> Body | None:
-        """The reply in its plain form, if the stream was whole, well formed and within the size limit."""
+        """Returns the reply in its plain form, if the stream was whole, well formed and within the size limit."""
         if not (self.ended and self._sound) or self.error is not None or self._room < 0:
             return None
         try:

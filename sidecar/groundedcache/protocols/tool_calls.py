@@ -1,4 +1,4 @@
-"""Tool calls in a conversation: which of them retrieve, and what differs between two runs of the same exchange.
+"""This file says which tool calls retrieve, and takes out what differs between two runs of the same exchange.
 
 A retriever's arguments are of two kinds. Those that word its query matter only through what they bring, which the
 gates judge. Any other may filter, by year, product or account, and a result need not show that it did, so it stays.
@@ -32,7 +32,7 @@ class _Call(NamedTuple):
 
 
 class ToolCalls:
-    """The calls that the model has made since the user asked the question, in message `turn`."""
+    """It reads the calls that the model has made since the user asked the question, in message `turn`."""
 
     def __init__(
         self,
@@ -49,13 +49,13 @@ class ToolCalls:
         self._retrievals: dict[str | None, tuple[str, str]] = {}
         self._searches: set[Path] = set()
         self.ignored: list[str] = []
-        """The queries, lead-ins and thinking that `settle` leaves out."""
+        """These are the queries, lead-ins and thinking that `settle` leaves out."""
         calls = [call for index in range(turn, len(messages)) for call in _calls_in(messages[index], index)]
         if calls and len(calls) <= _MOST_CALLS:
             self._read(calls, {retriever.name: retriever.query_arguments for retriever in retrievers})
 
     def retrieved(self, path: Path, chunks: Sequence[Chunk]) -> list[Chunk] | None:
-        """The chunks of the result at `path`, each under its call and with a source. None unless a retriever gave them.
+        """Puts the chunks of the result at `path` under their call and source. Returns None if it is no retriever's.
 
         A paragraph that moves from one call's result to another's is then another chunk.
         """
@@ -67,7 +67,7 @@ class ToolCalls:
         ]
 
     def settle(self, messages: list[Body]) -> list[Body]:
-        """The same messages, or those with holes in them. Numbers the calls, whose ids are random, and blanks queries.
+        """Numbers the calls, whose ids are random, and blanks their queries. The messages may have holes by now.
 
         Arguments are listed with what was blanked, so that they can equal no others.
         """
@@ -180,7 +180,7 @@ def _blanked(arguments: Body, keys: list[str]) -> list[Any]:
 
 
 def _prose(message: Body) -> list[str]:
-    """What a message says and thinks, in any of the protocols."""
+    """Returns what a message says and thinks, in any of the protocols."""
     blocks = [block.get("text") or block.get("thinking") for block in blocks_of(message)]
     items = _maps(message.get(REASONING_ITEMS))
     parts = [part.get("text") for item in items for name in ("content", "summary") for part in _maps(item.get(name))]

@@ -1,4 +1,4 @@
-"""How one request of a conversation finds what an earlier one left for it.
+"""A trail leads one request of a conversation to what an earlier one left for it.
 
 A conversation has no id, so it is known by what has been said in it. Each reply leaves marks, which the next request
 works out again from the reply that it quotes. A greeting or an example that an app wrote itself was never a reply, so
@@ -36,7 +36,7 @@ class Mark(NamedTuple):
 
 
 class Said(NamedTuple):
-    """A reply, as far as it tells one conversation from another."""
+    """This is a reply, as far as it tells one conversation from another."""
 
     text: str
     seal: str = ""
@@ -44,14 +44,14 @@ class Said(NamedTuple):
 
 @dataclass(frozen=True)
 class Trail:
-    """A conversation's way to its pins. It is small, so it can be held while the model writes."""
+    """A trail is a conversation's way to its pins. It is small, so it can be held while the model writes."""
 
     earlier: tuple[Mark, ...]
-    """What the conversation's earlier replies may have left, likeliest first."""
+    """The conversation's earlier replies may have left these, the likeliest first."""
     asked: str
     name: str
     seal: str
-    """The signature's digest, from the last reply that had one."""
+    """This is the signature's digest, from the last reply that had one."""
     prefill: str
 
     @property
@@ -59,7 +59,7 @@ class Trail:
         return bool(self.seal)
 
     def marks(self, said: Said | None) -> list[Mark]:
-        """What the reply to this request leaves. With None it broke off, and any reply that is quoted may be it.
+        """Returns the marks that this request's reply leaves. With None it broke off, and any quoted reply may be it.
 
         So it is too for a client that rewrites replies, but not on a first turn, which an example may repeat.
         """
@@ -87,7 +87,7 @@ def trail_of(body: Body, caller: str, name: str = "") -> Trail:
 
 
 def seal_of(holder: Body) -> str:
-    """A digest of the first signature in an assistant's message or in a reply, if it has one."""
+    """Returns a digest of the first signature in an assistant's message or in a reply, if it has one."""
     for field in ("content", "output", REASONING_ITEMS):
         parts: Any = holder.get(field)
         for part in parts if isinstance(parts, list) else ():
@@ -101,7 +101,7 @@ def _words(message: Body) -> str:
 
 
 def _marks(asked: str, name: str, seal: str, said: Said | None, *, or_any: bool) -> list[Mark]:
-    """The most telling first. The opening is for clients that take out citations or formatting, or add a footer."""
+    """The most telling comes first. The opening is for clients that drop citations or formatting, or add a footer."""
     exact = [digest(asked, "assistant", said.text.strip())] if said else []
     letters = _NOT_A_LETTER.sub("", said.text.rpartition("</think>")[2][: 8 * _OPENING_LETTERS]) if said else ""
     opening = [digest(asked, "opening", letters[:_OPENING_LETTERS])] if letters else []

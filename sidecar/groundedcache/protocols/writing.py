@@ -1,4 +1,4 @@
-"""Evidence that we write into a prompt, as `<source>` tags inside `<context>`.
+"""The sidecar writes evidence into a prompt as `<source>` tags inside `<context>`.
 
 Only what could open or close one of those two tags is escaped, so code and markup reach the model as they were.
 """
@@ -34,7 +34,7 @@ def add_evidence(body: Body, index: int, chunks: Sequence[Chunk], joined: bool |
 
 
 def preceded(content: str | list[Body], text: str) -> str | list[Body]:
-    """A message's content, with the text before what its author says."""
+    """Returns a message's content, with the text before what its author says."""
     if isinstance(content, str):
         return text + content
     # Anthropic requires tool results to come first.
@@ -76,7 +76,7 @@ def write_blocks(body: Body) -> Body:
 
 
 def as_document(chunk: Chunk) -> Body:
-    """An item of `documents` that is read back as this chunk."""
+    """Returns an item of `documents` that is read back as this chunk."""
     fields = {"label": chunk.label, "source": chunk.source, "version": chunk.version, "title": chunk.heading}
     return {key: value for key, value in fields.items() if value} | {"text": chunk.text}
 

@@ -18,7 +18,7 @@ from groundedcache.text.markdown import Block, spans, title
 from groundedcache.text.sentences import sentences
 
 MAX_BYTES = 1000
-"""In UTF-8, which tracks tokens better than characters do: about 220 tokens of English or 330 Japanese characters."""
+"""UTF-8 tracks tokens better than characters do. This is about 220 tokens of English or 330 Japanese characters."""
 _MIN_BYTES = 160
 _MAX_TITLE = 200
 _MAX_COLUMNS = 400
@@ -28,7 +28,7 @@ _LEAD_INS = tuple(":：?？")
 
 
 class _Break(IntEnum):
-    """From the best place to cut to the worst."""
+    """These run from the best place to cut to the worst."""
 
     PARAGRAPH = 0
     BLOCK = 1
@@ -41,7 +41,7 @@ class _Piece(NamedTuple):
     text: str
     before: _Break
     columns: str = ""
-    """The header of the table that it is a row of."""
+    """This is the header of the table that it is a row of."""
 
 
 def chunk_document(source: str, text: str) -> list[Chunk]:
@@ -56,7 +56,7 @@ def chunk_document(source: str, text: str) -> list[Chunk]:
 
 
 def _passages(text: str) -> Iterator[tuple[list[str], list[tuple[Block, str]]]]:
-    """Runs of blocks that may share a chunk, each with the titles above it."""
+    """Yields runs of blocks that may share a chunk, each with the titles above it."""
     found = spans(text)
     titles: dict[int, str] = {}
     run: list[tuple[Block, str]] = []

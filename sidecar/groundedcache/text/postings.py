@@ -1,4 +1,4 @@
-"""The one lexical index, for prefixes and the corpus. Words tell apart what embeddings blur: years, codes and names.
+"""Prefixes and the corpus share this lexical index. Words tell apart what embeddings blur: years, codes and names.
 
 Scores are whole numbers, so that every replica ranks alike. A BM25 library's are floats, whose last digits, and so the
 order of near ties, may differ between CPUs and releases. Stored prefixes are restored by them, so they never change.
@@ -22,7 +22,7 @@ _LONGEST_QUESTION = 4000
 
 
 class Postings:
-    """An inverted index of the texts that hold each term, and each pair of neighbouring terms."""
+    """This is an inverted index of the texts that hold each term, and each pair of neighbouring terms."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         numbering, numbers, lengths = defaultdict[str, int](count().__next__), array("q"), []
@@ -60,14 +60,14 @@ class Postings:
 
 
 def asked_in(turn: str) -> tuple[dict[str, int], list[tuple[str, str]]]:
-    """The turn's last terms, each with what its score is divided by, and its last pairs of terms."""
+    """Returns the turn's last terms, each with what its score is divided by, and its last pairs of terms."""
     [terms] = terms_of([turn])
     last = list(dict.fromkeys(reversed(terms)))[:_MOST_TERMS]
     return {term: 2 if term in VAGUE_TERMS else 1 for term in last}, list(dict.fromkeys(pairwise(terms)))[-_MOST_TERMS:]
 
 
 def standing_for(term: str, rarity: Callable[[str], int]) -> Iterator[tuple[str, int]]:
-    """A term and those of like meaning, each with its worth."""
+    """Yields a term and those of like meaning, each with its worth."""
     own = rarity(term)
     return (
         (other, min(own, rarity(other)) * (likeness - 40) // 60) for other, likeness in (*related(term), (term, 100))
@@ -75,12 +75,12 @@ def standing_for(term: str, rarity: Callable[[str], int]) -> Iterator[tuple[str,
 
 
 def rarity_of(found: int, size: int) -> int:
-    """Inverse document frequency, in sixteenths of a bit."""
+    """Returns the inverse document frequency, in sixteenths of a bit."""
     return max(1, log2(2 * size + 2) - log2(2 * found + 1))
 
 
 def log2(number: int) -> int:
-    """In sixteenths."""
+    """Returns the logarithm in sixteenths."""
     return (number**16).bit_length() - 1
 
 

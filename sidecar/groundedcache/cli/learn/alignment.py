@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     r"|\d+(?:\.\d+)?(?:e-?\d+)?|[^\W\d]+|\s+|([-=*#_~`])\1*|.",
     re.DOTALL,
 )
-_IS_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
+_NUMERAL = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
 _PROSE = re.compile(rf"(?:[\w .,;!?'’%$€£/。、！？]|{_ESCAPE}|(?<!-)-(?!-))*")
 _ENDS_A_VALUE = re.compile(rf"""(?!{_ESCAPE})[\s<>\[\](){{}}"'«»“”|*`,;:：\\【】「」†{PART}]""")
 _RULE = re.compile(r"--|==|##|~~")
@@ -55,7 +55,7 @@ def words_of(text: str) -> list[str]:
 
 
 def keys_of(words: Sequence[str]) -> list[str]:
-    return [NUMBER if word[0].isdigit() and _IS_NUMBER.fullmatch(word) else word for word in words]
+    return [NUMBER if word[0].isdigit() and _NUMERAL.fullmatch(word) else word for word in words]
 
 
 def is_markup(keys: Sequence[str]) -> bool:
@@ -70,8 +70,8 @@ def align(texts: Sequence[str]) -> list[Cell]:
 def _aligned(rows: list[list[str]], depth: int) -> list[Cell]:
     """Aligns what starts and ends them all, and then whatever stands around markup that each has just once."""
     keys = [keys_of(row) for row in rows]
-    lead = _shared(keys)
-    trail = _shared([row[lead:][::-1] for row in keys])
+    lead = shared(keys)
+    trail = shared([row[lead:][::-1] for row in keys])
     first = [Cell(keys[0][at], tuple(row[at] for row in rows)) for at in range(lead)]
     last = [Cell(keys[0][at], tuple(row[at] for row in rows)) for at in range(-trail, 0)]
     rows, keys = ([row[lead : len(row) - trail] for row in each] for each in (rows, keys))
@@ -89,20 +89,22 @@ def _with_shared_space_apart(rows: list[list[str]]) -> list[list[str]] | None:
     """A space that a user typed joins the app's own beside it, which the other texts have alone."""
     if not all(rows):
         return None
-    if all(row[0].isspace() for row in rows) and (size := _shared([row[0] for row in rows])):
+    if all(row[0].isspace() for row in rows) and (size := shared([row[0] for row in rows])):
         return [[*filter(None, (row[0][:size], row[0][size:])), *row[1:]] for row in rows]
-    if all(row[-1].isspace() for row in rows) and (size := _shared([row[-1][::-1] for row in rows])):
+    if all(row[-1].isspace() for row in rows) and (size := shared([row[-1][::-1] for row in rows])):
         return [[*row[:-1], *filter(None, (row[-1][:-size], row[-1][-size:]))] for row in rows]
     return None
 
 
-def shared_opening(texts: Sequence[str]) -> str:
-    return texts[0][: _shared(texts)]
-
-
-def _shared(rows: Sequence[Sequence[str]]) -> int:
+def shared(rows: Sequence[Sequence[str]]) -> int:
+    """Measures the opening that all the rows have."""
     columns = enumerate(zip(*rows, strict=False))
     return next((at for at, column in columns if len(set(column)) > 1), min(map(len, rows)))
+
+
+def is_most(count: int, whole: int) -> bool:
+    """A few odd requests, such as those for which nothing was retrieved, must not hide what the others show."""
+    return 4 * count >= 3 * whole
 
 
 def _anchor(keys: list[list[str]]) -> list[int] | None:
@@ -116,6 +118,11 @@ def merged(cells: Sequence[Cell]) -> Cell:
     return Cell(None, tuple(map("".join, zip(*(cell.values for cell in cells), strict=True))))
 
 
+def _merged_where(cells: Sequence[Cell], chosen: Sequence[bool]) -> list[Cell]:
+    runs = groupby(zip(cells, chosen, strict=True), lambda pair: pair[1])
+    return [c for is_gap, run in runs for c in ([merged([c for c, _ in run])] if is_gap else [c for c, _ in run])]
+
+
 def widened(cells: Sequence[Cell]) -> list[Cell]:
     """Gives each gap what only happens to be shared: the full stop of every passage, the `.pdf` of every name."""
     free = [cell.key is None for cell in cells]
@@ -125,8 +132,7 @@ def widened(cells: Sequence[Cell]) -> list[Cell]:
     for at in reversed(range(len(cells) - 1)):
         in_url = keys[at : at + 3] == [":", "/", "/"]
         free[at] |= free[at + 1] and (in_url or not (_ENDS_A_VALUE.match(keys[at]) or keys[at][:1] in "=#-"))
-    runs = groupby(zip(cells, free, strict=True), lambda pair: pair[1])
-    return [c for is_free, run in runs for c in ([merged([c for c, _ in run])] if is_free else [c for c, _ in run])]
+    return _merged_where(cells, free)
 
 
 def with_whole_addresses(cells: Sequence[Cell]) -> list[Cell]:
@@ -150,8 +156,7 @@ def without_dates(cells: Sequence[Cell]) -> list[Cell]:
         bool(cell.key and cell.values) and any(at in date for date in dates)
         for cell, at in zip(cells, starts, strict=False)
     ]
-    runs = groupby(zip(cells, is_date, strict=True), lambda pair: pair[1])
-    return [c for dated, run in runs for c in ([merged([c for c, _ in run])] if dated else [c for c, _ in run])]
+    return _merged_where(cells, is_date)
 
 
 def start_of_date(text: str, within: int) -> int:

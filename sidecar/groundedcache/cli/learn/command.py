@@ -1,4 +1,4 @@
-"""`groundedcache learn`."""
+"""The command reads the requests, prints the templates, and shows how they split the requests."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -8,15 +8,16 @@ import click
 import yaml
 
 from groundedcache.cli.explain.parts import describe
-from groundedcache.cli.learn.alignment import shared_opening
+from groundedcache.cli.learn.alignment import is_most, shared
 from groundedcache.cli.learn.markings import markings, varying_lines
-from groundedcache.cli.learn.proposal import propose, reminder_pattern
+from groundedcache.cli.learn.proposal import abridged, propose
 from groundedcache.cli.learn.samples import Fields, Sample, split_all, variety, without_reminders
 from groundedcache.cli.terminal import INPUT_FILE, printable
 from groundedcache.cli.trace import read_requests
 from groundedcache.models.folder import ModelError
 from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.messages import last_user_turn
+from groundedcache.protocols.shapes.placeholders import escaped
 from groundedcache.protocols.split import Split
 from groundedcache.resources.policy import PolicySpec
 
@@ -60,15 +61,15 @@ def command(file: Path) -> None:
         templates += markings(samples, templates)
     except ModelError as error:
         raise click.ClickException(f"telling a name from other text needs the embedder: {error}") from error
-    templates += [{"name": "reminder", "reminder": reminder_pattern(text)} for text in reminders[:_MOST_REMINDERS]]
+    templates += [{"name": "reminder", "reminder": abridged(escaped(text))} for text in reminders[:_MOST_REMINDERS]]
     for line in _report(split_all(requests, templates), split_all(requests, []), templates):
         click.echo(printable(line), err=True)
-    click.echo(
-        yaml.dump(
-            {"evidence": {"templates": templates}}, Dumper=_Quoting, sort_keys=False, allow_unicode=True, width=10**6
-        ),
-        nl=False,
-    )
+    click.echo("evidence:\n  templates:" + " []" * (not templates))
+    for fields in templates:
+        for at, (name, text) in enumerate(fields.items()):
+            # Double quotes show every newline and space of a pattern.
+            quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=2**30).strip()
+            click.echo(f"  {' ' if at else '-'} {name}: {text if name == 'name' else quoted}")
 
 
 def _read(file: Path) -> list[Sample]:
@@ -90,14 +91,14 @@ def _read(file: Path) -> list[Sample]:
 def _prompts(samples: list[Sample]) -> list[list[Sample]]:
     """A log may hold several prompts, such as one that rewrites the question. Each begins in its own way."""
     openings = [sample.text("system") or sample.text("user") for sample in samples]
-    shared = len(shared_opening(openings))
-    if shared >= _OPENING // 2 and len({opening[: shared + 2 * _OPENING] for opening in openings}) > _MOST_PROMPTS:
+    alike = shared(openings)
+    if alike >= _OPENING // 2 and len({opening[: alike + 2 * _OPENING] for opening in openings}) > _MOST_PROMPTS:
         return [samples]  # They part where something varies, not where another prompt begins.
     groups: dict[str, list[Sample]] = {}
     for sample, opening in zip(samples, openings, strict=True):
         groups.setdefault(opening[:_OPENING], []).append(sample)
     large = sorted((group for group in groups.values() if len(group) >= FEWEST), key=len, reverse=True)
-    return large[:_MOST_PROMPTS] if 4 * sum(map(len, large)) >= 3 * len(samples) else [samples]
+    return large[:_MOST_PROMPTS] if is_most(sum(map(len, large)), len(samples)) else [samples]
 
 
 def _is_worse(samples: Sequence[Sample], fields: Fields) -> bool:
@@ -131,15 +132,3 @@ def _report(splits: list[Split], built_in: list[Split], templates: list[Fields])
     if any("tool" in fields for fields in templates):
         yield "The chunks are in a tool's result. If that tool only searches, name it in evidence.retrievers."
     yield "Check that no instruction is in a chunk, and that each question is the user's own words and all of them."
-
-
-class _Quoting(yaml.SafeDumper):
-    """Double quotes show every newline and space of a pattern."""
-
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar(
-            "tag:yaml.org,2002:str", data, '"' if "{" in data or not data.isprintable() else None
-        )
-
-
-_Quoting.add_representer(str, _Quoting.represent_str)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from groundedcache.cli.learn.alignment import BREAKS, NUMBER, Cell, align, merged, widened, without_dates
-from groundedcache.cli.learn.fields import named
-from groundedcache.cli.learn.repeats import Guess, guesses
+from groundedcache.cli.learn.alignment import BREAKS, NUMBER, Cell, align, is_most, merged, widened, without_dates
+from groundedcache.cli.learn.chunks import Guess, guesses, named
 from groundedcache.cli.learn.samples import MOST_CHUNKS, Fields, Sample, split_all
 from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.asking import asks
@@ -25,6 +24,8 @@ _ROLES = ("tool", "system", "user", "history")
 _SHORTEST_EVIDENCE = 40
 _EXCERPT = 120
 _QUESTION_LABEL = re.compile(r"(?:question|query|request|user|human|input|\bq|質問|问题)\W*$", re.IGNORECASE)
+_QUESTION_WORD = re.compile(r"\s*(?:what|which|who|whose|when|where|why|how)(?: |$)", re.IGNORECASE)
+"""People often leave out the question mark."""
 _OPENS_A_SECTION = re.compile(r"(?:[:：>\]]|\n#.*|[-=]{3})\s*$")
 _SHARED_OPENING = re.compile(r"(?:^|(?<=\n)|(?<=[:>\"])|(?<=: ))(?:[A-Za-z']+ ){1,4}$")
 
@@ -128,7 +129,7 @@ def _tried(fields: Fields, samples: Sequence[Sample], guess: Guess) -> _Outcome 
     if not read or (guess.weight and chunks <= len(read)):
         return None
     sure = sum(not split.exact_only for split in read)
-    return _Outcome(fields, sure, len(samples) if 4 * sure >= 3 * len(samples) else sure, guess.weight * chunks)
+    return _Outcome(fields, sure, len(samples) if is_most(sure, len(samples)) else sure, guess.weight * chunks)
 
 
 def _passages_in(chunks: Sequence[Chunk]) -> int:
@@ -146,7 +147,7 @@ def _read(samples: Sequence[Sample], fields: Fields) -> list[Split]:
         read = [split for split in split_all(fitting, [fields]) if split.query.evidence]
     else:
         read = [split for split in split_all(samples, [fields]) if split.shape.startswith("template")]
-    return read if 4 * len(read) >= 3 * len(samples) else []
+    return read if is_most(len(read), len(samples)) else []
 
 
 def _gaps(cells: Sequence[Cell]) -> list[Cell]:
@@ -158,31 +159,14 @@ def _fixed_before(cells: Sequence[Cell], at: int) -> str:
     return "".join(cell.key or "" for cell in cells[start:at])
 
 
-def _is_asking(text: str) -> bool:
-    """People often leave out the question mark."""
-    return asks(text) or text.lstrip().partition(" ")[0].lower() in (
-        "what",
-        "which",
-        "who",
-        "whose",
-        "when",
-        "where",
-        "why",
-        "how",
-    )
-
-
 def _likeness(values: Sequence[str]) -> float:
     """Scores how like questions the values are. Those have several words, differ from each other, and often ask."""
     values = [decoded(value) or value for value in values]
     wordy = sum(" " in value.strip() or not value.isascii() for value in values) / len(values)
     if wordy < 0.5 or 2 * len(set(values)) <= len(values) or 4 * sum(not v.strip() for v in values) > len(values):
         return 0
-    return (
-        len(set(values)) / len(values)
-        + 2 * sum(map(_is_asking, values)) / len(values)
-        - Cell(None, (*values,)).size / 500
-    )
+    asking = sum(asks(value) or bool(_QUESTION_WORD.match(value)) for value in values)
+    return (len(set(values)) + 2 * asking - sum(map(len, values)) / 500) / len(values)
 
 
 def _question(cells: list[Cell], evidence: Cell) -> tuple[Cell | None, bool]:
@@ -256,7 +240,7 @@ def _pattern(cells: Sequence[Cell], asked: tuple[str, ...], *, whole: bool) -> s
     first, last = first or "{...}" * (holes[0] > 1), last or "{...}" * (holes[-1] < len(pieces) - 2)
     if whole:
         return "".join([first, *middle, last])
-    middle[1::2] = [f"{_start(text)}{{...}}{_end(text)}" if len(text) > 3 * _EXCERPT else text for text in middle[1::2]]
+    middle[1::2] = map(abridged, middle[1::2])
     return "".join([_end(first), *middle, _start(last)])
 
 
@@ -280,8 +264,8 @@ def _pieces(cells: Sequence[Cell], asked: tuple[str, ...]) -> Iterator[str]:
     yield escaped(fixed)
 
 
-def reminder_pattern(text: str) -> str:
-    text = escaped(text)
+def abridged(text: str) -> str:
+    """Leaves the middle out of a pattern's long fixed text."""
     return f"{_start(text)}{{...}}{_end(text)}" if len(text) > 3 * _EXCERPT else text
 
 

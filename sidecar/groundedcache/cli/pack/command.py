@@ -1,4 +1,4 @@
-"""The command line of `groundedcache pack`."""
+"""The command checks the names and labels, and prints or writes the ConfigMaps."""
 
 import re
 from collections.abc import Callable

@@ -32,14 +32,6 @@ def plain(data: bytes) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _html(data: bytes) -> str:
-    return page_text(plain(data))
-
-
-def _restructured(data: bytes) -> str:
-    return page_text(to_html(plain(data)))
-
-
 def _pdf(data: bytes) -> str:
     try:
         import pypdf
@@ -58,8 +50,8 @@ def _pdf(data: bytes) -> str:
 
 READERS: dict[str, Callable[[bytes], str]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".txt", ".text"), plain),
-    **dict.fromkeys((".rst", ".rest", ".rst.txt"), _restructured),
-    **dict.fromkeys(PAGE_ENDINGS, _html),
+    **dict.fromkeys((".rst", ".rest", ".rst.txt"), lambda data: page_text(to_html(plain(data)))),
+    **dict.fromkeys(PAGE_ENDINGS, lambda data: page_text(plain(data))),
     ".pdf": _pdf,
 }
 

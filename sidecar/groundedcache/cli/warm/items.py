@@ -15,7 +15,6 @@ from groundedcache.cli.warm.faq import Columns, FaqError, FaqRow, pair_of, pairs
 from groundedcache.protocols.body import Body, encode_body
 from groundedcache.text.lang.retyping import question_key
 from groundedcache.v1 import warming_pb2 as pb
-from groundedcache.v1.cache_pb2 import Chunk
 
 LARGEST_FILE = 512 * 2**20
 _CALLERS_SHOWN = 10
@@ -132,10 +131,8 @@ def _curated(pair: FaqRow, examples: Examples, tenant: str) -> Iterator[pb.WarmI
             exchange.curated, exchange.time, exchange.tenant = True, 0, tenant
             if not asking:
                 exchange.question = pair.question
-                chunks = (
-                    Chunk(text=c.text, source=c.source, version=c.version, title=c.heading) for c in pair.evidence
-                )
-                exchange.evidence.extend(chunks)
+                for each in pair.evidence:
+                    exchange.evidence.add(text=each.text, source=each.source, version=each.version, title=each.heading)
             yield pb.WarmItem(exchange=exchange)
 
 

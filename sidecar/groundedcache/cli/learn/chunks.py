@@ -1,9 +1,12 @@
-"""Guesses how one chunk is written, from what recurs in the evidence."""
+"""These functions guess how one chunk is written, from what recurs in the evidence, and then name its fields.
+
+In doubt a field is a title, which must match.
+"""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise, starmap
+from itertools import chain, islice, pairwise, starmap
 from typing import NamedTuple
 
 from groundedcache.cli.learn.alignment import (
@@ -12,11 +15,14 @@ from groundedcache.cli.learn.alignment import (
     Cell,
     align,
     is_markup,
+    is_most,
     keys_of,
+    shared,
     widened,
     with_whole_addresses,
     words_of,
 )
+from groundedcache.domain.query import Chunk
 from groundedcache.protocols.shapes.placeholders import PART, escaped
 
 FIELD = "{title}"
@@ -26,6 +32,16 @@ _MOST_BOUNDARIES, _MOST_PIECES, _LONGEST_FIELD = 24, 120, 200
 _STOPS = (".", "。")
 _DELIMITERS = (*BREAKS, ": ", " - ", " — ", " | ", "] ", ") ", "：")
 _CONSTANT = re.compile(r"""(?:(?<=[=:]["'])|(?<=: ["']))[^"'\n{}]+(?=["'])|(?<=\w: )[^\r\n"'{}]+(?=\r?\n)""")
+_FIELD = re.compile(r"\{title(:json)?\}")
+_SCORE_LABEL = re.compile(r"(?:score|similarity|relevance|relevancy|distance|certainty)\w*\W*$", re.IGNORECASE)
+_VERSION_LABEL = re.compile(r"(?:version|revision|\brev|etag)\W*$", re.IGNORECASE)
+_SOURCE_LABEL = re.compile(
+    r"(?:source|file|path|url|uri|link|doc|document|(?:doc|file|source)\w*(?:id|name))\W*$", re.I
+)
+_ADDRESS = re.compile(r"\w+://\S+|.*\w\.[a-z][a-z0-9]{1,4}(?:#\S*)?")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?")
+_FRACTION = re.compile(r"0\.\d{3,}")
+_FEWEST_CHANGES = 3
 
 
 class Guess(NamedTuple):
@@ -46,7 +62,7 @@ def guesses(before: Sequence[Cell], evidence: Cell, after: Sequence[Cell]) -> It
         if len(pieces := list(islice(found, _MOST_PIECES))) >= 3:
             yield from _cuts(_between_texts(pieces), before, after)
     for separator in (PART, *BREAKS):
-        if 4 * sum(separator in value for value in evidence.values) >= 3 * len(rows):
+        if is_most(sum(separator in value for value in evidence.values), len(rows)):
             yield Guess(None, escaped(separator))
             return
     yield Guess(None, None)
@@ -59,7 +75,7 @@ def _boundaries(keys: list[list[str]]) -> list[tuple[str, ...]]:
         for row in keys
     ]
     held = Counter(run for count in counts for run in count)
-    common = [run for run, n in held.items() if 4 * n >= 3 * len(keys) and is_markup(run)]
+    common = [run for run, n in held.items() if is_most(n, len(keys)) and is_markup(run)]
     times = {run: tuple(count[run] for count in counts) for run in common}
     common.sort(key=lambda run: (-held[run], -sum(times[run]), -len("".join(run).strip())))
     alike: dict[tuple[int, ...], list[tuple[str, ...]]] = {}
@@ -139,9 +155,8 @@ def _weight(cell: Cell) -> int:
     return len(cell.key.strip()) if is_markup([cell.key]) else 0
 
 
-def _alike(run: Sequence[Cell], others: Sequence[Cell]) -> int:
-    pairs = enumerate(zip(run, others, strict=False))
-    return next((at for at, (one, other) in pairs if one.key != other.key), min(len(run), len(others)))
+def _alike(*runs: Sequence[Cell]) -> int:
+    return shared([[cell.key or "" for cell in run] for run in runs])
 
 
 def _is_blank(cell: Cell) -> bool:
@@ -174,3 +189,49 @@ def _in_json(chunk: str) -> str:
     if '"{text}"' not in chunk or not (chunk == '"{text}"' or re.search(r'":\s*"\{text\}"', chunk)):
         return chunk
     return re.sub(r'"\{(text|title)\}"', r'"{\1:json}"', chunk)
+
+
+def named(pattern: str, samples: Sequence[Sequence[Chunk]]) -> str:
+    """Names a pattern's fields, which are all titles so far, by their labels and by their values in `samples`."""
+    places = list(_FIELD.finditer(pattern))
+    columns = [[[_title(chunk, at) for chunk in chunks] for chunks in samples] for at in range(len(places))]
+    labels = [pattern[: place.start()].rpartition("{title")[2] for place in places]
+    texts = [chunk.text for chunks in samples for chunk in chunks]
+    names = [_name(label, column, texts) for label, column in zip(labels, columns, strict=True)]
+    addresses = [at for at, column in enumerate(columns) if all(_ADDRESS.fullmatch(v) for row in column for v in row)]
+    labelled = [at for at, label in enumerate(labels) if _SOURCE_LABEL.search(label)]
+    if (source := next((at for at in (*addresses, *labelled) if names[at] == "title"), None)) is not None:
+        names[source] = "source"
+    left = iter(names)
+    return _FIELD.sub(
+        lambda at: f"{{{(name := next(left))}{(at[1] or '') * (name not in ('rank', 'score'))}}}", pattern
+    )
+
+
+def _title(chunk: Chunk, at: int) -> str:
+    """A retriever's chunk stands under its call."""
+    lines = chunk.heading.split("\n")
+    return "".join(lines[lines[0].startswith("> ") :][at : at + 1])
+
+
+def _name(label: str, column: list[list[str]], texts: list[str]) -> str:
+    if any(all(row == [str(n) for n in range(first, first + len(row))] for row in column) for first in (0, 1)):
+        return "rank"
+    if _VERSION_LABEL.search(label):
+        return "version"
+    if not all(_NUMBER.fullmatch(value) for row in column for value in row):
+        return "title"
+    is_ranking = all(
+        all(map(_FRACTION.fullmatch, row)) and row in (sorted(row), sorted(row, reverse=True)) for row in column
+    )
+    is_score = _SCORE_LABEL.search(label) or (is_ranking and not re.search(r"[a-z]{3}", label))
+    return "score" if is_score or _follows_the_question(list(chain(*column)), texts) else "title"
+
+
+def _follows_the_question(values: list[str], texts: list[str]) -> bool:
+    """Whatever its label, a score is a fraction that one passage has anew for each question. A price stays put."""
+    by_text = defaultdict(list)
+    for text, value in zip(texts, values, strict=True):
+        by_text[text].append(value)
+    changes = [one != other for seen in by_text.values() for one, other in pairwise(seen)]
+    return sum(changes) >= max(_FEWEST_CHANGES, 0.75 * len(changes)) and any("." in value for value in values)

@@ -16,7 +16,7 @@ import uvloop
 from benchmarks.store_scale import DIMENSIONS, filled, memory, plain_miss, sample
 from groundedcache.store.edge.engine import Engine
 from groundedcache.store.edge.limits import Bounds, disk_use
-from groundedcache.store.edge.mapped import release_pages
+from groundedcache.store.edge.worker import release_pages
 from groundedcache.store.records import Shelf
 
 

@@ -66,7 +66,7 @@ async def test_a_purge_between_two_stores_is_carried_out_on_the_new_one(sidecar,
     await eventually(lambda: old.store.purges.faults)
     go_on.set()
     await editing
-    assert await purging == (1 if after else 0)
+    assert await purging == (1 if before and after else 0)  # What is yet to be carried over is not counted.
     assert sidecar.state.active.entries.store.purges.made
     assert not await is_hit(sidecar)
 

@@ -72,6 +72,16 @@ async def test_purges_hold_in_both_directions(embedded, shared, qdrant):
     assert later.purges.hides(PARCEL)
 
 
+async def test_a_purge_made_while_entries_wait_keeps_them_from_the_server(embedded, shared, qdrant):
+    await embedded.close()
+    store = await shared(folder="pod")
+    await store.put_epoch(3, NOW)
+    await store.purges.purge("source", RETURNS.source, NOW)
+    await until_carried(store)
+    texts = [payload["name"] for payload in qdrant.payloads() if payload["kind"] in ("entry", "addition")]
+    assert texts == [PARCEL.id]
+
+
 async def test_entries_of_another_epoch_are_left_behind(embedded, shared, qdrant):
     await moved(embedded, shared, epoch=4)
     assert qdrant.count("entry") == 0

@@ -93,6 +93,15 @@ async def test_an_expired_entry_leaves_the_files_though_the_replica_that_deleted
     assert fleet.on_disk() == {KEPT}
 
 
+async def test_a_purged_entry_leaves_the_files_though_its_replica_is_killed_at_once(fleet):
+    store, secret = await fleet.stocked()
+    await store.purges.purge("entry", secret.id, fleet.now)
+    fleet.replicas.clear()  # It neither sweeps nor closes.
+    await fleet.start()
+    await fleet.run(30)
+    assert fleet.on_disk() == {KEPT}
+
+
 @pytest.mark.slow
 async def test_lookups_go_on_during_a_rebuild_and_what_is_purged_meanwhile_gets_another(qdrant, fleet):
     store, secret = await fleet.stocked()

@@ -18,6 +18,7 @@ from groundedcache.store.backend import FORMAT, Where
 from groundedcache.store.base import MAX_ENTRY_BYTES, Store, StoreError
 from groundedcache.store.edge.embedded import Embedded
 from groundedcache.store.records import Record, Shelf
+from groundedcache.store.shared.collection import Collection
 from groundedcache.store.shared.compaction import Compacting
 from tests.doubles.qdrant_server import QdrantDouble
 from tests.store.samples import (
@@ -49,7 +50,9 @@ async def backend(request, tmp_path):
                 url = os.environ.get("QDRANT_URL") or pytest.skip("QDRANT_URL is not set")
                 key = os.environ.get("QDRANT_API_KEY")
             place = await stack.enter_async_context(Place(url, key, f"test{uuid.uuid4().hex}"))
-            opened = await Compacting.open(Qdrant(url=url, timeout="10s"), key, [place.name], DIMENSIONS, OWNER)
+            opened = await Compacting.open(
+                Collection(Qdrant(url=url, timeout="10s"), key, [place.name], DIMENSIONS, OWNER)
+            )
         stack.push_async_callback(opened.close)
         await eventually(lambda: works(Store(opened, "probe", DIMENSIONS)))
         yield opened
@@ -94,7 +97,8 @@ async def test_shared_evidence_is_sought_within_scope_and_age(store):
     assert not await store.shares_evidence("scope", {WARRANTY.digest}, 0)
     assert not await store.shares_evidence("scope", set(), 0)
     assert not await store.shares_evidence("other", {RETURNS.digest}, 0)
-    assert not await store.shares_evidence("scope", {RETURNS.digest}, 1001)
+    assert not await store.nearest("scope", {RETURNS.digest}, vector("any"), 1001, 1)
+    assert not (store.shared and await store.shares_evidence("scope", {RETURNS.digest}, 1001))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +195,7 @@ async def test_deleting_by_id_and_by_source(store):
     assert await delete(store, "source", RETURNS.source) == 2
     assert [await store.get(each.id) for each in (one, two, three)] == [None, None, three]
     assert [await delete(store, "entry", three.id), await delete(store, "entry", three.id)] == [1, 0]
-    assert not await store.shares_evidence("scope", {RETURNS.digest, SHIPPING.digest}, 0)
+    assert not await store.nearest("scope", {RETURNS.digest, SHIPPING.digest}, vector("any"), 0, 1)
 
 
 async def test_a_sweep_deletes_the_expired_and_then_the_oldest(store):

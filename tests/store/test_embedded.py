@@ -243,6 +243,27 @@ async def test_a_purge_that_the_journal_could_not_take_is_written_later(tmp_path
     assert await (await shared(folder="pod")).get(entry().id) is None
 
 
+async def test_a_purge_that_neither_the_journal_nor_the_store_took_holds_after_a_restart(tmp_path, shared, qdrant):
+    store = await shared(folder="pod")
+    await store.put(entry(), None)
+    await store.put(later := entry("Asked afterwards?", created=3000), None)
+    await store.purges.purge("entry", "another", 500)
+    [journal] = (tmp_path / "pod").iterdir()
+    journal.unlink()
+    journal.mkdir()  # It takes no line, while the folder still takes an empty file, as on a full volume.
+    qdrant.disk_full = True
+    with pytest.raises(StoreError):
+        await store.purges.purge("entry", entry().id, 2000)
+    journal.rmdir()
+    qdrant.disk_full = False
+    for _ in range(2):  # The second start finds the journal written again.
+        await store.close()
+        store = await shared(folder="pod")
+        assert [await store.get(each.id) for each in (entry(), later)] == [None, later]
+        await store.upkeep(1e6, 100, 2001)
+        assert list((tmp_path / "pod").iterdir()) == [journal]
+
+
 @pytest.mark.slow
 async def test_a_kill_at_any_moment_tears_loses_and_revives_nothing(tmp_path):
     last = -1

@@ -11,9 +11,8 @@ import pytest
 from groundedcache.answers.entries import Entries
 from groundedcache.domain.asker import Asker
 from groundedcache.domain.query import Query
-from groundedcache.store import erasure
-from groundedcache.store.backend import Where
-from groundedcache.store.edge import engine, scrub
+from groundedcache.store.backend import AFTER_EXPIRY, BETWEEN_PURGES, Where
+from groundedcache.store.edge import engine
 from groundedcache.store.edge.limits import Bounds
 from groundedcache.store.records import Record, Shelf, pack_entry
 from tests.forensics import recoverable
@@ -30,8 +29,7 @@ class Worker:
 
     def __init__(self, folder, monkeypatch):
         self.folder, self.now = folder, 0.0
-        for module in (engine, scrub):
-            monkeypatch.setattr(module, "time", self)
+        monkeypatch.setattr(engine, "time", self)
         self.engine = engine.Engine(folder, DIMENSIONS, Bounds())
 
     def monotonic(self):
@@ -76,7 +74,7 @@ def test_an_expired_entry_leaves_the_files(worker, restarts):
     assert worker.holds(SECRET, KEPT) == {SECRET, KEPT}, "a delete and a flush alone leave it readable"
     if restarts:
         worker.restart()
-    worker.idle(erasure.AFTER_EXPIRY.shortest)
+    worker.idle(AFTER_EXPIRY.shortest)
     assert worker.holds(SECRET, KEPT) == {KEPT}
     assert worker.engine.count(ENTRIES) == 1
 
@@ -86,14 +84,14 @@ def test_expired_evidence_of_a_conversation_leaves_the_files(worker):
     worker.engine.upsert([Shelf("a/b", "addition").seal(Record("talk", 5, carried.encode()))])
     assert worker.engine.delete(Where("a/b", "addition", before=6), 128) == 1
     assert worker.holds(carried)
-    worker.idle(erasure.AFTER_EXPIRY.shortest + 1)
+    worker.idle(AFTER_EXPIRY.shortest + 1)
     assert worker.holds(carried, KEPT) == {KEPT}
 
 
 def test_a_replaced_answer_leaves_the_files(worker):
     for answer in ("Level nine, bay forty.", "In the yard."):
         worker.put(entry(KEPT, answer=answer))
-    worker.idle(erasure.AFTER_EXPIRY.shortest + 1)
+    worker.idle(AFTER_EXPIRY.shortest + 1)
     assert worker.holds("Level nine", "In the yard") == {"In the yard"}
 
 
@@ -106,7 +104,7 @@ def test_what_is_purged_during_a_compaction_gets_another(worker):
     worker.put(entry("A late secret", created=0))
     worker.engine.delete(ENTRIES._replace(before=1), 128)
     worker.engine.scrub()
-    worker.idle(erasure.BETWEEN_PURGES.shortest + 2)
+    worker.idle(BETWEEN_PURGES.shortest + 2)
     assert worker.holds(SECRET, "A late secret", KEPT) == {KEPT}
 
 

@@ -16,6 +16,7 @@ from groundedcache.store.edge.embedded import LAYOUT, Embedded
 from groundedcache.store.migrations import RELEASED_EMBEDDERS, Migration, collection_names
 from groundedcache.store.open import open_store
 from groundedcache.store.records import Record, Shelf
+from groundedcache.store.shared.collection import Collection
 from groundedcache.store.shared.compaction import Compacting
 from tests.store.samples import DIMENSIONS, RETURNS, SHIPPING, answers, entry, eventually, pin, vector
 
@@ -32,7 +33,7 @@ class Releases:
 
     async def old(self, name=ENGLISH):
         if self.server:
-            backend = await Compacting.open(self.server, "secret", [name], DIMENSIONS, OWNER)
+            backend = await Compacting.open(Collection(self.server, "secret", [name], DIMENSIONS, OWNER))
         else:
             backend = await Embedded.open(self.folder, [name], DIMENSIONS)
         return await self._ready(Store(backend, OWNER, DIMENSIONS))

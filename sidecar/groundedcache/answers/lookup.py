@@ -262,7 +262,7 @@ class Answers:
         if not overlap or glance.shares_evidence is not None:
             return not overlap or bool(glance.shares_evidence)
         # A wrong yes costs only an embedding, which a miss needs for its entry anyway.
-        asked = self.entries.store.shares_evidence(key.scope, key.query.digests, self._since, overlap, surely=False)
+        asked = self.entries.store.shares_evidence(key.scope, key.query.digests, self._since, overlap)
         return await traced("exists", asked)
 
     async def _settle(self, best: Tried, judge: AskJudge | None) -> Finding:

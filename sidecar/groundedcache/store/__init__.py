@@ -1,4 +1,4 @@
-"""Where answers, prefix pins and chunk embeddings are kept: in Qdrant, embedded in the pod or shared by replicas.
+"""The store keeps answers, prefix pins and chunk embeddings in Qdrant, embedded in the pod or shared by replicas.
 
 `Store` says once what is stored and how it is found, and `records` turns each value into a point with a checksum. Under
 it, a back end only moves points: `edge` to an engine on the pod's volume, `shared` to a Qdrant server. The boundary

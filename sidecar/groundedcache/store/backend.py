@@ -1,4 +1,4 @@
-"""The narrow boundary between what is stored and where. The Edge worker imports this, so it stays light."""
+"""A back end only moves points, and this is all that it must do. The Edge worker imports this, so it stays light."""
 
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from groundedcache.domain.fault import Fault
 
 FORMAT = 1
-"""Of a point's payload. No back end finds, counts, overwrites or deletes a point of a later format."""
+"""This versions a point's payload. No back end finds, counts, overwrites or deletes a point of a later format."""
 
 VECTOR = "text"
 """The vector has a name because only then may a point go without one."""
@@ -14,7 +14,7 @@ VECTOR = "text"
 Kind = Literal["entry", "pin", "chunk", "lease", "purge", "sighting", "epoch", "addition", "erasure"]
 Order = Literal["newest", "oldest"]
 Only = Literal["absent", "unchanged"] | None
-"""The condition of a write: that the point is not stored, or that it (one point) is stored with the same `time`."""
+"""A write may require that a point is not stored, or that it (one point) is stored with the same `time`."""
 
 TICK = 1e-6
 """Times that differ by less are the same, since a server's JSON parser may round the last digit."""
@@ -44,7 +44,27 @@ class Where(NamedTuple):
     since: float | None = None
     before: float | None = None
     without: int | None = None
-    """A key that a point must lack."""
+    """A point must lack this key."""
+
+
+class Wait(NamedTuple):
+    """A deleted point can be decoded from Qdrant's files until a compaction has rewritten the live ones.
+
+    That costs time in proportion to the points, so both back ends put it off for longer as they grow.
+    """
+
+    shortest: float
+    for_each_point: float
+    longest: float
+
+    def seconds(self, points: int) -> float:
+        return min(max(self.shortest, self.for_each_point * points), self.longest)
+
+
+AFTER_EXPIRY = Wait(120, 0.1, 1800)
+"""This runs from the first entry that expired or was evicted."""
+BETWEEN_PURGES = Wait(10, 0.01, 240)
+"""This runs from the end of the last compaction, so that constant purges do not keep a store busy."""
 
 
 class Backend(Protocol):
@@ -58,30 +78,27 @@ class Backend(Protocol):
 
     @property
     def writes_fail(self) -> bool:
-        """Whether a shared store is waiting for a write to succeed."""
+        """Tells whether a shared store is waiting for a write to succeed."""
 
     async def upsert(self, points: Sequence[Point], urgent: bool = False, only: Only = None) -> None:
         """After a failure, a shared store drops writes for a while unless they are urgent."""
 
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]: ...
 
-    async def glance(self, point_id: str, wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
-        """Fetches a point, and tells in the same round trip whether each of the others exists, or None if unsure."""
-
-    async def exists(self, where: Where, surely: bool = True) -> bool:
-        """Unless it is asked to be sure, it may say True from a filter in memory, and spare a round trip."""
+    async def glance(self, ids: Sequence[str], wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
+        """Fetches points, and tells in the same round trip whether each `Where` matches any, or None if unsure."""
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         """A server may cap the limit. Without `payloads`, a point has only its `time` and `weight`."""
 
     async def nearest(self, where: Where, vector: list[float], limit: int) -> list[Point]:
-        """The points come with their vectors."""
+        """Returns the points with their vectors."""
 
     async def count(self, where: Where) -> int: ...
 
     async def delete(self, where: Where) -> int: ...
 
-    async def scrub(self) -> None:
+    async def scrub(self, now: float) -> None:
         """Asks that what has been deleted soon leave the files too."""
 
     async def compact(self, now: float, sweeps: bool) -> None:

@@ -1,4 +1,4 @@
-"""What the sidecar asks of a store, written once for every back end."""
+"""`Store` is what the sidecar asks of a store, written once for every back end."""
 
 import asyncio
 import math
@@ -13,17 +13,16 @@ import numpy as np
 from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.query import Query
-from groundedcache.store import purges
+from groundedcache.store import leases, purges
 from groundedcache.store.backend import Backend, Kind, Point, StoreError, Where, WriteError, pages
 from groundedcache.store.carry_over import CarryOver
 from groundedcache.store.journal import Journal
-from groundedcache.store.leases import OwnerLease
 from groundedcache.store.records import Record, Shelf, Vector, pack_entry, unpack_entry
 
 __all__ = ["Store", "StoreError"]
 
 MAX_ENTRY_BYTES = 4 << 20
-"""Of an entry with its evidence, once compressed."""
+"""An entry with its evidence may take this much, once compressed."""
 _INDEXED_CHUNKS = 32
 """An entry is found by this many of its chunks: a sample by hash, which any large overlap meets."""
 _GLANCED_CHUNKS = 128
@@ -36,7 +35,7 @@ _ROUNDING = 1e-3
 
 
 class Glance(NamedTuple):
-    """What one round trip tells of a request. None where that is not known."""
+    """One round trip tells this of a request. A field is None where that is not known."""
 
     entry: Entry | None
     same_question: bool | None = None
@@ -44,7 +43,7 @@ class Glance(NamedTuple):
 
 
 class Store:
-    """One policy's entries, pins and chunk embeddings. `since` is always the oldest `created` that still counts."""
+    """It keeps one policy's entries, pins and chunk embeddings. `since` is the oldest `created` that still counts."""
 
     def __init__(
         self, backend: Backend, owner: str, dimensions: int, journal: Journal | None = None, embedder: str = ""
@@ -53,10 +52,10 @@ class Store:
         self.backend, self.shared, self.owner = backend, backend.shared, owner
         self._dimensions, self._embedder = dimensions, embedder
         self.entries, self._chunks = Shelf(owner, "entry", embedder), Shelf(owner, "chunk", embedder)
-        self._pins = Shelf(owner, "pin")
+        self._pins, self._additions, self._epoch = Shelf(owner, "pin"), Shelf(owner, "addition"), Shelf(owner, "epoch")
         self.embedder_key = self.entries.key("embedder", embedder)
         """Every entry whose vector and search keys are this embedder's has this key."""
-        self._lease = OwnerLease(backend, owner)
+        self._lease = leases.OwnerLease(backend, owner)
         self._swept_for: tuple[float, int] | None = None
         self.purges = purges.Purges(backend, owner, journal)
         """No entry that they cover is returned."""
@@ -68,8 +67,7 @@ class Store:
         return [*self.backend.faults, *self.purges.faults]
 
     async def get(self, entry_id: str) -> Entry | None:
-        found = await self._read(await self.backend.fetch([self.entries.point_id(entry_id)], False))
-        return next((entry for entry, _ in found if entry.id == entry_id), None)
+        return next((entry for entry in await self.get_many([entry_id]) if entry.id == entry_id), None)
 
     async def get_many(self, entry_ids: Sequence[str]) -> list[Entry]:
         points = await self.backend.fetch([self.entries.point_id(name) for name in entry_ids], False)
@@ -89,7 +87,7 @@ class Store:
             return Glance(await self.get(entry_id))
         chunks, question = self._chunk_keys(scope, digests), [self.entries.key("question", scope, question_key)]
         wheres = [self._where([question, chunks], since), self._where(self._evidence(scope, digests, overlap), since)]
-        points, exist = await self.backend.glance(self.entries.point_id(entry_id), wheres)
+        points, exist = await self.backend.glance([self.entries.point_id(entry_id)], wheres)
         return Glance(next((entry for entry, _ in await self._read(points) if entry.id == entry_id), None), *exist)
 
     async def put(self, entry: Entry, vector: Vector | None) -> None:
@@ -125,16 +123,14 @@ class Store:
         points = await self.backend.first(self._where(keys, since), "newest", limit, True)
         return [entry for entry, _ in await self._read_in(points, scope, since) if entry.question_key == question_key]
 
-    async def shares_evidence(
-        self, scope: str, digests: Collection[str], since: float, overlap: float = 0, surely: bool = True
-    ) -> bool:
-        """Tells whether an entry has one of the chunks.
+    async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
+        """Tells whether an entry may have one of the chunks. Only a no is sure.
 
         Here and in the other searches, an `overlap` of 1 asks for the very set of chunks. With a lower one, a search
         may pass over the entries whose Jaccard index with the chunks is below it.
         """
         where = self._where(self._evidence(scope, digests, overlap), since)
-        return bool(digests) and await self.backend.exists(where, surely)
+        return bool(digests) and (await self.backend.glance([], [where]))[1] != [False]
 
     async def nearest(
         self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
@@ -151,17 +147,17 @@ class Store:
     async def watch(self, now: float) -> None:
         """Learns from a shared store, in one read, who sweeps it and whether another replica has purged."""
         if self.shared:
-            lease, [any_purges] = await self.backend.glance(self._lease.point_id, [self.purges.recent_notices])
-            self._lease.see(lease)
+            lease, [any_purges] = await self.backend.glance([leases.lease_id(self.owner)], [self.purges.recent_notices])
+            self._lease.see(leases.read(lease))
             await self.purges.read_notices(now, any_purges is not False)
 
     async def upkeep(self, ttl: float, max_entries: int, now: float) -> int:
         """Finishes purges, and sweeps if it is this replica's turn or the settings are new. Returns the count."""
         await self.purges.retry(now, now - ttl)
         if self.carry_over:
-            await self.carry_over.step(now - ttl)
+            await self.carry_over.step(now, now - ttl)
         settled = self._swept_for == (ttl, max_entries)
-        if self.shared and settled and not self._lease.is_my_turn(now, self.backend.writes_fail):
+        if self.shared and settled and not self._lease.is_my_turn(now):
             await self.backend.require_room()
             await self.backend.compact(now, sweeps=False)
             return self._lease.entries
@@ -188,30 +184,29 @@ class Store:
     async def keep_lease(self, ttl: float, now: float, entries: int = 0) -> None:
         """On a shared store, marks this policy as alive and deletes the points of policies that are long gone."""
         if self.shared:
-            await self._lease.keep(ttl, now, entries, self.backend.writes_fail)
+            await self._lease.keep(ttl, now, entries)
 
     async def get_pins(self, keys: Sequence[str]) -> dict[str, str]:
-        records, now = await self._fetch(self._pins, keys), time.time()
+        records, now = await self._pins.fetch(self.backend, keys), time.time()
         return {record.name: record.data.decode() for record in records if record.time > now}
 
     async def put_pins(
         self, pins: Mapping[str, str], expires: float, additions: Iterable[tuple[Record, Query]] = ()
     ) -> None:
         """Additions are the texts that pins refer to. Each expires, and is purged, like an entry for its query."""
-        shelf = Shelf(self.owner, "addition")
-        texts = [shelf.seal(record, self.purges.keys(query)) for record, query in additions]
+        texts = [self._additions.seal(record, self.purges.keys(query)) for record, query in additions]
         marks = [self._pins.seal(Record(key, expires, value.encode())) for key, value in pins.items()]
         await self.backend.upsert([*texts, *marks])
 
     async def get_additions(self, names: Sequence[str]) -> list[Record]:
         """The caller must ask `purges` about each, since a delete may have failed."""
-        if found := await self._fetch(Shelf(self.owner, "addition"), names):
+        if found := await self._additions.fetch(self.backend, names):
             await self.purges.catch_up()
         return found
 
     async def get_epoch(self) -> int | None:
         """Returns the policy's epoch, as it was last in force."""
-        records = await self._fetch(Shelf(self.owner, "epoch"), ["epoch"])
+        records = await self._epoch.fetch(self.backend, ["epoch"])
         return int(records[0].data) if records else None
 
     async def knows_purges_since(self, now: float) -> float:
@@ -220,17 +215,15 @@ class Store:
         The epoch's record is written when a policy first uses a store, so it tells the store's age.
         """
         await self.watch(now)
-        times = {
-            each.name: each.time for each in await self._fetch(Shelf(self.owner, "epoch"), ["epoch", purges.FORGOTTEN])
-        }
+        times = {each.name: each.time for each in await self._epoch.fetch(self.backend, ["epoch", purges.FORGOTTEN])}
         return max(times.values()) if "epoch" in times else math.inf
 
     async def put_epoch(self, epoch: int, now: float) -> None:
-        await self.backend.upsert([Shelf(self.owner, "epoch").seal(Record("epoch", now, str(epoch).encode()))])
+        await self.backend.upsert([self._epoch.seal(Record("epoch", now, str(epoch).encode()))])
 
     async def get_embeddings(self, digests: Sequence[str]) -> list[Record]:
         """Returns those that are stored, each named by its chunk's digest and dated by its last `put_embeddings`."""
-        return await self._fetch(self._chunks, digests, vectors=True)
+        return await self._chunks.fetch(self.backend, digests, vectors=True)
 
     async def put_embeddings(self, vectors: Mapping[str, Vector], now: float) -> None:
         for vector in vectors.values():
@@ -280,11 +273,6 @@ class Store:
     def _require_fit(self, vector: Vector) -> None:
         if vector.shape != (self._dimensions,) or not np.isfinite(vector).all():
             raise StoreError(f"a vector must be {self._dimensions} finite numbers")
-
-    async def _fetch(self, shelf: Shelf, names: Sequence[str], vectors: bool = False) -> list[Record]:
-        points = await self.backend.fetch([shelf.point_id(name) for name in names], vectors)
-        wanted = set(names)
-        return [record for record in map(shelf.unseal, points) if record and record.name in wanted]
 
     async def _read(self, points: Iterable[Point]) -> list[tuple[Entry, Vector | None]]:
         found = [(await _unpack(record), record.vector) for record in map(self.entries.unseal, points) if record]

@@ -1,4 +1,4 @@
-"""A policy's lease in a shared collection: it says that the policy is alive, and which of its replicas sweeps.
+"""A policy's lease in a shared collection says that the policy is alive, and which of its replicas sweeps.
 
 The operator has no Qdrant key and sets no finalizer, so it cannot clean up after a deleted policy. Whichever sidecars
 remain in the collection delete the points of a lapsed lease. The replica that wrote a lease last is the one that
@@ -10,7 +10,7 @@ import logging
 import math
 import uuid
 from collections.abc import Iterable
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from groundedcache.store.backend import Backend, Kind, Point, Where
 from groundedcache.store.records import Record, Shelf
@@ -29,44 +29,47 @@ _SHELF = Shelf("leases", "lease")
 log = logging.getLogger(__name__)
 
 
+class Lease(NamedTuple):
+    holder: str = ""
+    renewed: float = -math.inf
+    entries: int = 0
+    lapses: float = -math.inf
+
+
 def lease_id(owner: str) -> str:
     return _SHELF.point_id(owner)
 
 
-def recency(points: Iterable[Point]) -> tuple[float, float]:
-    """Orders a policy's leases by when they were renewed. One of 0.1.0 says only when it lapses."""
-    lease = next(map(_SHELF.unseal, points), None)
-    return (json.loads(lease.data)[1] if lease.data else 0, lease.time) if lease else (0, 0)
+def read(points: Iterable[Point]) -> Lease:
+    """Opens a stored lease. One of 0.1.0 has no data, and says only when it lapses."""
+    record = next(map(_SHELF.unseal, points), None)
+    return Lease(*json.loads(record.data or "[]")[:3])._replace(lapses=record.time) if record else Lease()
 
 
 class OwnerLease:
     def __init__(self, backend: Backend, owner: str) -> None:
         self._backend, self._owner = backend, owner
-        self.point_id = lease_id(owner)
         self.entries = 0
-        """The policy's entries, as the replica that sweeps last counted them."""
+        """The replica that sweeps last counted this many of the policy's entries."""
         self._me, self._holder = uuid.uuid4().hex, ""
         self._renewed = self._cleared = self._refused = -math.inf
         self._ttl = 0.0
 
-    def see(self, points: Iterable[Point]) -> None:
-        """Takes in the lease as it is stored. The first release's has no data, and names no holder."""
-        lease = next(map(_SHELF.unseal, points), None)
-        holder, renewed, entries = json.loads(lease.data)[:3] if lease and lease.data else ("", -math.inf, self.entries)
-        self._holder, self._renewed = holder, renewed
-        if holder != self._me and renewed > self._refused:
-            self.entries = entries
+    def see(self, stored: Lease) -> None:
+        self._holder, self._renewed = stored.holder, stored.renewed
+        if stored.holder != self._me and stored.renewed > self._refused:
+            self.entries = stored.entries
 
-    def is_my_turn(self, now: float, writes_fail: bool) -> bool:
+    def is_my_turn(self, now: float) -> bool:
         """While no replica can write the lease, each sweeps seldom. Its attempt also shows when writes work again."""
         if abs(now - self._refused) < TAKEOVER_SECONDS:
             return False
-        return writes_fail or self._holder == self._me or abs(now - self._renewed) > TAKEOVER_SECONDS
+        return self._backend.writes_fail or self._holder == self._me or abs(now - self._renewed) > TAKEOVER_SECONDS
 
-    async def keep(self, ttl: float, now: float, entries: int, writes_fail: bool) -> None:
+    async def keep(self, ttl: float, now: float, entries: int) -> None:
         """Renews the lease if that is due, and now and then clears out the policies whose leases have lapsed."""
         self.entries, age = entries, abs(now - self._renewed)
-        if writes_fail or (self._holder, self._ttl) != (self._me, ttl) or age >= RENEW_SECONDS:
+        if self._backend.writes_fail or (self._holder, self._ttl) != (self._me, ttl) or age >= RENEW_SECONDS:
             lease = Record(self._owner, now + ttl + GRACE_SECONDS, json.dumps([self._me, now, entries]).encode())
             refused, self._refused = self._refused, now
             await self._backend.upsert([_SHELF.seal(lease)], urgent=age > GRACE_SECONDS / 2)

@@ -1,4 +1,4 @@
-"""Brings along what 0.1.0 and 0.2.0 stored. No other module of the store knows of their embedders.
+"""This brings along what 0.1.0 and 0.2.0 stored. No other module of the store knows of their embedders.
 
 Their vectors have as many dimensions as today's, so a store stays where it is and no point is copied. Exact lookups,
 pins, purges, leases and the epoch use no vector. They work at once, and old and new replicas share them.
@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 Embed = Callable[[str], Awaitable[Vector | None]]
 
 RELEASED_EMBEDDERS = ("minilm-l6-v1", "multilingual-minilm-l12-v1")
-_SHORTEST_REST, _LONGEST_REST = 10, 600
-"""The seconds between passes over a shared store, in which an old replica may still be writing."""
+_REST_SECONDS = 300
+"""A shared store is passed over again after this long, since an old replica may still be writing."""
 
 
 def collection_names(embedder: str, dimensions: int) -> list[str]:
@@ -38,21 +38,21 @@ def collection_names(embedder: str, dimensions: int) -> list[str]:
 
 
 class Migration:
-    """Embeds old entries again, newest first. It keeps no position, because a finished entry no longer matches."""
+    """It embeds old entries again, newest first, and keeps no position because a finished entry no longer matches."""
 
     def __init__(self, store: Store, embed: Embed, clock: Callable[[], float] = time.monotonic) -> None:
         """`embed` gives None while the model is busy or not loaded."""
         self._store, self._embed, self._clock = store, embed, clock
-        self._due, self._rest = -math.inf, _SHORTEST_REST
+        self._due = -math.inf
 
     async def keep_up(self) -> None:
         """Makes one pass if that is due. What fails is left for the next call, and the sweep reports it."""
         if self._clock() >= self._due:
             with suppress(StoreError):
-                self._rest = _SHORTEST_REST if await self._pass() else min(2 * self._rest, _LONGEST_REST)
-                self._due = self._clock() + self._rest if self._store.shared else math.inf
+                await self._pass()
+                self._due = self._clock() + _REST_SECONDS if self._store.shared else math.inf
 
-    async def _pass(self) -> int:
+    async def _pass(self) -> None:
         store, done = self._store, 0
         old = Where(store.owner, "entry", without=store.embedder_key)
         async for page in pages(store.backend, old, payloads=False):
@@ -64,7 +64,6 @@ class Migration:
         await store.backend.delete(Where(store.owner, "sighting"))  # 0.2.0 kept the time at which it first saw a chunk.
         if done:
             log.info("entries of an earlier release that now hit in other words again: %d", done)
-        return done
 
     async def _migrate(self, point_id: str) -> bool:
         """The write is conditional, so it neither revives an entry that was purged nor replaces a newer answer."""

@@ -1,4 +1,4 @@
-"""Chooses the back end that a policy asks for."""
+"""`open_store` chooses the back end that a policy asks for."""
 
 import asyncio
 from contextlib import suppress
@@ -13,9 +13,8 @@ from groundedcache.store.edge.embedded import LAYOUT, Embedded
 from groundedcache.store.journal import Journal
 from groundedcache.store.migrations import collection_names
 from groundedcache.store.purges import MAX_PURGES
-from groundedcache.store.shared.breakers import within
-from groundedcache.store.shared.causes import QdrantFault
-from groundedcache.store.shared.client import Client
+from groundedcache.store.shared.client import Client, QdrantFault, within
+from groundedcache.store.shared.collection import Collection
 from groundedcache.store.shared.compaction import Compacting
 
 _REACH_SECONDS = 2
@@ -53,7 +52,7 @@ async def open_store(
     if spec.qdrant is None:
         backend = await Embedded.open(data_dir, names, dimensions)
     else:
-        backend = await Compacting.open(spec.qdrant, api_key, names, dimensions, owner, volume)
+        backend = await Compacting.open(Collection(spec.qdrant, api_key, names, dimensions, owner, volume))
     journal = Journal(data_dir / f"purges-{digest(owner)}.jsonl", 4 * MAX_PURGES)
     store = await asyncio.to_thread(Store, backend, owner, dimensions, journal, embedder)
     if store.shared and await asyncio.to_thread((data_dir / LAYOUT).exists):

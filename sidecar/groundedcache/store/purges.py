@@ -1,4 +1,4 @@
-"""Purges, remembered so that nothing they cover is served, whatever the store says.
+"""A sidecar remembers purges, so that it serves nothing that they cover, whatever the store says.
 
 A delete is not enough. It can be refused, a node of a cluster can miss it, and an answer that was being written when it
 ran arrives after it. So a purge is kept, as what it names and when it was made, until the policy's `ttl` has passed.
@@ -8,7 +8,6 @@ notice in a shared store carries it to the other replicas.
 
 import asyncio
 import math
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Literal
@@ -16,7 +15,7 @@ from typing import Literal
 from groundedcache.domain.entry import Entry
 from groundedcache.domain.fault import Fault
 from groundedcache.domain.query import Query
-from groundedcache.store.backend import TICK, Backend, Point, StoreError, Where, pages
+from groundedcache.store.backend import TICK, Backend, StoreError, Where, pages
 from groundedcache.store.journal import Journal, Line
 from groundedcache.store.records import Record, Shelf
 
@@ -25,12 +24,12 @@ By = Literal["entry", "source", "tenant", "user", "all"]
 MAX_PURGES = 10_000
 """Past it the oldest purge is forgotten, and every entry older than that purge is taken as covered."""
 LATE_SECONDS = 20.0
-"""How long after it was sent a write may still appear in a shared store."""
+"""A write may appear in a shared store this long after it was sent."""
 FORGOTTEN = "forgotten"
-"""The record, beside the epoch's, of the last purge that was forgotten. It matters if `ttl` is raised later."""
+"""This record, beside the epoch's, dates the last purge that was forgotten. It matters if `ttl` is raised later."""
 _FLOOR, _ALL = "floor", "all"
 _UNNAMED = "unnamed"
-"""The entries of 0.1.0, which do not say whose they are. So any purge of a tenant or a user covers them."""
+"""The entries of 0.1.0 do not say whose they are, so any purge of a tenant or a user covers them by this mark."""
 _PAGE = 512
 _RETRIES_AT_ONCE = 256
 
@@ -58,27 +57,25 @@ class Purges:
         self._entries, self._shelf = Shelf(owner, "entry"), Shelf(owner, "purge")
         self._named = self._entries.key("named")
         self.made = 0
-        """The number of purges that this replica has learned of."""
+        """This counts the purges that this replica has learned of."""
         self._times: dict[str, float] = {}
         self._latest = self._floor = self._floor_in_flight = -math.inf
-        self._unfinished: dict[str, None] = {}
-        """The purges whose delete or notice has not been written, in order."""
-        self._under_way: Counter[str] = Counter()
+        self._unfinished: dict[str, bool] = {}
+        """The delete or notice of these has not been written. The value is False while its first try is under way."""
         self._repeat: dict[str, float] = {}
-        """When to delete once more, for the sake of another replica's late write."""
+        """Each of these is deleted once more at its time, for the sake of another replica's late write."""
         self._caught_up, self._read_at = not backend.shared, -math.inf
         self._reading = asyncio.Lock()
-        self._former: Backend | None = None
         for mark, time, finished in journal.read() if journal else ():
             self._remember(mark, time)
             if self._times.get(mark) == time and finished:
                 self._unfinished.pop(mark, None)
             elif self._times.get(mark) == time:
-                self._unfinished[mark] = None
+                self._unfinished[mark] = True
 
     @property
     def faults(self) -> list[Fault]:
-        if all(self._under_way[mark] for mark in self._unfinished):
+        if not any(self._unfinished.values()):
             return []
         message = "a purge holds on this replica, but the store has not taken it all, so others may serve its entries"
         return [Fault("PurgePending", message)]
@@ -87,24 +84,15 @@ class Purges:
         """Tells whether a purge covers an entry that the store or memory still has."""
         if entry.created > self._latest:
             return False
-        return entry.created <= max(self._floor, self._last_naming(entry.id, entry.query))
-
-    def covers(self, point: Point) -> bool:
-        """Tells the same of an entry's or an addition's point, without unpacking it."""
-        keys = point.payload["keys"]
-        marks = [_ALL, f"id:{point.id}", *(f"key:{key}" for key in keys)]
-        marks += [_UNNAMED] if point.payload["kind"] == "entry" and self._named not in keys else []
-        return bool(point.payload["time"] <= max(self._floor, *(self._times.get(mark, -math.inf) for mark in marks)))
-
-    def adopt(self, former: Backend | None) -> None:
-        """Purges then delete from a former store too, and those that only it knew of are made again in this one."""
-        self._former = former
-        if former:
-            self._unfinished |= dict.fromkeys(self._times)
+        return entry.created <= max(self._floor, self._last(self.marks(entry.id, entry.query)))
 
     def last(self, entry_id: str, query: Query) -> float:
         """Returns when a query's answer was last purged. One whose request began by then is not kept or shared."""
-        return max(self._floor_in_flight, self._last_naming(entry_id, query))
+        return self.last_of(self.marks(entry_id, query) if self._times else ())
+
+    def last_by_name(self, entry_id: str, query: Query) -> float:
+        """Returns when a purge last named the answer, or its source, tenant or user."""
+        return self._last(mark for mark in self.marks(entry_id, query) if mark != _ALL)
 
     def marks(self, entry_id: str, query: Query) -> list[str]:
         """Lists the marks of every purge that would cover the answer to a query."""
@@ -112,7 +100,7 @@ class Purges:
         return named if query.asker else [*named, _UNNAMED]
 
     def last_of(self, marks: Iterable[str]) -> float:
-        return max(self._floor_in_flight, *(self._times.get(mark, -math.inf) for mark in marks))
+        return max(self._floor_in_flight, self._last(marks))
 
     def keys(self, query: Query) -> list[int]:
         """Returns the search keys by which purges find the query's entry."""
@@ -128,8 +116,7 @@ class Purges:
         marks = [self._mark(by, name), *([_UNNAMED] if by in ("tenant", "user") else [])]
         for mark in marks:
             self._remember(mark, now)
-            self._unfinished[mark] = None
-        self._under_way.update(marks)
+            self._unfinished[mark] = False
         try:
             await self._append(marks)
             if written:
@@ -140,10 +127,12 @@ class Purges:
                 deleted += await self._carry_out(mark, time, now, before=time + TICK if sparing else None)
             return deleted
         except StoreError as error:
+            if self._journal:
+                await self._journal.note_loss(now)
             message = "this replica no longer serves the entries, but they have not been deleted, and it keeps trying"
             raise StoreError(f"{message}: {error}") from error
         finally:
-            self._under_way -= Counter(marks)
+            self._unfinished |= {mark: True for mark in marks if mark in self._unfinished}
 
     async def retry(self, now: float, since: float) -> None:
         """Forgets the purges that cover only expired entries, and writes what is due for the others."""
@@ -156,7 +145,7 @@ class Purges:
                 await self._backend.upsert([horizon])
         elif self._journal and self._journal.is_behind:
             await self._append([])
-        unfinished = [mark for mark in self._unfinished if not self._under_way[mark]]
+        unfinished = [mark for mark, is_due in self._unfinished.items() if is_due]
         repeats = [mark for mark, due in self._repeat.items() if due <= now]
         with suppress(StoreError):
             for mark in [*unfinished, *repeats][:_RETRIES_AT_ONCE]:
@@ -166,9 +155,21 @@ class Purges:
                     if mark in self._unfinished:
                         return
                 else:
-                    if await self._delete(mark, time + TICK):
-                        await self._backend.scrub()
+                    if await self._delete(self._backend, mark, time + TICK):
+                        await self._backend.scrub(now)
                     self._repeat.pop(mark, None)
+
+    def repeat_all(self) -> None:
+        """Has `retry` carry out every purge again, in a store that may be new."""
+        self._unfinished |= dict.fromkeys(self._times, True)
+
+    async def apply_to(self, former: Backend, done: dict[str, float], now: float) -> None:
+        """Deletes from a former store what the purges cover, passing over those in `done` and adding the others."""
+        for mark, time, _ in self._lines([_FLOOR, *self._times]):
+            if done.get(mark) != time:
+                await self._delete(former, mark, time + TICK)
+                await former.scrub(now)
+                done[mark] = time
 
     @property
     def recent_notices(self) -> Where:
@@ -204,49 +205,37 @@ class Purges:
 
     async def _carry_out(self, mark: str, time: float, now: float, before: float | None) -> int:
         """The delete comes first, since a full collection takes deletes and may then have room for the notice."""
-        deleted = await self._delete(mark, before)
-        await self._backend.scrub()
-        if former := self._former:
+        deleted, is_told = await self._delete(self._backend, mark, before), not self._backend.shared
+        if not is_told:
             with suppress(StoreError):
-                await former.scrub()
-        if self._backend.shared:
-            try:
                 await self._backend.upsert([self._shelf.seal(Record(f"{mark} {time!r}", now))], urgent=True)
-            except StoreError:
-                return deleted
-        if self._times.get(mark, time) == time:  # Else a later purge has taken its place.
+                is_told = True
+        await self._backend.scrub(now)
+        if is_told and self._times.get(mark, time) == time:  # Otherwise a later purge may have taken its place.
             self._unfinished.pop(mark, None)
             if self._backend.shared:
                 self._repeat[mark] = now + LATE_SECONDS
             await self._append([mark])
         return deleted
 
-    async def _delete(self, mark: str, before: float | None) -> int:
+    async def _delete(self, backend: Backend, mark: str, before: float | None) -> int:
         """Returns how many entries. The evidence that conversations carry has the same search keys, and goes too."""
-        entries, deleted = self._covered(mark, before), 0
-        wheres = [entries] if mark == _UNNAMED or entries.ids else [entries, entries._replace(kind="addition")]
-        if former := self._former:
-            with suppress(StoreError):  # What a purge covers is never carried over.
-                deleted, *_ = [await former.delete(where) for where in wheres]
-        counts = [await self._backend.delete(where) for where in wheres]
-        return deleted + counts[0]
+        kind, _, value = mark.partition(":")
+        ids, keys = [value] if kind == "id" else None, [[int(value)]] if kind == "key" else ()
+        without = self._named if mark == _UNNAMED else None
+        entries = Where(self._entries.owner, "entry", ids, keys, before=before, without=without)
+        deleted = await backend.delete(entries)
+        if not (ids or without):
+            await backend.delete(entries._replace(kind="addition"))
+        return deleted
 
     def _mark(self, by: By, name: str) -> str:
         if by == "all":
             return _ALL
         return f"id:{self._entries.point_id(name)}" if by == "entry" else f"key:{self._entries.key(by, name)}"
 
-    def _covered(self, mark: str, before: float | None) -> Where:
-        kind, _, value = mark.partition(":")
-        entries = Where(self._entries.owner, "entry", before=before)
-        if not value:
-            return entries._replace(without=self._named) if mark == _UNNAMED else entries
-        return entries._replace(ids=[value]) if kind == "id" else entries._replace(keys=[[int(value)]])
-
-    def _last_naming(self, entry_id: str, query: Query) -> float:
-        if not self._times:
-            return -math.inf
-        return max(self._times.get(mark, -math.inf) for mark in self.marks(entry_id, query))
+    def _last(self, marks: Iterable[str]) -> float:
+        return max((self._times.get(mark, -math.inf) for mark in marks), default=-math.inf)
 
     def _keys_naming(self, query: Query) -> list[int]:
         names = [("source", source) for source in query.sources]

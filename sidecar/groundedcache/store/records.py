@@ -1,9 +1,9 @@
-"""The stored format: how a value becomes a point, and how a point is proved whole before it is believed."""
+"""This is the stored format: a value becomes a point, and a point is proved whole before it is believed."""
 
 import base64
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -16,7 +16,7 @@ from groundedcache.domain.entry import Echo, Entry, Reuse
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.usage import Usage
-from groundedcache.store.backend import FORMAT, Kind, Point
+from groundedcache.store.backend import FORMAT, Backend, Kind, Point
 
 Vector = NDArray[np.float32]
 
@@ -31,7 +31,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Shelf:
-    """One owner's records of one kind. The owner goes into every id, key and checksum."""
+    """A shelf has one owner's records of one kind. The owner goes into every id, key and checksum."""
 
     owner: str
     kind: Kind
@@ -78,6 +78,10 @@ class Shelf:
             return None
         return Record(name, time, base64.b64decode(data), None if halves is None else halves.astype(np.float32))
 
+    async def fetch(self, backend: Backend, names: Sequence[str], vectors: bool = False) -> list[Record]:
+        points, wanted = await backend.fetch([self.point_id(name) for name in names], vectors), set(names)
+        return [record for record in map(self.unseal, points) if record and record.name in wanted]
+
     def _vector_check(self, halves: NDArray[np.float16]) -> int:
         return zlib.crc32(self.embedder.encode() + halves.tobytes())
 
@@ -112,6 +116,7 @@ def pack_entry(entry: Entry) -> bytes:
 
 
 def unpack_entry(record: Record) -> Entry:
+    """An earlier release's entry may lack `asker`, `origin` and `echo`."""
     line, _, reply = zlib.decompress(record.data).partition(b"\n")
     fields = json.loads(line)
     asker = Asker(named[0], tuple(named[1:])) if (named := fields.get("asker")) else None

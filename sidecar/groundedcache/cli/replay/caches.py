@@ -165,9 +165,7 @@ class _MemoryStore(Store):
         sharing = self._sharing(scope, digests, overlap) if ids else {}
         return list(islice((self.held[it] for it in reversed(ids) if it in self.held and it in sharing), limit))
 
-    async def shares_evidence(
-        self, scope: str, digests: Collection[str], since: float, overlap: float = 0, surely: bool = True
-    ) -> bool:
+    async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
         return any(map(self.held.__contains__, self._sharing(scope, digests, overlap)))
 
     async def nearest(

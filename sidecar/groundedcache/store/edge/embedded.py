@@ -1,22 +1,24 @@
-"""The embedded back end, as the sidecar sees it: it holds the folder, keeps a worker running and forwards calls."""
+"""`Embedded` is the back end as the sidecar sees it. It holds the folder, keeps a worker running and forwards calls.
+
+A Bloom filter of the ids and search keys lets a plain miss end without a call to the worker.
+"""
 
 import asyncio
 import fcntl
 import logging
+import mmap
 import os
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, cast
 
 from groundedcache.domain.fault import Fault
 from groundedcache.store.backend import Only, Order, Point, StoreError, Where
-from groundedcache.store.edge import damage
-from groundedcache.store.edge.bloom import BloomFilter, id_key
 from groundedcache.store.edge.limits import Bounds
-from groundedcache.store.edge.process import WorkerProcess
+from groundedcache.store.edge.process import EXIT_SECONDS, WorkerProcess, is_crash, is_damaged
 
 log = logging.getLogger(__name__)
 
@@ -25,12 +27,31 @@ LAYOUT = "store-v1"
 _CALL_SECONDS = 2.0
 _HUNG_SECONDS = 60.0
 _OPEN_SECONDS = 3.0
-_EXIT_SECONDS = 5.0
 _LOCK_SECONDS = 2.0
 """The worker of a sidecar that was just killed needs a moment to close its files."""
 _RETRY_SECONDS = 1.0
 _PAGE = 128
 _DEFAULT_LIMITS = Bounds()
+_BITS = 26
+_MASK = (1 << _BITS) - 1
+
+
+class BloomFilter:
+    """It holds 8 MiB. With a million keys, it takes about one absent key in a thousand for present."""
+
+    def __init__(self) -> None:
+        self._bits = mmap.mmap(-1, 1 << (_BITS - 3), mmap.MAP_PRIVATE)  # A page takes memory once it is used.
+        self.points = 0
+
+    def add(self, point_id: str, keys: Iterable[int]) -> None:
+        self.points += 1
+        for key in (_id_key(point_id), *keys):
+            for bit in (key & _MASK, key >> _BITS & _MASK):
+                self._bits[bit >> 3] |= 1 << (bit & 7)
+
+    def __contains__(self, key: int) -> bool:
+        low, high = key & _MASK, key >> _BITS & _MASK
+        return bool(self._bits[low >> 3] >> (low & 7) & self._bits[high >> 3] >> (high & 7) & 1)
 
 
 class Embedded:
@@ -44,7 +65,8 @@ class Embedded:
         self._tried = asyncio.Event()
         self._bloom: BloomFilter | None = None
         self._next_bloom: BloomFilter | None = None
-        self._tasks: list[asyncio.Task[None]] = []
+        self._bloom_limit = 0
+        self._supervisor: asyncio.Task[None]
 
     @classmethod
     async def open(
@@ -54,7 +76,7 @@ class Embedded:
         embedded = cls(data_dir, names, dimensions, limits)
         with suppress(OSError):  # reported and retried by the supervisor
             await embedded._take_lock()
-        embedded._tasks = [asyncio.create_task(embedded._supervise()), asyncio.create_task(embedded._keep_bloom())]
+        embedded._supervisor = asyncio.create_task(embedded._supervise())
         with suppress(TimeoutError):
             await asyncio.wait_for(embedded._tried.wait(), _OPEN_SECONDS)
         return embedded
@@ -71,15 +93,13 @@ class Embedded:
         await self._ask("upsert", points, only)
 
     async def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
-        if self._lacks([[id_key(point_id) for point_id in ids]]):
+        if self._lacks([[_id_key(point_id) for point_id in ids]]):
             return []
         return cast(list[Point], await self._ask("fetch", ids, vectors))
 
-    async def glance(self, point_id: str, wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
-        return await self.fetch([point_id], False), [False if self._lacks(where.keys) else None for where in wheres]
-
-    async def exists(self, where: Where, surely: bool = True) -> bool:
-        return not self._lacks(where.keys) and (not surely or cast(bool, await self._ask("exists", where)))
+    async def glance(self, ids: Sequence[str], wheres: Sequence[Where]) -> tuple[list[Point], list[bool | None]]:
+        points = await self.fetch(ids, False) if ids else []
+        return points, [False if self._lacks(where.keys) else None for where in wheres]
 
     async def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         if self._lacks(where.keys):
@@ -101,7 +121,7 @@ class Embedded:
             if deleted < _PAGE:
                 return total
 
-    async def scrub(self) -> None:
+    async def scrub(self, now: float) -> None:
         await self._ask("scrub")
 
     async def compact(self, now: float, sweeps: bool) -> None:
@@ -123,9 +143,8 @@ class Embedded:
         await self.close()
 
     async def _stop(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.wait(self._tasks)
+        self._supervisor.cancel()
+        await asyncio.wait([self._supervisor])
         self._fault = "the store is closed"
 
     async def _ask(self, method: str, *arguments: object) -> Any:
@@ -164,13 +183,22 @@ class Embedded:
                 lock, folder = await self._take_lock(), await asyncio.to_thread(self._choose_folder)
                 cause, crashed = await self._run_worker(lock, folder)
                 self._report(cause)
-                shards = await asyncio.to_thread(sorted, folder.glob("shard-*[0-9]"))
-                if crashed and await damage.remove_damaged(shards, self._dimensions, self._limits, lock):
+                if crashed and await self._remove_damaged(lock, folder):
                     continue
             except (OSError, StoreError) as error:
                 self._report(str(error))
             self._tried.set()
             await asyncio.sleep(started + _RETRY_SECONDS - time.monotonic())
+
+    async def _remove_damaged(self, lock: int, folder: Path) -> bool:
+        """Returns whether it removed a shard. The next worker deletes its files."""
+        with suppress(StoreError):  # The volume has failed its test.
+            for shard in await asyncio.to_thread(lambda: sorted(folder.glob("shard-*[0-9]"))):
+                if await is_damaged(shard, self._dimensions, self._limits, lock):
+                    await asyncio.to_thread(shard.rename, shard.with_suffix(".old"))
+                    log.warning("the files in %s were damaged, and are removed with the entries that they held", shard)
+                    return True
+        return False
 
     def _report(self, cause: str) -> None:
         fault = f"the embedded store in {self._data_dir} is down: {cause}"
@@ -192,39 +220,36 @@ class Embedded:
                 self._worker, self._fault, opened = worker, "the embedded store is restarting", True
                 self._tried.set()
                 while not worker.ended.done() and worker.silence < _HUNG_SECONDS:
+                    await self._refresh_bloom()
                     await asyncio.wait([worker.ended], timeout=_CALL_SECONDS)
             hung = not worker.ended.done()
         finally:
             self._worker = None
-            code = await worker.stop(0 if hung and opened else _EXIT_SECONDS)
+            code = await worker.stop(0 if hung and opened else EXIT_SECONDS)
         if hung:
             return "its worker hung", False
         cause = f"its worker got signal {-code}" if code < 0 else worker.ended.result()
-        return cause, damage.is_crash(code, cause)
+        return cause, is_crash(code, cause)
 
-    async def _keep_bloom(self) -> None:
+    async def _refresh_bloom(self) -> None:
         """Builds the filter, and builds it again once it may be mostly deleted points."""
-        rebuild_at = 0
-        while True:
-            if self._worker and (self._bloom is None or self._bloom.points > rebuild_at):
-                with suppress(StoreError):
-                    self._bloom = await self._survey()
-                    rebuild_at = 2 * self._bloom.points + 50_000
-            await asyncio.sleep(_RETRY_SECONDS if self._bloom else 0.05)
-
-    async def _survey(self) -> BloomFilter:
+        if self._bloom and self._bloom.points <= self._bloom_limit:
+            return
         bloom = self._next_bloom = BloomFilter()
-        try:
-            start = None
+        with suppress(StoreError):
+            page = await self._ask("keys", None, _PAGE)
             while True:
-                page = await self._ask("keys", start, _PAGE)
                 for point_id, keys in page:
                     bloom.add(point_id, keys)
                 if len(page) < _PAGE:
-                    return bloom
-                start = page[-1][0]
-        finally:
-            self._next_bloom = None
+                    break
+                page = await self._ask("keys", page[-1][0], _PAGE)
+            self._bloom, self._bloom_limit = bloom, 2 * bloom.points + 50_000
+        self._next_bloom = None
+
+
+def _id_key(point_id: str) -> int:
+    return int(point_id[:8] + point_id[-7:], 16)
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -1,29 +1,39 @@
-"""The embedded store's shards and their upkeep. Runs in the worker.
+"""The engine holds the embedded store's shards in the worker, and does their upkeep.
 
 Edge never frees a deleted point's vector or its slot in the indexes. So when enough points are dead, a new shard
 takes the writes, the live points move over a few at a time, and the old shard's folder is removed. That is also
-how deleted text leaves the disk, for which `scrub` sets the time.
+how deleted text leaves the disk. A marker file says that the shards hold none, and 0.1.0 never wrote it.
 """
 
+import math
 import shutil
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from groundedcache.store.backend import FORMAT, TICK, Only, Order, Point, StoreError, Where
+from groundedcache.store.backend import (
+    AFTER_EXPIRY,
+    BETWEEN_PURGES,
+    FORMAT,
+    TICK,
+    Only,
+    Order,
+    Point,
+    StoreError,
+    Where,
+)
 from groundedcache.store.edge.limits import KIB, Bounds, disk_use
-from groundedcache.store.edge.scrub import Scrub
 from groundedcache.store.edge.shard import Shard, labelled
-from groundedcache.store.erasure import WITH_TEXT
 
+_WITH_TEXT = ("entry", "pin", "addition")
 _FLUSH_SECONDS = 5.0
 _MOVE_BATCH = 16
 _MOVE_PAUSE = 0.004
 _EVICTION_BATCH = 128
 _STARVED_SECONDS = 0.05
 _FOR_DELETES = 1 / 8
-"""The share of the reserve that a delete needs. It writes to mapped files, where a full volume means SIGBUS."""
+"""A delete needs this share of the reserve. It writes to mapped files, where a full volume means SIGBUS."""
 
 
 class Engine:
@@ -34,22 +44,25 @@ class Engine:
         for leftover in [*folder.glob("*.new"), *folder.glob("*.old")]:
             shutil.rmtree(leftover)
         self._shards = [Shard(path) for path in sorted(folder.glob("shard-*"), reverse=True)]
-        """The shard that takes writes, then the one being emptied, if any."""
-        self._scrub = Scrub(folder, not self._shards, self._points)
-        if not self._shards:
+        """The first shard takes the writes, and a second is being emptied."""
+        self._marker, self._compacted = folder / "scrubbed", time.monotonic()
+        self._flush_at = self._scrub_at = math.inf
+        if self._shards:
+            self.scrub()
+        else:
             self._add_shard()
+            self._mark_scrubbed()
         self._dead, self._stepped, self._is_roomy = 0, time.monotonic(), True
         self._unchecked = 0
-        """Bytes written since the limits were last enforced."""
-        self._flush_at: float | None = None
+        """This many bytes have been written since the limits were last enforced."""
 
     def upsert(self, points: Sequence[Point], only: Only = None) -> None:
         self.require_room()
         held = {point.id: point for point in self.fetch([point.id for point in points], False)}
         weighed = [labelled(point) for point in points if _may_replace(point, held.get(point.id), only)]
         stored = [held[point.id] for point in weighed if point.id in held]
-        if any(point.payload.get("kind") in WITH_TEXT for point in stored):
-            self._scrub.deleting(self._points)
+        if any(point.payload.get("kind") in _WITH_TEXT for point in stored):
+            self._plan_scrub()
         for old in self._shards[1:]:
             old.remove([point.id for point in weighed])
         self._write(weighed)
@@ -60,9 +73,6 @@ class Engine:
 
     def fetch(self, ids: Sequence[str], vectors: bool) -> list[Point]:
         return _distinct(point for shard in self._shards for point in shard.fetch(ids, vectors))
-
-    def exists(self, where: Where) -> bool:
-        return any(shard.ids(where, 1) for shard in self._shards)
 
     def first(self, where: Where, order: Order, limit: int, payloads: bool) -> list[Point]:
         found = _distinct(point for shard in self._shards for point in shard.first(where, order, limit, payloads))
@@ -79,13 +89,15 @@ class Engine:
         ids = list({point_id for shard in self._shards for point_id in shard.ids(where, limit)})
         if ids and not self._has_room(_FOR_DELETES):
             raise StoreError(f"the volume of {self._folder} is full")
-        if ids and where.kind in WITH_TEXT:
-            self._scrub.deleting(self._points)
+        if ids and where.kind in _WITH_TEXT:
+            self._plan_scrub()
         self._remove(ids)
         return len(ids)
 
     def scrub(self) -> None:
-        self._scrub.purged(self._points)
+        """Even a purge that deleted nothing may name an entry that expired a moment ago."""
+        if not self._marker.exists():
+            self._scrub_at = min(self._scrub_at, self._compacted + BETWEEN_PURGES.seconds(self._points))
 
     def keys(self, start: str | None, limit: int) -> list[tuple[str, list[int]]]:
         """Returns ids with their search keys, in order of id from `start` on."""
@@ -100,8 +112,8 @@ class Engine:
         """Returns how long the worker should be idle before it calls `step`, or None if there is nothing to do."""
         if len(self._shards) > 1 and self._has_room():
             return _MOVE_PAUSE
-        times = [at for at in (self._flush_at, self._scrub.due) if at is not None]
-        return max(_MOVE_PAUSE if self._is_roomy else 1, min(times) - time.monotonic()) if times else None
+        wait = min(self._flush_at, self._scrub_at) - time.monotonic()
+        return max(_MOVE_PAUSE if self._is_roomy else 1, wait) if wait < math.inf else None
 
     @property
     def is_starved(self) -> bool:
@@ -111,7 +123,7 @@ class Engine:
     def step(self) -> None:
         """Does one short piece of upkeep."""
         self._is_roomy = self._has_room()
-        if self._flush_at is not None and time.monotonic() >= self._flush_at:
+        if time.monotonic() >= self._flush_at:
             self._flush()
         elif len(self._shards) > 1 and self._is_roomy:
             self._move(_MOVE_BATCH)
@@ -131,7 +143,19 @@ class Engine:
 
     @property
     def _must_scrub(self) -> bool:
-        return self._scrub.due is not None and time.monotonic() >= self._scrub.due
+        return time.monotonic() >= self._scrub_at
+
+    def _plan_scrub(self) -> None:
+        """The engine calls this before it removes or replaces any text."""
+        if self._scrub_at == math.inf:
+            self._marker.unlink(missing_ok=True)
+        self._scrub_at = min(self._scrub_at, time.monotonic() + AFTER_EXPIRY.seconds(self._points))
+
+    def _mark_scrubbed(self) -> None:
+        self._compacted = time.monotonic()
+        if self._scrub_at == math.inf:
+            with suppress(OSError):  # Without it, the next start compacts once more.
+                self._marker.touch()
 
     def _write(self, points: Sequence[Point]) -> None:
         if points:
@@ -147,11 +171,11 @@ class Engine:
             self._touch()
 
     def _touch(self) -> None:
-        self._flush_at = self._flush_at or time.monotonic() + _FLUSH_SECONDS
+        self._flush_at = min(self._flush_at, time.monotonic() + _FLUSH_SECONDS)
 
     def _flush(self) -> None:
         """The log already makes a write survive a kill. Flushing trims the log and lets deleted payloads be reused."""
-        self._flush_at = None
+        self._flush_at = math.inf
         if not self._has_room():
             self._touch()
             return
@@ -191,7 +215,7 @@ class Engine:
                     excess -= KIB * point.payload["weight"]
             if not ids:
                 return
-            self._scrub.deleting(self._points)
+            self._plan_scrub()
             self._remove(ids)
 
     def _move(self, limit: int) -> None:
@@ -209,8 +233,7 @@ class Engine:
         path = self._folder / f"shard-{number:08}"
         Shard.create(path, self._dimensions)
         self._shards.insert(0, Shard(path))
-        self._scrub.compacting()
-        self._dead = 0
+        self._dead, self._scrub_at = 0, math.inf  # All that was deleted until now is in the shard being emptied.
 
     def _drop_shard(self) -> None:
         shard = self._shards.pop()
@@ -218,7 +241,7 @@ class Engine:
         shutil.rmtree(shard.path.rename(shard.path.with_suffix(".old")))
         if not self._shards:
             self._add_shard()
-        self._scrub.compacted()
+        self._mark_scrubbed()
 
     def _has_room(self, share: float = 1) -> bool:
         return shutil.disk_usage(self._folder).free >= share * self._limits.reserve

@@ -1,4 +1,4 @@
-"""How much the embedded store may take. A pod that outgrows its emptyDir or its memory is evicted, GPU and all."""
+"""The embedded store is bounded, because a pod that outgrows its emptyDir or its memory is evicted, GPU and all."""
 
 import math
 import os
@@ -12,13 +12,13 @@ KIB, MIB = 1 << 10, 1 << 20
 
 class Bounds(NamedTuple):
     disk: int = 2048 * MIB
-    """Everything in the store's folder, dead points and logs included. Past it, a whole shard is dropped."""
+    """A whole shard is dropped once the store's folder takes more, dead points and logs included."""
     live: int = 768 * MIB
-    """The weight of the points that are kept. Past it, the oldest are evicted."""
+    """The oldest points are evicted once all together weigh more."""
     reserve: int = 32 * MIB
-    """Free space on the volume below which nothing more is written."""
+    """Nothing more is written once the volume has less free space."""
     dead_points: int = 5000
-    """Deleted points that are never worth a compaction."""
+    """This many deleted points are never worth a compaction."""
 
     def within(self, volume: int) -> "Bounds":
         """Scales the bounds down for a volume that is smaller than `disk`."""

@@ -1,18 +1,25 @@
-"""One run of the worker, as the sidecar sees it."""
+"""The sidecar runs and calls its worker from here, and finds out after a crash whether a shard is damaged."""
 
 import asyncio
+import errno
+import os
 import pickle
+import signal
 import socket
 import sys
 import time
 from collections import deque
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self
 
 from groundedcache.store.backend import StoreError
-from groundedcache.store.edge.wire import LENGTH, Failure, frame
+from groundedcache.store.edge import LENGTH, Failure, frame
+from groundedcache.store.edge.limits import Bounds
 
 _MAX_WAITING = 4096
+EXIT_SECONDS, _TRIAL_SECONDS = 5.0, 300.0
+_NOT_DAMAGE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS, errno.EACCES, errno.EMFILE, errno.ENOMEM)
 
 
 class WorkerProcess:
@@ -23,7 +30,7 @@ class WorkerProcess:
         self._waiting: deque[asyncio.Future[Any]] = deque()
         self._progress = 0.0
         self.ended = asyncio.create_task(self._read(reader))
-        """Gives the cause when the worker is gone."""
+        """This gives the cause when the worker is gone."""
 
     @classmethod
     async def start(cls, lock: int) -> Self:
@@ -42,7 +49,7 @@ class WorkerProcess:
 
     @property
     def silence(self) -> float:
-        """Seconds for which calls have waited with no answer to any."""
+        """Returns the seconds for which calls have waited with no answer to any."""
         return time.monotonic() - self._progress if self._waiting else 0.0
 
     async def ask(self, message: object, timeout: float) -> Any:
@@ -96,3 +103,29 @@ class WorkerProcess:
         answer = self._waiting.popleft()
         if not answer.done():
             answer.set_result(result)
+
+
+def is_crash(code: int, cause: str) -> bool:
+    """Tells whether a worker ended in a way that damage can explain. One that hangs is killed, which is no crash."""
+    return code not in (0, -signal.SIGKILL) and not any(os.strerror(number) in cause for number in _NOT_DAMAGE)
+
+
+async def is_damaged(shard: Path, dimensions: int, limits: Bounds, lock: int) -> bool:
+    """A full or failing volume, a lack of memory and a bug all end a worker as damage does, so this is a trial.
+
+    In each of two new workers, the volume must have room, give back every byte and take a new shard, or this raises
+    StoreError. The shard must then crash the worker that reads it through.
+    """
+    for _ in range(2):
+        worker = await WorkerProcess.start(lock)
+        try:
+            await worker.ask(("test_volume", (shard.parent, dimensions, limits)), _TRIAL_SECONDS)
+            try:
+                await worker.ask(("read_through", (shard, dimensions)), _TRIAL_SECONDS)
+                return False
+            except StoreError as error:
+                if not is_crash(await worker.stop(EXIT_SECONDS), str(error)):
+                    return False
+        finally:
+            await worker.stop(0)
+    return True

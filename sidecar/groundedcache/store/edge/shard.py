@@ -1,4 +1,4 @@
-"""One Edge shard, in the back-end boundary's terms. Runs in the worker."""
+"""`Shard` gives one Edge shard the back ends' terms. It runs in the worker."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

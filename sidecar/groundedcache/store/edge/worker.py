@@ -1,5 +1,7 @@
-"""The worker's program. It answers calls in order, does upkeep between them, and ends when the sidecar is gone."""
+"""The worker answers calls in order, does upkeep between them, and ends when the sidecar is gone."""
 
+import ctypes
+import mmap
 import pickle
 import selectors
 import shutil
@@ -12,13 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from groundedcache.store.backend import StoreError
+from groundedcache.store.edge import LENGTH, Failure, frame
 from groundedcache.store.edge.engine import Engine
 from groundedcache.store.edge.limits import MIB, Bounds
-from groundedcache.store.edge.mapped import release_pages
 from groundedcache.store.edge.shard import Shard
-from groundedcache.store.edge.wire import LENGTH, Failure, frame
 
 _TURNS_BETWEEN_RELEASES = 32
+_MAX_MAPPED = 64 * MIB
+_MADV_PAGEOUT = 21
 
 
 def main() -> None:
@@ -34,7 +37,7 @@ def main() -> None:
                     with closing(Engine(*arguments)) as engine:
                         channel.sendall(frame(None))
                         _serve(channel, engine)
-                _TRIAL_STEPS[action](*arguments)
+                (_test_volume if action == "test_volume" else _read_through)(*arguments)
                 channel.sendall(frame(None))
     except BaseException as error:  # A panic in Edge is no Exception.
         with suppress(ConnectionError):
@@ -84,11 +87,21 @@ def _read_through(path: Path, dimensions: int) -> None:
             release_pages()
 
 
-def _remove(path: Path, _dimensions: int) -> None:
-    shutil.rmtree(path.rename(path.with_suffix(".old")))
+def release_pages() -> None:
+    """Unmaps the store's files on Linux, because Edge leaves mapped every page that it has touched.
 
-
-_TRIAL_STEPS: dict[str, Any] = {"test_volume": _test_volume, "read_through": _read_through, "remove": _remove}
+    The pages stay in the kernel's page cache, which gives them up first when the pod nears its limit.
+    """
+    if sys.platform != "linux" or int(Path("/proc/self/statm").read_text().split()[2]) * mmap.PAGESIZE < _MAX_MAPPED:
+        return
+    madvise = ctypes.CDLL(None).madvise
+    for line in Path("/proc/self/maps").read_bytes().splitlines():
+        addresses, permissions, _ = line.split(maxsplit=2)
+        if permissions.endswith(b"s") and b"/shard-" in line:
+            start, end = (int(address, 16) for address in addresses.split(b"-"))
+            # Another thread maps and unmaps the log, so that gets the advice that is harmless at any address.
+            advice = _MADV_PAGEOUT if b"/wal/" in line else mmap.MADV_DONTNEED
+            madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), advice)
 
 
 def _receive(channel: socket.socket) -> Any:

@@ -1,4 +1,4 @@
-"""Keeps a shared collection within its volume, and has deleted text erased on time.
+"""`Compacting` keeps a shared collection within its volume, and has deleted text erased on time.
 
 Qdrant frees nothing at a delete, and needs twice a segment's size in free space to rebuild it. So the points, dead ones
 included, must stay under a third of the volume. Each point has a `weight` in KiB, which Qdrant adds up from an index.
@@ -15,27 +15,38 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 from groundedcache.domain.fault import Fault
-from groundedcache.resources.store import Qdrant
-from groundedcache.store.backend import Kind, Only, Point, StoreError, Where, WriteError, pages, stored_bytes
-from groundedcache.store.erasure import AFTER_EXPIRY, BETWEEN_PURGES
+from groundedcache.store.backend import (
+    AFTER_EXPIRY,
+    BETWEEN_PURGES,
+    Kind,
+    Only,
+    Point,
+    StoreError,
+    Where,
+    WriteError,
+    pages,
+    stored_bytes,
+)
 from groundedcache.store.records import Record, Shelf
-from groundedcache.store.shared.causes import QdrantFault
+from groundedcache.store.shared.client import QdrantFault
+from groundedcache.store.shared.collection import UNBOUNDED, Collection
 from groundedcache.store.shared.rebuild import rebuild
-from groundedcache.store.shared.remote import Remote
+from groundedcache.store.shared.remote import KNOWN_FORMAT, Remote, filter_of
 
 log = logging.getLogger(__name__)
 
 LIVE, CROWDED, FULL = 0.25, 0.275, 0.3
-"""The shares of the volume past which the oldest points are evicted, a rebuild begins, and entries are refused."""
+"""Past these shares of the volume, the oldest points are evicted, a rebuild begins, and entries are refused."""
 LOCK_SECONDS = 90
 RETRY_SECONDS = 60
-"""The pause after a rebuild has failed, and between the checks of a replica that does not sweep."""
+"""A failed rebuild is tried again after this long, and a replica that does not sweep checks this often."""
 EVICTABLE: tuple[Kind, ...] = ("entry", "addition", "pin", "chunk")
 _UNMEASURED = 0.005
-"""The share of the volume that a replica may write before it asks what the others have written."""
-_BATCH = 512
+"""A replica may write this share of the volume before it asks what the others have written."""
+_BATCH, _FACET_VALUES = 512, 100
 _POINTS_FOR_A_MIB_OF_LOG = 600
 """Turning the log over costs about as much as rewriting these."""
 _TOMBSTONES, _REBUILDS = Shelf("tombstones", "erasure"), Shelf("rebuilds", "erasure")
@@ -45,16 +56,14 @@ _LOCK = Where(_REBUILDS.owner, _REBUILDS.kind, ids=[_REBUILDS.point_id("lock")])
 
 
 class Compacting(Remote):
-    def __init__(
-        self, spec: Qdrant, api_key: str | None, names: Sequence[str], dimensions: int, owner: str, volume: int | None
-    ) -> None:
-        super().__init__(spec, api_key, names, dimensions, owner, volume)
+    def __init__(self, collection: Collection) -> None:
+        super().__init__(collection)
         self._points = self._used = self._unmeasured = 0
         self._deleted: int | None = None
-        """The weight of the deleted points that have no tombstone yet."""
+        """This is the weight of the deleted points that have no tombstone yet."""
         self._is_purged = self._is_full = self._is_late = False
         self._checked = -math.inf
-        self._failure = ""
+        self._failure = self._uncounted = ""
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -62,7 +71,8 @@ class Compacting(Remote):
         is_held = self.writes_fail and (self._is_late or self._deleted is not None)
         failure = "Qdrant takes no writes" if is_held else self._failure
         message = f"deleted entries are not served, but stay in Qdrant's files and take up room: {failure}"
-        return [*super().faults, *([Fault("StoreErasureFailing", message)] if failure else [])]
+        found = [Fault("StoreErasureFailing", failure and message), Fault("StoreUnbounded", self._uncounted)]
+        return [*super().faults, *(fault for fault in found if fault.message)]
 
     async def upsert(self, points: Sequence[Point], urgent: bool = False, only: Only = None) -> None:
         """Raises WriteError if a new entry would leave Qdrant no room to rebuild."""
@@ -72,26 +82,30 @@ class Compacting(Remote):
         await super().upsert(weighed, urgent, only)
 
     async def delete(self, where: Where) -> int:
-        if where.kind not in EVICTABLE:
-            return await super().delete(where)
+        """Qdrant does not say what it deleted, so the points are counted and weighed first."""
         count = await self.count(where)
-        weight = (await self._weigh(where))[1] if count else 0
+        has_text = count and where.kind in EVICTABLE
+        weight = (await self._weigh(where))[1] if has_text else 0
         try:
-            await self._remove(where, count)
+            if count or where.keys or where.ids:  # A sweep will come again, but a purge must not trust a lagging copy.
+                await self._remove(where)
         except BaseException:
             weight = 0  # The delete may still be applied, but a retry must not count the same points again.
             raise
         finally:
-            if count:
-                self._deleted = (self._deleted or 0) + weight
+            if has_text:
+                self._owe(weight)
         return count
 
-    async def scrub(self) -> None:
+    async def scrub(self, now: float) -> None:
+        """The tombstone is written at once if it can be, so that the text is erased even if this sidecar is killed."""
         self._is_purged = True
+        with suppress(StoreError):
+            await self._write_tombstone(now)
 
     async def compact(self, now: float, sweeps: bool) -> None:
         """The replica that `sweeps` checks at each call. Others check seldom, in case that one is of an old release."""
-        is_owed = self._deleted is not None or self._is_purged or self._is_full
+        is_owed = self._deleted is not None or self._is_purged or self._is_full or self._uncounted
         if not (sweeps or is_owed or abs(now - self._checked) >= RETRY_SECONDS):
             return
         self._checked = now
@@ -122,7 +136,7 @@ class Compacting(Remote):
         await super().close()
 
     def _share(self, share: float) -> float:
-        return share * self._volume / 1024 if self._volume else math.inf
+        return share * (self._collection.volume or math.inf) / 1024
 
     @property
     def _cost(self) -> int:
@@ -139,8 +153,26 @@ class Compacting(Remote):
 
     async def _weigh(self, where: Where | None) -> tuple[int, int]:
         """Returns the number of points and their weight."""
-        counts = await self._facet("weight", where) if self._collection.has_weights else {}
+        counts = await self._facet("weight", where)
         return sum(counts.values()), sum(weight * count for weight, count in counts.items())
+
+    async def _facet(self, field: str, where: Where | None) -> dict[Any, int]:
+        """Counts the points that have each value of an indexed field. A refusal must not hold up a purge."""
+        request = {"key": field, "filter": filter_of(where) if where else {"must": [KNOWN_FORMAT]}}
+
+        async def send() -> dict[Any, int]:
+            try:
+                found, self._uncounted = await self._collection.search("/facet", request, _FACET_VALUES), ""
+            except QdrantFault as cause:
+                if cause.pause or cause.status == 404:
+                    raise
+                found, self._uncounted = {"hits": []}, f"{UNBOUNDED} its index of sizes cannot be read: Qdrant {cause}"
+            return {hit["value"]: hit["count"] for hit in found["hits"]}
+
+        return await self._read(send, chore=True)
+
+    def _owe(self, weight: int) -> None:
+        self._deleted = (self._deleted or 0) + weight
 
     async def _measure(self) -> None:
         self._unmeasured = 0
@@ -173,12 +205,12 @@ class Compacting(Remote):
         weight, is_purged = self._deleted, self._is_purged
         self._deleted, self._is_purged = None, False
         try:
-            if weight is not None or (is_purged and await self.exists(_DEAD)):
+            if weight is not None or (is_purged and await self.first(_DEAD, "oldest", 1, False)):
                 await self._tombstone(now if is_purged else now + AFTER_EXPIRY.seconds(self._cost), weight or 0)
         except BaseException:
             self._is_purged |= is_purged
             if weight is not None:
-                self._deleted = (self._deleted or 0) + weight
+                self._owe(weight)
             raise
 
     async def _tombstone(self, due: float, weight: int) -> None:
@@ -186,7 +218,7 @@ class Compacting(Remote):
         await super().upsert([_weighed(point, weight)], urgent=True)
 
     async def _is_due(self, now: float) -> bool:
-        last, oldest = await self._read("last"), await self.first(_DEAD, "oldest", 1, False)
+        last, oldest = await self._record("last"), await self.first(_DEAD, "oldest", 1, False)
         self._failure = last.data.decode() if last else ""
         if last is None and self._collection.is_inherited:
             return True
@@ -200,14 +232,14 @@ class Compacting(Remote):
     async def _erase_alone(self, clock: Callable[[], float]) -> None:
         me = uuid.uuid4().hex.encode()
         with suppress(StoreError):  # The sweep reports a failing store, and the tombstones are still there.
-            seen = await self._read("last")
+            seen = await self._record("last")
             await self.delete(_LOCK._replace(before=clock()))
             await self.upsert([_REBUILDS.seal(Record("lock", clock() + LOCK_SECONDS, me))], True, "absent")
-            if not (lock := await self._read("lock")) or lock.data != me:
+            if not (lock := await self._record("lock")) or lock.data != me:
                 return
             renewal = asyncio.create_task(self._renew(me, clock))
             try:
-                if await self._read("last") == seen:  # Otherwise another replica has just finished.
+                if await self._record("last") == seen:  # Otherwise another replica has just finished.
                     await self._erase(clock)
             finally:
                 renewal.cancel()
@@ -239,8 +271,8 @@ class Compacting(Remote):
             with suppress(StoreError):
                 await self.upsert([_REBUILDS.seal(Record("lock", clock() + LOCK_SECONDS, me))], urgent=True)
 
-    async def _read(self, name: str) -> Record | None:
-        return next(map(_REBUILDS.unseal, await self.fetch([_REBUILDS.point_id(name)], False)), None)
+    async def _record(self, name: str) -> Record | None:
+        return next(iter(await _REBUILDS.fetch(self, [name])), None)
 
 
 def _weighed(point: Point, weight: int) -> Point:

@@ -1,4 +1,4 @@
-"""Makes a Qdrant server rewrite a collection's files, which erases deleted points and frees their space.
+"""`rebuild` makes a Qdrant server rewrite a collection's files, which erases deleted points and frees their space.
 
 Qdrant has no call for that, and its vacuum leaves text behind. These two steps left none on Qdrant 1.19.0: writing
 filler until the write-ahead log has turned over, and moving payloads between disk and memory, which rebuilds every
@@ -11,9 +11,7 @@ import uuid
 from typing import Any
 
 from groundedcache.store.backend import FORMAT
-from groundedcache.store.shared.breakers import CHORE_SECONDS, within
-from groundedcache.store.shared.causes import QdrantFault
-from groundedcache.store.shared.client import Json
+from groundedcache.store.shared.client import CHORE_SECONDS, Json, QdrantFault, within
 from groundedcache.store.shared.collection import Collection, optimizer_error
 
 _MIB = 1 << 20

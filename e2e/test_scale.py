@@ -20,7 +20,7 @@ def writes(space):
 
 
 def peak_mebibytes(system):
-    """Of each of the operator's processes, added up. The compiler's is there for a while after its last job."""
+    """Of each of the operator's processes, added up. A compiler's counts only if it is running."""
     statuses = system.kubectl("exec", OPERATOR, "--", "sh", "-c", "cat /proc/[0-9]*/status", check=False).stdout
     return sum(map(int, re.findall(r"VmHWM:\s+(\d+)", statuses))) // 1024
 

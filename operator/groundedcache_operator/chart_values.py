@@ -1,4 +1,4 @@
-"""What the chart tells the operator, as one JSON value."""
+"""The chart gives the operator its settings as one JSON value."""
 
 from typing import Any
 

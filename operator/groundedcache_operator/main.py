@@ -1,4 +1,4 @@
-"""The `groundedcache-operator` command: wires the watches to the policies' loops."""
+"""The `groundedcache-operator` command wires the watches to the policies' loops."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""The operator's Prometheus metrics."""
+"""The operator serves these Prometheus metrics."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from groundedcache_operator.cluster.mirror import Mirror
-from groundedcache_operator.kinds import POLICY, PREFIX
+from groundedcache_operator.names import POLICY, PREFIX
 from groundedcache_operator.objects import dig, name_of
 
 LEADER = Gauge("groundedcache_operator_leader", "1 on the replica that is acting.")

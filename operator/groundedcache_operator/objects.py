@@ -1,10 +1,9 @@
-"""Kubernetes objects as the API sends them, as plain dictionaries."""
+"""These functions read Kubernetes objects, which stay the plain dictionaries that the API sends."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from groundedcache_operator.kinds import DEPLOYMENT, Kind
-from groundedcache_operator.names import MANAGED_BY, MANAGER, POLICY_LABEL
+from groundedcache_operator.names import DEPLOYMENT, MANAGED_BY, MANAGER, POLICY_LABEL, Kind
 
 Object = dict[str, Any]
 

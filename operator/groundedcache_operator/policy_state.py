@@ -1,4 +1,4 @@
-"""What outlives one reconcile: the operator's connections, and each policy's memory and background jobs."""
+"""The operator's connections, and each policy's memory and background jobs, outlive a reconcile."""
 
 import asyncio
 import time
@@ -9,8 +9,7 @@ from groundedcache_operator.chart_values import ChartValues
 from groundedcache_operator.cluster.api import Api
 from groundedcache_operator.cluster.mirror import Mirror
 from groundedcache_operator.compiler import Compiler
-from groundedcache_operator.decide.memory import Memory
-from groundedcache_operator.decide.snapshot import Compiled
+from groundedcache_operator.decide.snapshot import Compiled, Memory
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The operator's own reasons for conditions and Events. docs/troubleshooting.md explains each."""
+"""The operator gives these reasons for conditions and Events. docs/troubleshooting.md explains each."""
 
 SERVING = "Serving"
 SCALED_TO_ZERO = "ScaledToZero"

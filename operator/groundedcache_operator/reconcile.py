@@ -1,4 +1,4 @@
-"""One reconcile, and the loop that repeats it for each policy: on a change, and now and then for the sidecars' counts.
+"""A loop for each policy reconciles it on a change, and now and then for the sidecars' counts.
 
 kopf's timers and daemons would run such a loop, but each puts a finalizer on the policy, which then could not be
 deleted while the operator is down. A loop must also outlive its policy, to take the sidecar out of the workload.
@@ -20,7 +20,7 @@ from groundedcache_operator.cluster.api import ApiError
 from groundedcache_operator.decide import decide, remember
 from groundedcache_operator.decide.statuses import statuses
 from groundedcache_operator.gather import gather
-from groundedcache_operator.kinds import POLICY, Kind
+from groundedcache_operator.names import POLICY, Kind
 from groundedcache_operator.objects import Object
 from groundedcache_operator.policy_state import PolicyState, Shared
 from groundedcache_operator.triggers import concerned
@@ -61,7 +61,6 @@ class Loops:
         self._stopped = True
         for _state, task in self._running.values():
             task.cancel()
-        self._shared.compiler.close()
 
     async def _run(self, state: PolicyState) -> None:
         key, changed, last_change = (state.namespace, state.name), state.changed, time.monotonic()

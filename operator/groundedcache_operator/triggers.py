@@ -1,10 +1,10 @@
-"""Which policies a change to some object concerns."""
+"""A change to an object triggers a reconcile of the policies that it concerns."""
 
 from collections.abc import Iterator
 
 from groundedcache.bundle.packs import root_name
 from groundedcache_operator.cluster.mirror import Mirror
-from groundedcache_operator.kinds import CONFIG_MAP, POLICY, PREFIX, WORKLOADS, Kind
+from groundedcache_operator.names import CONFIG_MAP, POLICY, PREFIX, WORKLOADS, Kind
 from groundedcache_operator.objects import (
     Object,
     dig,

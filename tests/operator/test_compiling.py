@@ -1,7 +1,7 @@
 import asyncio
 import os
 import time
-from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
 from functools import partial
 
 import psutil
@@ -20,7 +20,7 @@ def _prefixed(cluster):
 
 
 @pytest.mark.usefixtures("_prefixed")
-@pytest.mark.parametrize(("mishap", "words"), [(BrokenProcessPool(), "BrokenProcessPool"), (TimeoutError(), "600 s")])
+@pytest.mark.parametrize(("mishap", "words"), [(ChildProcessError("code -9"), "code -9"), (TimeoutError(), "600 s")])
 async def test_a_compilation_that_dies_is_tried_again_ever_less_often(operator, mishap, words):
     operator.compiler.mishaps = [mishap, mishap]
     await operator.settle()
@@ -52,19 +52,24 @@ async def test_only_new_text_compiles_and_a_bad_source_keeps_the_last_good_versi
     assert cluster.get("CapcPrefix", "handbook")["status"]["version"] == version
 
 
-async def test_a_worker_that_hangs_or_crashes_is_replaced():
-    compiler = Compiler()
-    try:
-        worker = psutil.Process(await compiler.run(os.getpid, 0))
-        compiler.seconds = 0.5
-        with pytest.raises(TimeoutError):
-            await compiler.run(partial(time.sleep, 9999), 0)
-        while worker.is_running():  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+@pytest.mark.usefixtures("_prefixed")
+async def test_a_prefix_compiles_in_a_process_of_its_own(cluster, operator):
+    operator.shared = replace(operator.shared, compiler=Compiler())
+    await operator.settle()
+    assert operator.reason(*PREFIX) == "ScaledToZero"
+    assert cluster.get("CapcPrefix", "handbook")["status"]["version"]
 
-        compiler.seconds = 600
-        with pytest.raises(BrokenProcessPool):
-            await compiler.run(partial(os._exit, 1), 0)
-        assert await compiler.run(os.getpid, 0) != worker.pid
-    finally:
-        compiler.close()
+
+@pytest.mark.slow
+async def test_a_job_that_hangs_crashes_or_is_cancelled_leaves_no_process():
+    before, compiler = psutil.Process().children(), Compiler(0.5)
+    with pytest.raises(TimeoutError):
+        await compiler.run(partial(time.sleep, 9999), 0)
+    compiler.seconds = 600
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(compiler.run(partial(time.sleep, 9999), 0), 0.5)
+    for crash in (partial(os._exit, 1), partial(int, "x")):
+        with pytest.raises(ChildProcessError, match="code 1"):
+            await compiler.run(crash, 0)
+    assert await compiler.run(partial(print, "noise"), 0) is None
+    assert set(psutil.Process().children()) <= set(before)

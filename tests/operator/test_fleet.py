@@ -112,7 +112,8 @@ async def test_a_new_image_restarts_it_only_if_it_is_not_ready_or_the_revision_i
 async def test_a_deleted_key_is_replaced_and_qdrant_restarts_with_it(cluster, operator, status_port):
     key, uid = cluster.get("Secret", "chat-store")["stringData"], qdrant(cluster)["metadata"]["uid"]
     cluster.save(running_pod(cluster.get("Deployment", "vllm")))
-    status_port.report = GetStatusResponse(shared_store=True, faults=[{"reason": "JudgeUnavailable"}])
+    faults = "JudgeFailedExam", "StoreErasureFailing", "StoreUnbounded", "StoreUnavailable"
+    status_port.report = GetStatusResponse(shared_store=True, faults=[{"reason": each} for each in faults])
     operator.now += 60
     assert ("create", "secrets") not in await operator.settle()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from groundedcache_operator.kinds import CONFIG_MAP
+from groundedcache_operator.names import CONFIG_MAP
 from groundedcache_operator.triggers import concerned
 from tests.operator.objects import policy, prefix, workload
 from tests.packing import packed, write

@@ -10,9 +10,9 @@ from groundedcache_operator.cluster.api import ApiError
 from groundedcache_operator.cluster.watches import Watches
 from groundedcache_operator.decide import decide
 from groundedcache_operator.gather import gather
-from groundedcache_operator.kinds import POLICY
 from groundedcache_operator.main import operate
 from groundedcache_operator.manifests.pod_template import sidecar_in
+from groundedcache_operator.names import POLICY
 from tests.doubles.kubernetes_api import Refusal
 from tests.operator.objects import handbook, policy, prefix, running_pod, stored, workload
 

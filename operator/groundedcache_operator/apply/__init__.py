@@ -1,4 +1,4 @@
-"""The last step of a reconcile: `execute` carries out the actions in order, and `status.py` says how that went.
+"""The last step of a reconcile carries out the actions in order, and `status.py` then says how that went.
 
 The mirror is told of each write at once, so that the next reconcile does not repeat it.
 """
@@ -12,19 +12,19 @@ from dataclasses import replace
 from groundedcache.domain.fault import Fault
 from groundedcache_operator import reasons
 from groundedcache_operator.apply.compilations import start_compiling
-from groundedcache_operator.apply.dry_run import refusal_of
 from groundedcache_operator.apply.status import announce
-from groundedcache_operator.cluster.api import ApiError
+from groundedcache_operator.cluster.api import Api, ApiError
 from groundedcache_operator.cluster.mirror import slim
 from groundedcache_operator.decide import Actions, Outcome
 from groundedcache_operator.decide.delivery import Delivery
 from groundedcache_operator.decide.managed_store import ManagedStore
 from groundedcache_operator.decide.placement import Placement, name_taken
+from groundedcache_operator.decide.quota import EXCEEDED, shortfall
 from groundedcache_operator.decide.snapshot import Delivered, Snapshot
-from groundedcache_operator.kinds import CONFIG_MAP, KINDS
 from groundedcache_operator.manifests import qdrant
-from groundedcache_operator.names import BUNDLE_ANNOTATION
-from groundedcache_operator.objects import Object, title_of
+from groundedcache_operator.manifests.injection import sample_pod
+from groundedcache_operator.names import BUNDLE_ANNOTATION, CONFIG_MAP, KINDS, POD, QUOTA
+from groundedcache_operator.objects import Object, dig, has_ended, labels_of, title_of
 from groundedcache_operator.policy_state import PolicyState, Shared
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ async def execute(
                     await shared.api.annotate(pod, {BUNDLE_ANNOTATION: f"{delivery.index.digest}@{snapshot.now:.1f}"})
         if snapshot.policy:
             outcome = replace(outcome, store_fault=await _run_store(shared, snapshot.policy, actions.store))
-        if fault := actions.blocked or await _dry_run(shared, actions.placement):
+        if fault := actions.blocked or (shared.values.dry_run_pods and await _dry_run(shared.api, actions.placement)):
             return replace(outcome, fault=fault), None
         await _place(shared, snapshot, actions.placement)
     except ApiError as error:
@@ -95,13 +95,6 @@ async def _run_store(shared: Shared, policy: Object, store: ManagedStore) -> Fau
     return None
 
 
-async def _dry_run(shared: Shared, placement: Placement) -> Fault | None:
-    for patch in placement.patch if shared.values.dry_run_pods else ():
-        if "spec" in patch and placement.workload:
-            return await refusal_of(shared.api, placement.workload, patch)
-    return None
-
-
 async def _place(shared: Shared, snapshot: Snapshot, placement: Placement) -> None:
     """Users' workloads come last: no pod is rolled for a policy that cannot have its Service."""
     await _apply(shared, placement.make)
@@ -133,3 +126,28 @@ async def _delete(shared: Shared, objects: Iterable[Object]) -> None:
     for found in objects:
         await shared.api.delete(found)
         shared.mirror.drop(KINDS[found["kind"]], found)
+
+
+async def _dry_run(api: Api, placement: Placement) -> Fault | None:
+    """Asks the API server whether it would admit the pods with the sidecar, before any pod is stopped for it."""
+    workload, patch = placement.workload, next((patch for patch in placement.patch if "spec" in patch), None)
+    if not workload or not patch:
+        return None
+    patched = await api.apply(patch, dryRun="All")
+    if patched["spec"]["template"] == workload["spec"]["template"]:
+        return None
+    pod, namespace, refusal = sample_pod(patched), workload["metadata"]["namespace"], ""
+    try:
+        pod = await api.create(pod, dryRun="All")
+    except ApiError as error:
+        # A webhook that is down answers 500, and would do so for the real pod.
+        if not (error.is_refusal or error.status == 500):
+            raise
+        refusal = str(error)
+    if not refusal or EXCEEDED.search(refusal):
+        labels = dig(workload, "spec", "selector", "matchLabels") or labels_of(workload["spec"]["template"])
+        selector = ",".join(f"{key}={value}" for key, value in labels.items())
+        old = [found for found in await api.items(POD, namespace, selector) if not has_ended(found)]
+        refusal = shortfall(workload, pod, old, await api.items(QUOTA, namespace, ""), refusal)
+    message = f"{title_of(workload)} was left as it is, because its pods would be refused with the sidecar: {refusal}"
+    return Fault(reasons.POD_REFUSED, message) if refusal else None

@@ -1,4 +1,4 @@
-"""Compiles prefixes in the background. Until one is done, the policy goes on with its last good version."""
+"""Prefixes compile in the background. Until one is done, the policy goes on with its last good version."""
 
 import asyncio
 import logging

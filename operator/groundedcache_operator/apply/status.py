@@ -1,4 +1,4 @@
-"""The one writer of status, and of the Events that go with a change in it."""
+"""This is the one writer of status, and of the Events that go with a change in it."""
 
 import logging
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from groundedcache_operator.cluster.api import Api, ApiError
 from groundedcache_operator.decide.conditions import announcements, event
-from groundedcache_operator.kinds import KINDS
+from groundedcache_operator.names import KINDS
 from groundedcache_operator.objects import Object, title_of
 from groundedcache_operator.policy_state import Shared
 

@@ -1,4 +1,4 @@
-"""The API calls that the operator makes, through the `kubernetes` client, on plain dictionaries."""
+"""The operator calls the API server through the `kubernetes` client, on plain dictionaries."""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -8,8 +8,7 @@ import aiohttp
 import orjson
 from kubernetes.aio import client, config
 
-from groundedcache_operator.kinds import KINDS, Kind
-from groundedcache_operator.names import MANAGER
+from groundedcache_operator.names import KINDS, MANAGER, Kind
 from groundedcache_operator.objects import Object
 
 _CALL_SECONDS = 20

@@ -1,4 +1,4 @@
-"""Leader election on a Lease.
+"""The operator's replicas elect a leader on a Lease.
 
 kopf's peering needs CRDs of its own and freezes replicas of equal priority. The client's election has no timeouts,
 ends on a connection error, and never hands the lease back.
@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 
 from groundedcache_operator.chart_values import LeaseRef
 from groundedcache_operator.cluster.api import Api, ApiError
-from groundedcache_operator.kinds import LEASE
+from groundedcache_operator.names import LEASE
 from groundedcache_operator.objects import Object, manifest
 
 _LEASE_SECONDS = 15

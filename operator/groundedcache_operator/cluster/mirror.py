@@ -1,4 +1,4 @@
-"""A copy in memory of what is watched, so that a reconcile with nothing to do makes no call.
+"""The mirror is an informer cache: it copies what is watched into memory, so that a reconcile seldom makes a call.
 
 kopf's indexes cannot take the reply to a write, so a reconcile would repeat it until the watch caught up. ConfigMaps
 are kept as metadata only, and every object loses the bulky metadata that others put on it.
@@ -10,8 +10,7 @@ from collections.abc import Callable
 from cachetools import LRUCache
 
 from groundedcache.resources.spec import GROUP
-from groundedcache_operator.kinds import CONFIG_MAP, Kind
-from groundedcache_operator.names import AMBIENT_ANNOTATION
+from groundedcache_operator.names import AMBIENT_ANNOTATION, CONFIG_MAP, Kind
 from groundedcache_operator.objects import Object, name_of, version_of
 
 _DELETIONS_KEPT = 10_000

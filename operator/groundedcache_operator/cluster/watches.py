@@ -1,4 +1,4 @@
-"""Keeps the mirror true, with kopf's event handlers. Its other handlers would add a finalizer or an annotation.
+"""kopf's event handlers keep the mirror true. Its other handlers would add a finalizer or an annotation.
 
 kopf would fetch every ConfigMap in the cluster with its data, so ConfigMaps have a watch of their own, on metadata
 only. And kopf never reports an object that was deleted while a watch was broken, so the mirror is pruned now and then.
@@ -16,7 +16,7 @@ import kopf
 
 from groundedcache_operator.cluster.api import Api, ApiError
 from groundedcache_operator.cluster.mirror import Mirror
-from groundedcache_operator.kinds import BUDGET, CONFIG_MAP, POD, POLICY, PREFIX, SERVICE, WORKLOADS, Kind
+from groundedcache_operator.names import BUDGET, CONFIG_MAP, POD, POLICY, PREFIX, SERVICE, WORKLOADS, Kind
 from groundedcache_operator.objects import uid_of, version_of
 
 WATCHED = (POLICY, PREFIX, *WORKLOADS, POD, SERVICE, BUDGET)

@@ -1,4 +1,4 @@
-"""The second step of a reconcile: from a snapshot and the policy's memory to the actions that they call for.
+"""The second step of a reconcile turns a snapshot and the policy's memory into the actions that they call for.
 
 Nothing here touches the cluster or a clock, so whatever rolls a GPU pod can be tested as a plain function.
 """
@@ -12,10 +12,9 @@ from groundedcache.resources.policy import PolicySpec
 from groundedcache_operator.decide.conditions import purge_events
 from groundedcache_operator.decide.delivery import Delivery, bare_bundle, deliver, nudges
 from groundedcache_operator.decide.managed_store import ManagedStore, managed_store, split_cause
-from groundedcache_operator.decide.memory import Memory
 from groundedcache_operator.decide.model_scopes import model_scopes
 from groundedcache_operator.decide.placement import Placement, first_taken, place, releases
-from groundedcache_operator.decide.snapshot import Delivered, PrefixView, Snapshot
+from groundedcache_operator.decide.snapshot import Delivered, Memory, PrefixView, Snapshot
 from groundedcache_operator.objects import Object
 
 
@@ -50,9 +49,7 @@ class Outcome:
 
 def decide(snapshot: Snapshot, memory: Memory) -> tuple[Actions, Memory]:
     policy, spec, around = snapshot.policy, snapshot.spec, snapshot.around
-    memory = replace(
-        memory, corpus=snapshot.corpus, upstream_service=snapshot.upstream_service, replicas=snapshot.replicas
-    )
+    memory = replace(memory, corpus=snapshot.corpus, replicas=snapshot.replicas)
     if policy is None:
         # Owner references remove what we made. This removes what we put in a user's workload.
         return Actions(placement=Placement(patch=releases(snapshot.name, around))), memory

@@ -1,4 +1,4 @@
-"""Conditions, and the Events that announce a change in them or a purge."""
+"""Findings become conditions, and Events announce a change in them or a purge."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,8 +8,7 @@ from groundedcache.domain.fault import Fault
 from groundedcache.resources.status import Condition
 from groundedcache_operator import reasons
 from groundedcache_operator.decide.replica import Replica
-from groundedcache_operator.kinds import EVENT
-from groundedcache_operator.names import MANAGER
+from groundedcache_operator.names import EVENT, MANAGER
 from groundedcache_operator.objects import Object, dig, manifest, name_of
 
 READY, UP_TO_DATE, EXACT_ONLY = "Ready", "SidecarUpToDate", "ExactOnly"

@@ -1,4 +1,4 @@
-"""The bundle that a policy's sidecars should have, and the writes that put it in its ConfigMaps."""
+"""A delivery is the bundle that a policy's sidecars should have, with the writes that put it in its ConfigMaps."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,9 +13,8 @@ from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant
 from groundedcache_operator.chart_values import ChartValues
 from groundedcache_operator.decide.conditions import EXACT_ONLY, condition_of
-from groundedcache_operator.decide.memory import Nudges
 from groundedcache_operator.decide.replica import Replica, reports_of
-from groundedcache_operator.decide.snapshot import Snapshot
+from groundedcache_operator.decide.snapshot import Nudges, Snapshot
 from groundedcache_operator.decide.traffic import is_breached
 from groundedcache_operator.manifests import owned
 from groundedcache_operator.manifests.host import model_url

@@ -1,4 +1,4 @@
-"""Whether the operator runs a Qdrant for a policy, and when the sidecars are sent to it.
+"""This decides whether the operator runs a Qdrant for a policy, and when the sidecars are sent to it.
 
 The bundle names that Qdrant once it has been ready, and from then on, even while it is down. So a policy changes store
 once, and the embedded stores serve until then.
@@ -10,16 +10,14 @@ from dataclasses import dataclass, field
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant
-from groundedcache.v1.cache_pb2 import GetStatusResponse
 from groundedcache_operator import reasons
 from groundedcache_operator.decide.placement import first_taken
 from groundedcache_operator.decide.replica import reports_of
 from groundedcache_operator.decide.snapshot import Snapshot
-from groundedcache_operator.kinds import DEPLOYMENT
 from groundedcache_operator.manifests import qdrant
 from groundedcache_operator.manifests.injection import Frozen
 from groundedcache_operator.manifests.pod_template import mounts_store_key
-from groundedcache_operator.names import TEMPLATE_DIGEST_ANNOTATION, store_name
+from groundedcache_operator.names import DEPLOYMENT, TEMPLATE_DIGEST_ANNOTATION, store_name
 from groundedcache_operator.objects import Object, contains, dig, has_ended, is_deleting, is_made_for
 
 _KEY_CHECK_SECONDS = 60
@@ -60,12 +58,13 @@ def managed_store(
     is_ready = bool(service and dig(found, "status", "readyReplicas"))
     # A restart may empty it, so while it works, the chart's new image or settings wait for `sidecar.revision`.
     is_current = contains(found, _comparable(wanted, ignoring=TEMPLATE_DIGEST_ANNOTATION if is_ready else None))
-    works = is_ready and all(map(_uses_it, reports_of(snapshot.replicas)))
+    # A sidecar that loses the key goes back to its embedded store. None of its faults says that the Secret is gone.
+    has_key = is_ready and _is_used_by_all(snapshot)
     return ManagedStore(
         address=qdrant.address(policy, spec) if in_use or is_ready else None,
         fault=None if is_ready else _not_ready(snapshot.name, found, snapshot.store_pods),
         create=[] if service else [wanted_service],
-        check_key=not found or (not works and snapshot.now - key_checked_at >= _KEY_CHECK_SECONDS),
+        check_key=not found or (not has_key and snapshot.now - key_checked_at >= _KEY_CHECK_SECONDS),
         restart=found,
         make=[
             *([wanted_service] if service and not contains(service, wanted_service) else []),
@@ -80,7 +79,7 @@ def split_cause(spec: PolicySpec, workload: Object | None, store: ManagedStore, 
         return None
     effect = "Replicas have stores of their own, so fewer requests hit and Invalidate reaches only one"
     if store.address:
-        if all(report.shared_store for report in reports_of(snapshot.replicas)):
+        if _is_used_by_all(snapshot):
             return None
         cause = Fault(reasons.STORE_STARTING, "not every pod has moved to the policy's Qdrant yet")
     elif store.fault:
@@ -100,8 +99,8 @@ def _is_called_for(spec: PolicySpec, workload: Object | None, snapshot: Snapshot
     return is_asked and (frozen := Frozen.of(workload)) is not None and mounts_store_key(frozen.template)
 
 
-def _uses_it(report: GetStatusResponse) -> bool:
-    return report.shared_store and not any(fault.reason.startswith("Store") for fault in report.faults)
+def _is_used_by_all(snapshot: Snapshot) -> bool:
+    return all(report.shared_store for report in reports_of(snapshot.replicas))
 
 
 def _replicas(workload: Object | None) -> int:

@@ -1,4 +1,4 @@
-"""Which pods may share answers.
+"""A model's scope says which pods may share answers.
 
 A sidecar's container is frozen, and knows only the hash of its pod's template, which any rollout changes. So the bundle
 gives each hash a scope: that of the first template which ran the same model. A hash that the bundle lacks is its own

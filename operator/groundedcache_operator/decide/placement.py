@@ -1,14 +1,13 @@
-"""Where a policy's sidecar runs, and the writes that put it there and nowhere else."""
+"""A placement says where a policy's sidecar runs, and has the writes that put it there and nowhere else."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from groundedcache.domain.fault import Fault
 from groundedcache.resources.policy import PolicySpec
 from groundedcache_operator import reasons
 from groundedcache_operator.chart_values import ChartValues
-from groundedcache_operator.decide.rivals import Injections, controlled
-from groundedcache_operator.kinds import DEPLOYMENT
 from groundedcache_operator.manifests import owned
 from groundedcache_operator.manifests.host import ports_in_use
 from groundedcache_operator.manifests.injection import Frozen, inject, release
@@ -16,9 +15,10 @@ from groundedcache_operator.manifests.pod_template import (
     injected_template,
     mounts_store_key,
     pod_labels,
+    sidecar_in,
     standalone_template,
 )
-from groundedcache_operator.names import PORTS, REPLICAS_ANNOTATION, cache_name
+from groundedcache_operator.names import DEPLOYMENT, PORTS, REPLICAS_ANNOTATION, cache_name
 from groundedcache_operator.objects import (
     Object,
     contains,
@@ -31,10 +31,50 @@ from groundedcache_operator.objects import (
     name_of,
     policy_of,
     target_of,
+    title_of,
     uid_of,
 )
 
+_AT_ONCE = 3
+_FIRST_WAIT_MINUTES, _LONGEST_WAIT_MINUTES = 5, 24 * 60
+_SETTLED_SECONDS = 2 * 3600
+_STANDALONE = "run a standalone cache, with upstream.url in place of targetRef"
 _STANDALONE_REPLICAS = 2
+
+
+class Injections(NamedTuple):
+    """This counts how often in a row the sidecar was put in under one spec, and says when it last was.
+
+    Another tool may keep taking it out, and each round of that fight restarts the GPU pods twice.
+    """
+
+    spec: tuple[str, int] | None = None
+    times: int = 0
+    last: float = 0
+
+    def still_counting(self, policy: Object, is_in: bool, now: float) -> "Injections":
+        """An edit to the policy starts the count afresh, and so does a sidecar that has stayed for a while."""
+        spec = uid_of(policy), policy["metadata"]["generation"]
+        return Injections(spec) if spec != self.spec or (is_in and now - self.last > _SETTLED_SECONDS) else self
+
+    def pause(self, workload: Object, now: float) -> Fault | None:
+        minutes = min(_FIRST_WAIT_MINUTES * 4 ** (self.times - _AT_ONCE), _LONGEST_WAIT_MINUTES)
+        if self.times < _AT_ONCE or now >= self.last + 60 * minutes:
+            return None
+        message = (
+            f"something took the sidecar out of {title_of(workload)} {self.times} times in a row, so tries are now "
+            f"{minutes} minutes apart; have that tool ignore the field manager groundedcache, or {_STANDALONE}"
+        )
+        return Fault(reasons.SIDECAR_REMOVED, message)
+
+
+def _controlled(workload: Object) -> Fault | None:
+    """A controller that has let a sidecar stay is no rival."""
+    owner = next((each for each in workload["metadata"].get("ownerReferences", []) if each.get("controller")), None)
+    if not owner or sidecar_in(workload["spec"]["template"]):
+        return None
+    cause = f"{title_of(workload)} belongs to {owner['kind']} {owner['name']}, whose controller may undo any change"
+    return Fault(reasons.TARGET_CONTROLLED, f"{cause}; {_STANDALONE}, or set targetRef.allowControlled")
 
 
 @dataclass(frozen=True)
@@ -126,7 +166,7 @@ def _beside(policy: Object, spec: PolicySpec, around: Surroundings, values: Char
     if clash := _port_clash(workload):
         # A sidecar that is there already would fight for the port and keep vLLM's pod from being ready.
         return Placement(clash, patch=[release(workload)] if holder else [])
-    if spec.target_ref and not spec.target_ref.allow_controlled and (owned_elsewhere := controlled(workload)):
+    if spec.target_ref and not spec.target_ref.allow_controlled and (owned_elsewhere := _controlled(workload)):
         return Placement(owned_elsewhere)
     latest = Frozen(spec.sidecar.revision, injected_template(name, spec, values, workload))
     frozen = _keep_or_take(Frozen.of(workload) or past.frozen.get(uid_of(workload)), latest)

@@ -1,4 +1,4 @@
-"""Whether a workload's new pods fit the namespace's quotas, once the old pods have made room.
+"""`shortfall` tells whether a workload's new pods fit the namespace's quotas, once the old pods have made room.
 
 The API server judges one more pod beside those that run now, which is too strict for one replica that is replaced,
 and too lax for many that each grow.

@@ -1,4 +1,4 @@
-"""A policy's sidecars, as the operator last heard from them."""
+"""A replica is one of a policy's sidecars, as the operator last heard from it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Everything that a decision about one policy may depend on."""
+"""A decision about one policy may depend only on a snapshot and the memory."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,9 +13,11 @@ from groundedcache.prefix.history import PrefixHistory
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.prefix import PrefixSpec
 from groundedcache_operator.chart_values import ChartValues
-from groundedcache_operator.decide.placement import Surroundings
+from groundedcache_operator.decide.placement import Placed, Surroundings
 from groundedcache_operator.decide.replica import Replica
 from groundedcache_operator.objects import Object
+
+Nudges = Mapping[tuple[str, str], tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -42,15 +44,6 @@ class CorpusText:
     inputs: object = None
     """These are the source and the versions of its ConfigMaps that the documents were read for."""
     documents: Documents | Fault = field(default_factory=lambda: Documents({}, ()))
-
-
-@dataclass(frozen=True)
-class UpstreamService:
-    """A standalone policy's `upstream.url` names this Service."""
-
-    at: tuple[str, str] | None = None
-    read_at: float = 0
-    selector: Mapping[str, str] = field(default_factory=dict)
 
 
 class PrefixInputs(NamedTuple):
@@ -100,9 +93,26 @@ class Snapshot:
     timestamp: str
     config_maps: Mapping[str, int] = field(default_factory=dict)
     """This has the version of each ConfigMap in the namespace."""
-    upstream_service: UpstreamService = field(default_factory=UpstreamService)
     upstream_workloads: Sequence[Object] = ()
     """These workloads are behind a standalone policy's `upstream.url`, as far as the operator can see them."""
     store_service: Object | None = None
     store_pods: Sequence[Object] = ()
     """The pods of the operator's Qdrant are read only while it is not ready, to say why."""
+
+
+@dataclass(frozen=True)
+class Memory:
+    """One reconcile hands this to the next. A new operator starts without it, and reads the cluster again."""
+
+    # `gather` reuses these three for as long as they are current, to spare itself calls.
+    delivered: Delivered = field(default_factory=Delivered)
+    corpus: CorpusText = field(default_factory=CorpusText)
+    replicas: Sequence[Replica] = ()
+
+    placed: Placed = field(default_factory=Placed)
+    nudges: Nudges = field(default_factory=dict)
+    """This maps a pod's uid and a bundle to how often the pod was told of it, and when it may be told again."""
+    purges: frozenset[str] = frozenset()
+    """These are the names of the Events that were made for the purges which the sidecars still report."""
+    key_checked_at: float = -inf
+    """This is when the operator last made sure that its Qdrant has a key."""

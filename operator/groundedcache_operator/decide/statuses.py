@@ -1,4 +1,4 @@
-"""The status of a policy and of its prefixes."""
+"""These functions work out the status of a policy and of its prefixes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +14,12 @@ from groundedcache.telemetry.totals import policy_savings, savings_of, totals_in
 from groundedcache_operator import reasons
 from groundedcache_operator.decide import Actions, Outcome
 from groundedcache_operator.decide.conditions import EXACT_ONLY, READY, UP_TO_DATE, dated
-from groundedcache_operator.decide.losing_hits import LOSING_HITS, listed, losing_hits
 from groundedcache_operator.decide.managed_store import split_cause
 from groundedcache_operator.decide.model_scopes import unwatched_model
 from groundedcache_operator.decide.placement import Placement
 from groundedcache_operator.decide.replica import Replica, reports_of
 from groundedcache_operator.decide.snapshot import PrefixInputs, PrefixView, Snapshot
-from groundedcache_operator.decide.traffic import audit_findings, percent, traffic
+from groundedcache_operator.decide.traffic import LOSING_HITS, audit_findings, listed, losing_hits, percent, traffic
 from groundedcache_operator.manifests.injection import Frozen
 from groundedcache_operator.names import SERVICE_PORTS, cache_name
 from groundedcache_operator.objects import Object, dig, name_of

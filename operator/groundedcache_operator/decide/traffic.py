@@ -1,9 +1,31 @@
-"""The sidecars' report, in the form of a policy's status."""
+"""The sidecars' report becomes the figures in a policy's status, and a condition when many hits are lost."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from groundedcache.answers.audit.estimate import Estimate, Samples, breached
+from groundedcache.domain.fault import Fault
+from groundedcache.domain.lost_hits import Cause
 from groundedcache.report import Report
 from groundedcache.resources.savings import Saved
-from groundedcache.resources.status import AuditFindings, IfPublic, LowerConfidence, Rate, Traffic
+from groundedcache.resources.status import AuditFindings, IfPublic, LostHits, LowerConfidence, Rate, Traffic
+from groundedcache.v1 import cache_pb2
+from groundedcache_operator import reasons
+from groundedcache_operator.decide.conditions import READY, condition_of
+from groundedcache_operator.objects import Object
+
+LOSING_HITS = "LosingHits"
+FEWEST_REQUESTS = 20
+LOWEST_SHARE = 0.1
+IDLE_FOR = timedelta(minutes=10)
+
+_DIFFERING = (Cause.FIELD, Cause.HEADER, Cause.PROMPT)
+# What callers ask for, such as no-cache, is listed and raises nothing.
+_REASONS: dict[str, str] = {
+    **dict.fromkeys(_DIFFERING, reasons.REQUESTS_DIFFER),
+    **dict.fromkeys((Cause.NO_EVIDENCE, Cause.EXACT_ONLY), reasons.EVIDENCE_NOT_RECOGNISED),
+    **dict.fromkeys((Cause.ROUTE, Cause.UNCACHEABLE, Cause.STORED_RESPONSE), reasons.REQUESTS_NOT_CACHED),
+}
 
 
 def percent(share: float | None) -> str:
@@ -56,3 +78,41 @@ def _rate(estimate: Estimate | None, samples: Samples) -> Rate:
         return Rate(estimate=percent(None), samples=samples.compared)
     low, high = percent(estimate.low), percent(estimate.high)
     return Rate(estimate=percent(estimate.value), low=low, high=high, samples=samples.compared)
+
+
+def listed(causes: Sequence[cache_pb2.LostHits]) -> list[LostHits]:
+    return [
+        LostHits(
+            cause=lost.cause,
+            name=lost.name or None,
+            requests=lost.requests,
+            share=percent(lost.share),
+            setting=lost.setting or None,
+            advice=lost.advice,
+        )
+        for lost in causes
+    ]
+
+
+def losing_hits(policy: Object, causes: Sequence[cache_pb2.LostHits], now: str) -> Fault | None:
+    """A reason stands until its share has halved, so that one near the limit does not give an Event each time."""
+    if causes and causes[0].cause == Cause.NO_TRAFFIC:
+        return Fault(reasons.NO_TRAFFIC, causes[0].advice) if _has_long_served(policy, now) else None
+    standing = condition_of(policy, LOSING_HITS).get("reason")
+    large = [
+        (reason, lost)
+        for lost in causes
+        if (reason := _REASONS.get(lost.cause)) and (lost.setting or lost.cause not in _DIFFERING)
+        if lost.requests >= FEWEST_REQUESTS and lost.share >= LOWEST_SHARE / (2 if reason == standing else 1)
+    ]
+    if not large:
+        return None
+    message = ". ".join(f"{percent(lost.share)} of requests: {lost.advice}" for _, lost in large[:3])
+    return Fault(next((reason for reason, _ in large if reason == standing), large[0][0]), message)
+
+
+def _has_long_served(policy: Object, now: str) -> bool:
+    ready = condition_of(policy, READY)
+    if ready.get("reason") != reasons.SERVING:
+        return False
+    return datetime.fromisoformat(now) - datetime.fromisoformat(ready["lastTransitionTime"]) >= IDLE_FOR

@@ -1,4 +1,4 @@
-"""The ConfigMaps that a corpus or a prefix draws on."""
+"""These functions read the ConfigMaps that a corpus or a prefix draws on."""
 
 import asyncio
 from collections.abc import Collection, Iterable, Mapping
@@ -10,7 +10,7 @@ from groundedcache.domain.config_map import ConfigMap
 from groundedcache.resources.source import Source
 from groundedcache_operator.cluster.mirror import slim
 from groundedcache_operator.decide.snapshot import CorpusText
-from groundedcache_operator.kinds import CONFIG_MAP
+from groundedcache_operator.names import CONFIG_MAP
 from groundedcache_operator.objects import Object, has_labels, is_managed, labels_of, name_of, version_of
 from groundedcache_operator.policy_state import PolicyState, Shared
 

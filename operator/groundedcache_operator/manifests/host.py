@@ -1,4 +1,4 @@
-"""What must be known of the pod that the sidecar joins: vLLM's port and context, the ports in use, the QoS class."""
+"""These functions read the pod that the sidecar joins: vLLM's port and context, the ports in use, the QoS class."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The patches that add the sidecar to a user's workload and take it away, and the record of what was put in.
+"""These patches add the sidecar to a user's workload or take it away, and record what was put in.
 
 Whenever the workload must be written again, the recorded template is sent, so no later release of the operator or
 change of its settings rolls a pod.
@@ -7,9 +7,8 @@ change of its settings rolls a pod.
 import json
 from dataclasses import dataclass
 
-from groundedcache_operator.kinds import DEPLOYMENT, KINDS, POD
 from groundedcache_operator.manifests.pod_template import sidecar_in
-from groundedcache_operator.names import POLICY_LABEL, REVISION_ANNOTATION, TEMPLATE_ANNOTATION
+from groundedcache_operator.names import DEPLOYMENT, KINDS, POD, POLICY_LABEL, REVISION_ANNOTATION, TEMPLATE_ANNOTATION
 from groundedcache_operator.objects import Object, contains, dig, labels_of, manifest, name_of, uid_of
 
 

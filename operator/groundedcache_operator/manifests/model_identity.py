@@ -1,4 +1,4 @@
-"""A digest of what decides a pod's answers. Annotations, probes, resources and scheduling are not part of it."""
+"""A model's identity digests what decides a pod's answers, and so no annotation, probe, resource or scheduling."""
 
 import json
 import re

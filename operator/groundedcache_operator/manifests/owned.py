@@ -1,17 +1,22 @@
-"""The objects that the operator makes for a policy. An owner reference on each removes it with the policy."""
+"""The operator makes these objects for a policy. An owner reference on each removes it with the policy."""
 
 import base64
 from collections.abc import Mapping
 
-from groundedcache_operator.kinds import BUDGET, CONFIG_MAP, DEPLOYMENT, POLICY, SERVICE, Kind
 from groundedcache_operator.manifests.injection import Frozen
 from groundedcache_operator.names import (
+    BUDGET,
+    CONFIG_MAP,
+    DEPLOYMENT,
     MANAGED_BY,
     MANAGER,
+    POLICY,
     POLICY_LABEL,
     PORTS,
     REPLICAS_ANNOTATION,
+    SERVICE,
     SERVICE_PORTS,
+    Kind,
     cache_name,
     slot_name,
 )

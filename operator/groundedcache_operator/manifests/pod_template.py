@@ -1,4 +1,4 @@
-"""The part of a pod template that is ours: the sidecar's container, its volumes and two labels.
+"""Our part of a pod template is the sidecar's container, its volumes and two labels.
 
 A template changes only when `sidecar.revision` is raised, so nothing that a user may want to change at once belongs
 here. That travels in the bundle.

@@ -1,14 +1,21 @@
-"""The Qdrant that the operator runs for a policy: a Deployment of one pod, its Service, and the Secret with its key."""
+"""The Qdrant that the operator runs for a policy is a Deployment of one pod, a Service, and a Secret with its key."""
 
 from groundedcache.domain.digest import digest
 from groundedcache.domain.secrets import MANAGED_QDRANT_KEY
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant
 from groundedcache_operator.chart_values import ChartValues
-from groundedcache_operator.kinds import DEPLOYMENT, SECRET, SERVICE
 from groundedcache_operator.manifests.owned import owned_by
 from groundedcache_operator.manifests.pod_template import RESTRICTED, pull_secrets
-from groundedcache_operator.names import SETTINGS_ANNOTATION, STORE_LABEL, TEMPLATE_DIGEST_ANNOTATION, store_name
+from groundedcache_operator.names import (
+    DEPLOYMENT,
+    SECRET,
+    SERVICE,
+    SETTINGS_ANNOTATION,
+    STORE_LABEL,
+    TEMPLATE_DIGEST_ANNOTATION,
+    store_name,
+)
 from groundedcache_operator.objects import Object, name_of
 
 _PORT = 6333

@@ -1,4 +1,4 @@
-"""Words a refusal as the Kubernetes API server does, so that `serve -f` and `kubectl apply` say the same thing."""
+"""A refusal is worded as the Kubernetes API server words it, so that `serve -f` and `kubectl apply` say the same."""
 
 import json
 import re
@@ -29,7 +29,7 @@ _JSON_TYPES = {bool: "boolean", dict: "object", float: "number", int: "integer",
 
 
 def describe(error: ValidationError, prefix: str = "spec") -> list[str]:
-    """One line for each fault, starting with the field's path."""
+    """Returns one line for each fault, starting with the field's path."""
     return [_word(_path(prefix, fault["loc"]), fault) for fault in error.errors()]
 
 

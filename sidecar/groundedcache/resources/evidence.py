@@ -1,4 +1,4 @@
-"""`spec.evidence` of a GroundedCachePolicy."""
+"""A policy's `spec.evidence` says how evidence is recognised in a prompt."""
 
 from pydantic import Field
 

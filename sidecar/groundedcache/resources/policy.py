@@ -1,4 +1,4 @@
-"""The spec of a GroundedCachePolicy."""
+"""These models are the spec of a GroundedCachePolicy."""
 
 from typing import Literal
 

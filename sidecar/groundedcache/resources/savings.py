@@ -1,4 +1,4 @@
-"""What the cache has saved, and the prices that turn it into money."""
+"""These models count what the cache has saved, and prices turn that into money."""
 
 from typing import Self
 

@@ -1,4 +1,4 @@
-"""`spec.scope` and `spec.routes` of a GroundedCachePolicy, with the names that neither may list."""
+"""A policy's `spec.scope` and `spec.routes` loosen what the sidecar keeps apart or out, but never for these names."""
 
 import re
 from collections.abc import Callable
@@ -13,7 +13,7 @@ CREDENTIAL = (
     r"(?i)(^|[-_.])(auth|authorization|authentication|(api|access)?key|token|secret|cookie|credentials?|password"
     r"|jwt|signature|assertion|cert|tenant|tenantid|salt)([-_.]|$)"
 )
-"""Found in the name of a header that says who is calling."""
+"""This is found in the name of a header that says who is calling."""
 NEVER_IGNORED = f"{CREDENTIAL}|^origin$"
 """A hit repeats the CORS headers that were made for its origin."""
 CREDENTIAL_FIELDS = ("api_key", "cache_salt")
@@ -27,7 +27,7 @@ ADMIN_ROUTE = (
     r"|(reset|release)_[a-z_]*cache[a-z_]*|(start|stop)_profile|[a-z_]*(_weights?|weight_)[a-z_]*|scale_elastic_ep"
     r"|fault_tolerance)(/|$)"
 )
-"""Found in the path of a route of vLLM's that changes the server, or shows its settings."""
+"""This is found in the path of a route of vLLM's that changes the server, or shows its settings."""
 
 
 def _none_matches(field: str, values: Callable[[Any], list[str]], pattern: str, message: str) -> Rule:

@@ -1,4 +1,4 @@
-"""What the two resources share: naming, durations, and rules that hold in the API server and here alike."""
+"""The two resources share their naming, durations, and rules that hold in the API server and here alike."""
 
 import re
 from collections.abc import Callable
@@ -25,13 +25,13 @@ def seconds(duration: str) -> float:
 
 
 def server_root(url: str) -> str:
-    """A model server's address without the /v1, which people paste because OpenAI's clients want it."""
+    """Returns a model server's address without the /v1, which people paste because OpenAI's clients want it."""
     return url.rstrip("/").removesuffix("/v1")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A rule across fields, written twice: in CEL for the API server, and in Python for `serve -f`."""
+    """A rule across fields is written twice: in CEL for the API server, and in Python for `serve -f`."""
 
     cel: str
     holds: Callable[[Any], bool]

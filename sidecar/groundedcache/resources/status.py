@@ -1,4 +1,4 @@
-"""What the operator reports on the two resources."""
+"""The operator reports these on the two resources."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""`spec.store` and `spec.corpus` of a GroundedCachePolicy."""
+"""A policy's `spec.store` says where entries are kept, and `spec.corpus` what the sidecar retrieves from."""
 
 from typing import Annotated, Literal
 

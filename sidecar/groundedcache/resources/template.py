@@ -8,7 +8,7 @@ from pydantic import Field
 from groundedcache.resources.spec import Rule, Spec
 
 ROLES = ("prompt", "system", "user", "history", "tool")
-"""The fields that hold a pattern for a text of the request."""
+"""These fields hold a pattern for a text of the request."""
 
 LONGEST_PATTERN = 8192
 LONGEST_CHUNK = 1024

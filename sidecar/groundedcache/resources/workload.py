@@ -1,4 +1,4 @@
-"""The parts of a GroundedCachePolicy that say where the sidecar runs."""
+"""These parts of a GroundedCachePolicy say where the sidecar runs."""
 
 from typing import Annotated, Any, Literal
 

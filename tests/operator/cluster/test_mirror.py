@@ -2,7 +2,7 @@ import pytest
 
 from groundedcache_operator.cluster.mirror import Mirror
 from groundedcache_operator.cluster.watches import Watches
-from groundedcache_operator.kinds import CONFIG_MAP, DEPLOYMENT, POLICY, PREFIX
+from groundedcache_operator.names import CONFIG_MAP, DEPLOYMENT, POLICY, PREFIX
 from groundedcache_operator.triggers import concerned
 from tests.operator.objects import injected, policy, stored, workload
 

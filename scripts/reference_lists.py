@@ -5,13 +5,14 @@ from itertools import groupby
 
 from groundedcache.cli.replay.regimes import REGIMES
 from groundedcache.cli.trace import MAX_LINE_BYTES, TraceLine
-from groundedcache.pipeline.admission import LARGEST_CACHED, MIB
+from groundedcache.pipeline.admission import LARGEST_CACHED
 from groundedcache.pipeline.plan import LONGEST_QUESTION
 from groundedcache.protocols.body import MAX_DEPTH, MAX_VALUES
 from groundedcache.protocols.prompt_texts import MAX_SEARCHED
 from groundedcache.protocols.scoping import UNORDERED_MAPS
 from groundedcache.protocols.split import MAX_PARTS
 from groundedcache.server.routes import BUILT_IN
+from groundedcache.state.runtime import MIB
 from groundedcache.upstream.harmless import HARMLESS
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
 

@@ -52,12 +52,20 @@ async def test_a_corpus_that_is_not_read_in_time_gives_a_503_and_no_call(ask, mo
     assert (caught.value.status, model.requests) == (503, [])
 
 
-async def test_any_other_failure_bypasses_and_its_answer_is_not_kept(ask, model, monkeypatch):
+@pytest.mark.parametrize("step", ["corpus.index.ChunkIndex.search", "pipeline.carried._write"])
+async def test_no_failure_lets_the_model_answer_without_the_corpus(ask, model, monkeypatch, step):
     with monkeypatch.context() as patch:
-        patch.setattr(ChunkIndex, "search", broken)
-        patch.setattr(ChunkIndex, "match", broken)
-        answer = await ask()
-    assert (answer.status, answer.decision.outcome) == (200, Outcome.BYPASS)
-    assert (answer.decision.reason, model.requests[0].body) == (Reason.INTERNAL_ERROR, BODY)
+        patch.setattr(ChunkIndex, "match", broken if step.endswith("search") else ChunkIndex.match)
+        patch.setattr(f"groundedcache.{step}", broken)
+        with pytest.raises(RefusedError, match="could not add") as caught:
+            await ask()
+    assert (caught.value.status, model.requests) == (503, [])
     assert (await ask()).decision.outcome == Outcome.MISS
-    assert "From Leeds." in json.dumps(model.requests[1].body)
+    assert "From Leeds." in json.dumps(model.requests[0].body)
+
+
+@pytest.mark.parametrize("step", ["split_after_small_talk", "scoped"])
+async def test_a_request_that_gets_no_key_still_gets_the_corpus(ask, model, monkeypatch, step):
+    monkeypatch.setattr(f"groundedcache.pipeline.plan.{step}", broken)
+    assert (await ask()).decision.reason == Reason.INTERNAL_ERROR
+    assert "From Leeds." in json.dumps(model.requests[0].body)

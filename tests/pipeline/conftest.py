@@ -13,7 +13,6 @@ from groundedcache.answers.lookup import Answers
 from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
 from groundedcache.domain.secrets import Secrets
-from groundedcache.pipeline.admission import Admission
 from groundedcache.pipeline.call import Call, Options
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.steps import Pipeline
@@ -22,8 +21,8 @@ from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.sse import encode_event
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.state.active import Active
+from groundedcache.state.runtime import Runtime
 from groundedcache.store.open import open_store
-from groundedcache.telemetry.stats import Stats
 from groundedcache.upstream.transport import Response
 
 SPEC = {"upstream": {"url": "http://model.invalid"}, "audit": {"sampleRate": 0}, "ttl": "1h", "credentialRecheck": "1m"}
@@ -120,18 +119,18 @@ class WatchedAnswers(Answers):
 class Rig:
     def __init__(self, store, folder):
         self.now = 1_800_000_000.0
-        self.model, self.models, stats = HeldTransport(), LocalModels(), Stats()
+        self.model, self.models, self.runtime = HeldTransport(), LocalModels(), Runtime(lambda: self.now)
         self.entries, self._folder = Entries(store, lambda: self.now), folder
-        self.stats, self.admission, self.elapsed = stats, Admission(), 0.0
-        self.forwarder = forwarder = Forwarder(self.model, stats, admission=self.admission, clock=lambda: self.now)
-        self.pipeline = Pipeline(forwarder, stats, lambda: self.elapsed)
+        self.forwarder = Forwarder(self.runtime, self.model)
+        self.pipeline = Pipeline(self.forwarder)
         self.apply()
 
     def apply(self, **spec):
         policy = Policy.of(Bundle(namespace="n", name="p", spec=PolicySpec.model_validate(SPEC | spec)), Pod())
         answers = WatchedAnswers(policy, self.entries, self.models)
         answers.looked_up, answers.keys = asyncio.Queue(), []
-        self.active = Active(policy, "test", Secrets(), answers, Auditor(policy, self.models, self._folder), None, None)
+        auditor = Auditor(policy, self.models, self._folder)
+        self.active = Active(self.runtime, policy, "test", Secrets(), answers, auditor, None, None)
 
     async def ask(self, options=None, into=None, headers=None, **fields):
         """Gives the outcome, the reason, the status and the body. A stream's pieces also go `into` a queue."""
@@ -169,6 +168,7 @@ async def rig(tmp_path):
         await open_store(spec, owner="n/p", embedder="e", dimensions=384, data_dir=tmp_path, api_key=None), tmp_path
     )
     yield rig
+    await rig.runtime.close()
     await rig.active.auditor.close()
     await rig.entries.close()
     rig.models.close()

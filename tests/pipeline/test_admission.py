@@ -7,17 +7,18 @@ from functools import partial
 
 import pytest
 
-from groundedcache.pipeline.admission import Admission, Arrival, Budget, Permit
+from groundedcache.pipeline.admission import Arrival, Spool
 from groundedcache.pipeline.call import Call, Options, RefusedError
 from groundedcache.protocols.body import MAX_VALUES, BadRequest, parse_request
 from groundedcache.protocols.openai import OPENAI
+from groundedcache.state.runtime import Budget, Permit, Runtime
 
 BODY = {"model": "m", "messages": [{"role": "user", "content": "When do parcels leave?"}]}
 
 
 async def arrive(rig, raw):
     with ExitStack() as stack:
-        arrival = Arrival(await rig.admission.spooled(raw, stack), partial(Call.parse, OPENAI, {}, Options(), ""))
+        arrival = Arrival(await Spool(rig.runtime, stack).write(raw), partial(Call.parse, OPENAI, {}, Options(), ""))
         async with rig.pipeline.answer(rig.active, arrival) as answer:
             return answer.decision.outcome, answer.decision.reason
 
@@ -30,24 +31,24 @@ def test_large_holders_leave_space_for_small_ones():
 
 
 async def test_a_spool_moves_to_a_file_and_gives_back_all_that_it_took():
-    admission, pieces = Admission(memory_bytes=400_000), [bytes([n]) * 70_000 for n in range(5)]
+    runtime, pieces = Runtime(memory_bytes=400_000), [bytes([n]) * 70_000 for n in range(5)]
     with ExitStack() as stack:
-        spool = admission.spool(stack)
+        spool = Spool(runtime, stack)
         for piece in pieces:
             await spool.write(piece)
         assert spool.read() == b"".join([piece async for piece in spool]) == b"".join(pieces)
-        assert (admission.memory.free, admission.disk.size - admission.disk.free) == (400_000, 350_000)
-    assert admission.disk.free == admission.disk.size
+        assert (runtime.memory.free, runtime.disk.size - runtime.disk.free) == (400_000, 350_000)
+    assert runtime.disk.free == runtime.disk.size
 
 
 async def test_a_body_that_fits_nowhere_is_refused():
     with ExitStack() as stack, pytest.raises(RefusedError, match="no space") as refusal:
-        await Admission(1000, 1000).spooled(bytes(2000), stack)
+        await Spool(Runtime(memory_bytes=1000, disk_bytes=1000), stack).write(bytes(2000))
     assert refusal.value.status == 503
 
 
 async def test_with_no_memory_requests_reach_the_model_whole_and_wait_for_no_answer(rig):
-    rig.admission.memory.free = 0
+    rig.runtime.memory.free = 0
     bodies = [BODY | {"documents": [{"text": f"Van {n}. " * size}]} for n, size in enumerate((1, 50_000, 1, 1))]
     tasks = []
     for body in bodies:
@@ -59,7 +60,7 @@ async def test_with_no_memory_requests_reach_the_model_whole_and_wait_for_no_ans
     for call in calls:
         call.reply("At four.")
     assert await asyncio.gather(*tasks) == [("bypass", "overloaded")] * 4
-    assert rig.admission.disk.free == rig.admission.disk.size
+    assert rig.runtime.disk.free == rig.runtime.disk.size
 
 
 def test_values_are_counted_outside_strings():
@@ -79,9 +80,9 @@ async def test_every_request_is_counted_however_it_ends(rig):
     for task in (await rig.follow(seed=1), leader):
         task.cancel()
         await asyncio.wait([task])
-    counts = {f"{outcome} {reason}": n for (outcome, reason), n in rig.stats.decisions.items()}
+    counts = {f"{outcome} {reason}": n for (outcome, reason), n in rig.runtime.stats.decisions.items()}
     assert counts == {"miss no-evidence": 2, "hit exact": 1, "bypass refused": 2, "bypass hung-up": 1}
-    assert (rig.stats.counts.requests, rig.stats.counts.served.hits) == (6, 1)
+    assert (rig.runtime.stats.counts.requests, rig.runtime.stats.counts.served.hits) == (6, 1)
 
 
 @pytest.mark.parametrize("step", ["plan.scoped", "plan.carry", "forward.rewrite", "cache.origin_of_entry"])

@@ -13,7 +13,7 @@ import pytest
 from groundedcache.v1.admin_pb2 import PurgeRequest
 from groundedcache.v1.admin_pb2_grpc import AdminServiceStub
 from tests.doubles.model_server import ModelServer, as_blocks
-from tests.harness import CHAT, MESSAGES, config_map, prefix
+from tests.harness import CHAT, MESSAGES, config_map, policy, prefix
 from tests.prefix.samples import manual
 
 ANTHROPIC = {"provider": "Anthropic"}
@@ -113,6 +113,21 @@ async def test_after_an_edit_earlier_turns_keep_their_evidence_and_the_next_gets
     first, _, second = (turn["content"] for turn in (await chat.say("And tents?"))["messages"])
     assert "boots within 30 days" in first
     assert "tents within 14 days" in second
+
+
+@pytest.mark.parametrize("lost", ["write", "read"])
+@pytest.mark.slow
+async def test_a_store_that_fails_between_two_turns_changes_no_earlier_byte(serve, model, qdrant, lost):
+    spec = {"upstream": ANTHROPIC, "corpus": CORPUS, "store": {"qdrant": {"url": qdrant.url}}}
+    chat = Chat(cache := await serve(*sources(30), **spec), model, [], WITH_PREFIX)
+    if lost == "write":
+        qdrant.hang()
+    first = await chat.say("May I return boots?", "Yes.", {"reasoning": "Hm."}, documents=["Ann has room 4."])
+    await serve(*sources(14), **spec)
+    qdrant.hang() if lost == "read" else qdrant.resume()
+    assert as_read(await chat.say("Why?"))[:2] == as_read(first)
+    qdrant.resume()
+    await cache.apply(policy(model.url))
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,6 @@ async def bench(rig):
     rig.apply(gates=GATES)
     body = {"model": "m", "messages": [{"role": "user", "content": FIRST}]}
     yield Bench(rig, await make_plan(rig.active, Call(OPENAI, body, b"{}", {})))
-    await rig.pipeline.judge.close()
 
 
 async def test_a_caller_who_hangs_up_is_no_fault_of_the_judge(rig, bench):
@@ -227,9 +226,9 @@ async def test_a_saturated_model_is_rested_for_twice_as_long_each_time(rig, benc
                 await rig.model.calls.get()
                 task.cancel()
                 await asyncio.wait([task])
-        rig.elapsed += rest - 0.5
+        rig.now += rest - 0.5
         assert await bench.is_resting()
-        rig.elapsed += 0.5
+        rig.now += 0.5
     assert ("429" if sign == "429" else "verifierBudget") in bench.faults["JudgeUnavailable"]
     assert await bench.verdict() is True
     assert not bench.faults
@@ -242,7 +241,7 @@ async def test_an_exam_that_breaks_off_goes_on_where_it_was(rig, bench):
     await bench.reply(lambda _: "", status=503)
     await eventually(lambda: "503" in bench.faults["JudgeUnexamined"])
     assert await bench.is_resting()
-    rig.elapsed += 1
+    rig.now += 1
     await bench.sit(cases=50)
     assert await bench.verdict() is True
 
@@ -256,6 +255,6 @@ async def test_another_model_under_the_same_name_sits_the_exam_again(rig, bench,
     else:
         rig.forwarder.succession.see(bench.plan.model_route, Origin(Usage(), model="b"))
     assert await bench.is_resting()
-    rig.elapsed += RESIT_SECONDS
+    rig.now += RESIT_SECONDS
     await bench.sit(model="b")
     assert await bench.verdict(model="b") is True

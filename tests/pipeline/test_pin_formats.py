@@ -10,6 +10,7 @@ from groundedcache.pipeline.carried import carry, with_evidence
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.trail import trail_of
 from groundedcache.resources.policy import Limits
+from groundedcache.state.pins import Pins
 from groundedcache.store.backend import Point
 from tests.store.crash import open_small
 from tests.store.samples import answers, eventually
@@ -43,7 +44,7 @@ async def test_a_stored_addition_is_written_again(tmp_path):
         lines = (FORMATS / "carried-points-1.jsonl").read_text().splitlines()
         await store.backend.upsert([Point(**json.loads(line)) for line in lines])
         policy = SimpleNamespace(corpus=None, ttl=60, limits=Limits())
-        active = SimpleNamespace(policy=policy, entries=Entries(store, lambda: 1e12))
+        active = SimpleNamespace(policy=policy, entries=Entries(store, lambda: 1e12), pins=Pins())
         call = Call(ANTHROPIC, talk("Hi", [THINKING], "More?"), b"", {})
         sent = await with_evidence(active, call, call.body, await carry(active, call, "ann", retrieves=False))
     finally:

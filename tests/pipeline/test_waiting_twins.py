@@ -16,8 +16,10 @@ def passes(rig):
 
     async def passes(seconds):
         await settle()
-        rig.elapsed += seconds
-        rig.pipeline.flights.wake()
+        rig.now += seconds
+        for twins in rig.pipeline.flights.twins.values():
+            twins.changed.set()
+            twins.changed.clear()
         await settle()
 
     return passes
@@ -162,11 +164,11 @@ async def test_a_reader_that_stalls_slows_no_twin_and_loses_nothing(rig, stream)
     draining = asyncio.create_task(drain(stalled))
     assert (await leader)[3].count(b"word") == 80_000
     draining.cancel()
-    assert rig.admission.memory.free == rig.admission.memory.size
+    assert rig.runtime.memory.free == rig.runtime.memory.size
 
 
 async def test_a_stream_with_no_memory_to_record_it_goes_at_its_readers_pace(rig):
-    rig.admission.memory.free = 1000
+    rig.runtime.memory.free = 1000
     leader, call = await rig.lead(stream=True, into=(stalled := asyncio.Queue(1)))
     call.say(*["word " * 100] * 100, None)
     await settle()

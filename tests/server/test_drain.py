@@ -34,6 +34,38 @@ async def test_busy_callers_are_refused_a_new_connection_but_never_cut_off(model
     assert (set(answered), sidecar.process.returncode) == ({(200, True)}, 0)
 
 
+@pytest.mark.parametrize("last_reply", ["streams", "is over"])
+async def test_no_connection_brings_a_new_request_late_in_the_drain(last_reply):
+    """The model server stops a fixed time after the drain begins, so it would cut such a request's reply."""
+    may_end, app = {"short": asyncio.Event(), "long": asyncio.Event()}, web.Application()
+
+    async def stream(request):
+        await (response := web.StreamResponse(headers={"content-type": "text/event-stream"})).prepare(request)
+        await may_end[request.match_info["name"]].wait()
+        return response
+
+    async def plain(_):
+        return web.Response()
+
+    app.add_routes([web.post("/plain", plain), web.post("/{name}", stream)])
+    drain = Drain(app, quiet_seconds=0)
+    async with TestServer(app) as server, aiohttp.ClientSession(server.make_url("")) as session:
+        long = await session.post("/long")
+        short = await session.post("/short" if last_reply == "streams" else "/plain")
+        draining = asyncio.create_task(drain.run(server.runner, 60))
+        try:
+            await asyncio.sleep(0.2)
+            may_end["short"].set()
+            await short.read()
+            with pytest.raises(aiohttp.ClientConnectorError):
+                await session.post("/plain")
+            assert not draining.done()
+        finally:
+            may_end["long"].set()
+        await long.read()
+        await draining
+
+
 async def test_a_request_past_the_limit_is_refused_at_once_and_probes_are_not():
     leave, app = asyncio.Event(), web.Application()
 

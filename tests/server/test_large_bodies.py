@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import aiohttp
@@ -12,9 +13,10 @@ import pytest
 from aiohttp import web
 
 from groundedcache.client import AnswerRequest, CacheServiceStub, Chunk, Query
-from groundedcache.pipeline.admission import Budget, Spool
+from groundedcache.pipeline.admission import Spool
 from groundedcache.pipeline.call import RefusedError
 from groundedcache.server import grpc_intake
+from groundedcache.state.runtime import Runtime
 from tests.harness import CHAT, config_map, eventually, policy, prefix
 from tests.server.samples import ANSWER, BODY, QUESTION
 
@@ -87,7 +89,7 @@ async def test_a_slow_grpc_upload_is_broken_off_only_when_memory_is_short():
 
     answers = [False, False, True]
     with pytest.raises(RefusedError, match="memory is short"):
-        await grpc_intake.Intake(0, lambda: answers.pop(0)).receive(Stalled(), MB, Spool(Budget(MB), Budget(MB)))
+        await grpc_intake.Intake(0, lambda: answers.pop(0)).receive(Stalled(), MB, Spool(Runtime(), ExitStack()))
     assert not answers
 
 

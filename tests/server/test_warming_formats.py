@@ -9,7 +9,7 @@ import pytest
 from groundedcache.domain.entry import entry_id
 from groundedcache.pipeline import recording
 from groundedcache.pipeline.call import Options, RefusedError
-from groundedcache.server.warming.exported import exported_entry
+from groundedcache.server.warming import exported_entry
 from tests.harness import eventually
 from tests.server.samples import FACTS, QUESTION
 

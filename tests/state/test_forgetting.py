@@ -11,8 +11,9 @@ from groundedcache.pipeline.call import Call
 from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.server.core import SidecarCore
-from groundedcache.state import erasure
 from groundedcache.state.loading import Loaded
+from groundedcache.state.runtime import Runtime
+from groundedcache.state.state import ERASURE_SECONDS
 from groundedcache.upstream.transport import Response
 from tests.harness import eventually, policy, rag
 
@@ -70,8 +71,8 @@ async def ask(sidecar, wording):
 @pytest.mark.parametrize("cause", ["purge", "expiry"])
 async def test_text_leaves_memory(tmp_path, monkeypatch, cause):
     elapsed = [0.0]
-    sidecar = SidecarCore(Pod(), tmp_path, lambda: elapsed[0])
-    monkeypatch.setattr(sidecar._http, "open", Model().open)
+    sidecar = SidecarCore(Pod(), tmp_path, Runtime(lambda: elapsed[0]))
+    monkeypatch.setattr(sidecar.http, "open", Model().open)
     spec = policy("http://model.invalid", audit={"sampleRate": 1}, gates={"verifierBudget": "30s"})["spec"]
     await sidecar.apply(Loaded(Bundle(namespace="a", name="b", spec=spec), "digest"))
     try:
@@ -87,9 +88,9 @@ async def test_text_leaves_memory(tmp_path, monkeypatch, cause):
         else:
             later = entries.clock() + sidecar.state.active.policy.ttl + 1
             entries.clock = lambda: later
-        for _ in range(10):
-            elapsed[0] += erasure.SHORTEST_GAP_SECONDS if cause == "purge" else erasure.LONGEST_GAP_SECONDS
-            await asyncio.sleep(1.6)
+        for _ in range(3600 // ERASURE_SECONDS):  # The promise is one hour.
+            elapsed[0] += ERASURE_SECONDS
+            await asyncio.sleep(3.2)
             if not (left := holders()):
                 break
         assert not [each[::-1] for each in left]

@@ -182,10 +182,10 @@ async def test_a_port_that_is_taken_during_a_rotation_is_bound_once_it_is_free(t
             squatter.listen()
             patch.setattr(listeners, "_address", lambda _: f"127.0.0.1:{squatter.getsockname()[1]}")
             await listeners.follow_policy()
-            await eventually(lambda: "PortUnavailable" in [fault.reason for fault in sidecar.state.faults])
+            await eventually(lambda: "PortUnavailable" in [fault.reason for fault in sidecar.runtime.faults])
             trust = ssl.create_default_context(cadata=keys["tls.crt"])
             (await asyncio.open_connection("127.0.0.1", ports.http, ssl=trust))[1].close()
-        await eventually(lambda: not sidecar.state.faults.has("PortUnavailable"))
+        await eventually(lambda: not any(f.reason == "PortUnavailable" for f in sidecar.runtime.faults))
         trust = grpc.ssl_channel_credentials(keys["tls.crt"].encode())
         async with grpc.aio.secure_channel(f"127.0.0.1:{ports.grpc}", trust) as link:
             assert (await CacheServiceStub(link).GetStatus(GetStatusRequest(), timeout=30)).bundle == "digest"

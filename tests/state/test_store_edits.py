@@ -85,10 +85,10 @@ async def test_the_embedded_store_serves_until_the_operators_qdrant_has_answered
     await sidecar.apply(Loaded(bundle, "digest"))
     assert not await is_hit(sidecar)
     await sidecar.apply(Loaded(bundle, "digest", secrets=Secrets(managed_qdrant_key="key")))
-    assert "StoreUnreachable" in [fault.reason for fault in sidecar.state.faults]
+    assert "StoreUnreachable" in [fault.reason for fault in sidecar.runtime.faults]
     assert await is_hit(sidecar)
     await qdrant.start()
     await eventually(lambda: qdrant.count("entry"))
     assert sidecar.state.active.entries.store.shared
     assert await is_hit(sidecar)
-    assert "StoreUnreachable" not in [fault.reason for fault in sidecar.state.faults]
+    assert "StoreUnreachable" not in [fault.reason for fault in sidecar.runtime.faults]

@@ -1,6 +1,6 @@
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.usage import Usage
-from groundedcache.telemetry.balance import Balance
+from groundedcache.telemetry.stats import Balance
 
 
 def test_hits_pay_for_the_checks_before_they_count_as_savings():

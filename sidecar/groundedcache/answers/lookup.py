@@ -46,8 +46,6 @@ class Key:
     scope: str
     query: Query
     exact_only: bool = False
-    caller: str = ""
-    """A digest of the credential and the tenant, whose chunks are remembered apart from all others'."""
 
     @cached_property
     def id(self) -> str:

@@ -14,13 +14,13 @@ from groundedcache.cli.endpoint import KEY_VARIABLES, provider_of
 from groundedcache.cli.terminal import aligned
 from groundedcache.domain.secrets import Secrets
 from groundedcache.pipeline.forward import Forwarder
-from groundedcache.pipeline.verdicts import Line, Sitting, Verdicts
+from groundedcache.pipeline.verdicts import Line, Sitting
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, Body, parse_body
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.resources.policy import PolicySpec, Provider
-from groundedcache.telemetry.stats import Stats
-from groundedcache.upstream.headers import identify
+from groundedcache.state.runtime import Runtime
+from groundedcache.upstream.headers import Caller, identify
 from groundedcache.upstream.http_transport import HttpTransport
 from groundedcache.upstream.network import through_proxy
 from groundedcache.upstream.transport import UpstreamError
@@ -49,7 +49,7 @@ def command(url: str, model: str, provider: Provider | None, fields: str) -> Non
     policy = Policy.of(Bundle(namespace="exam", name="exam", spec=spec), Pod())
     caller = identify({}, Secrets(upstream_key=os.environ.get(variable, "").strip()), require_token=False)
     try:
-        asyncio.run(_sit(sitting, Line(policy, caller, ANTHROPIC if provider == "Anthropic" else OPENAI), body))
+        asyncio.run(_sit(sitting, policy, caller, body))
     except (UpstreamError, ValueError) as error:
         is_refused = isinstance(error, UpstreamError) and error.status in (401, 403)
         hint = f" (the key is taken from {variable})" if is_refused else ""
@@ -58,11 +58,11 @@ def command(url: str, model: str, provider: Provider | None, fields: str) -> Non
     raise SystemExit(0 if sitting.marks.passed else 1)
 
 
-async def _sit(sitting: Sitting, line: Line, body: Body) -> None:
-    http = HttpTransport()
+async def _sit(sitting: Sitting, policy: Policy, caller: Caller, body: Body) -> None:
+    http, dialect = HttpTransport(), ANTHROPIC if policy.provider == "Anthropic" else OPENAI
     try:
-        http.network = through_proxy(line.policy.upstream_url, line.policy.spec.upstream.proxy, "", os.environ)
-        await sitting.sit(Verdicts(Forwarder(http, Stats())), line, body)
+        http.network = through_proxy(policy.upstream_url, policy.spec.upstream.proxy, "", os.environ)
+        await sitting.sit(Line(Forwarder(Runtime(), http), policy, caller, dialect), body)
     finally:
         await http.close()
 

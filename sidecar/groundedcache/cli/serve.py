@@ -53,9 +53,8 @@ def command(
     from groundedcache.answers.pod_policy import Pod
     from groundedcache.server.lifetime import run
     from groundedcache.server.listeners import Ports
-    from groundedcache.state.loading import Loader, stamps
+    from groundedcache.state.loading import Loader, Mounted, stamps
     from groundedcache.state.manifest_files import ManifestFiles
-    from groundedcache.state.mounted import Mounted
     from groundedcache.store.base import StoreError
     from groundedcache.telemetry import logs
 

@@ -1,4 +1,4 @@
-"""Admission: decides, once and at the edge, whether a request may keep its parsed body in memory.
+"""Admission decides, once and at the edge, whether a request may keep its parsed body in memory.
 
 A body arrives in a `Spool`. If the memory budget has space, the request is admitted: it holds a permit until it ends,
 and the cache takes part. If not, it waits its turn to be parsed and rewritten, and goes to the model from a spool,
@@ -12,58 +12,28 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
 from typing import IO, Generic, NamedTuple, Self, TypeVar
 
-from groundedcache.pipeline.call import RefusedError, is_light, on_thread
+from groundedcache.pipeline.call import RefusedError, is_light
 from groundedcache.protocols.body import most_values
+from groundedcache.state.runtime import MIB, Permit, Runtime
 
 T = TypeVar("T")
 
-MIB = 2**20
 LARGEST_CACHED = 4 * MIB
 _PIECE_BYTES = 32 * 1024
 _BYTES_A_REQUEST, _BYTES_A_VALUE = 64 * 1024, 100
 _COPIES = 5
 """A request holds its bytes, its parsed texts, their chunks, the rest, and a rewritten body."""
-_HEADROOM = 4
-
-
-class Budget:
-    """A number of bytes that all open requests share."""
-
-    def __init__(self, size: int) -> None:
-        self.size = self.free = size
-
-
-class Permit:
-    """One holder's share of a budget. It grows only while several times as much is free, so small ones always fit."""
-
-    def __init__(self, budget: Budget) -> None:
-        self._budget, self.held = budget, 0
-
-    def grow(self, amount: int) -> bool:
-        if _HEADROOM * (self.held + amount) > self._budget.free + self.held:
-            return False
-        self._budget.free -= amount
-        self.held += amount
-        return True
-
-    def release(self) -> None:
-        self._budget.free += self.held
-        self.held = 0
 
 
 class Spool:
-    """Holds a body's bytes in memory while the budget allows, and otherwise in a nameless file."""
+    """A spool holds a body's bytes in memory while the budget allows, and otherwise in a nameless file."""
 
-    def __init__(self, memory: Budget, disk: Budget) -> None:
-        self._in_memory, self._on_disk = Permit(memory), Permit(disk)
+    def __init__(self, runtime: Runtime, stack: ExitStack) -> None:
+        """It is closed with `stack`."""
+        self.runtime, self._in_memory, self._on_disk = runtime, Permit(runtime.memory), Permit(runtime.disk)
         self._buffer, self._size = bytearray(), 0
         self._file: IO[bytes] | None = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        stack.callback(self.close)
 
     def __len__(self) -> int:
         return self._size
@@ -75,11 +45,11 @@ class Spool:
 
     def read(self, at: int = 0, most: int | None = None) -> bytes:
         size = self._size if most is None else most
-        return (
-            os.pread(self._file.fileno(), size, at) if self._file else bytes(memoryview(self._buffer)[at : at + size])
-        )
+        if self._file:
+            return os.pread(self._file.fileno(), size, at)
+        return bytes(memoryview(self._buffer)[at : at + size])
 
-    async def write(self, data: bytes) -> None:
+    async def write(self, data: bytes) -> Self:
         """Raises RefusedError if neither memory nor the disk has space."""
         if not self._file and self._in_memory.grow(len(data)):
             self._buffer += data
@@ -92,6 +62,7 @@ class Spool:
             except OSError as error:
                 raise RefusedError(503, f"the sidecar has no space for this body just now: {error}") from error
         self._size += len(data)
+        return self
 
     def close(self) -> None:
         if self._file:
@@ -110,47 +81,35 @@ class Spool:
 
 
 class Arrival(NamedTuple, Generic[T]):
-    """A body that has been received, and the function that parses it."""
+    """An arrival is a body that has been received, with the function that parses it."""
 
     spool: Spool
     parse: Callable[[bytes], T]
 
-
-class Admission:
-    def __init__(self, memory_bytes: int = 160 * MIB, disk_bytes: int = 3072 * MIB) -> None:
-        self.memory, self.disk, self._turn = Budget(memory_bytes), Budget(disk_bytes), asyncio.Lock()
-
-    def spool(self, stack: ExitStack) -> Spool:
-        return stack.enter_context(Spool(self.memory, self.disk))
-
-    async def spooled(self, data: bytes, stack: ExitStack) -> Spool:
-        await (spool := self.spool(stack)).write(data)
-        return spool
-
-    async def admit(self, arrival: Arrival[T], stack: ExitStack) -> T | None:
+    async def admit(self, stack: ExitStack) -> T | None:
         """Parses the body if it may stay parsed until `stack` closes. It never waits for another request."""
-        spool, permit = arrival.spool, Permit(self.memory)
+        spool, permit = self.spool, Permit(self.spool.runtime.memory)
         stack.callback(permit.release)
         if len(spool) <= LARGEST_CACHED and permit.grow(_BYTES_A_REQUEST + _COPIES * len(spool)):
             raw = spool.read()
             if permit.grow(_BYTES_A_VALUE * most_values(raw)):
                 spool.close()
-                return arrival.parse(raw) if is_light(raw) else await on_thread(arrival.parse, raw)
+                return self.parse(raw) if is_light(raw) else await spool.runtime.threads.run(self.parse, raw)
         permit.release()
         return None
 
     @asynccontextmanager
-    async def in_turn(self, arrival: Arrival[T]) -> AsyncIterator[T]:
+    async def in_turn(self) -> AsyncIterator[T]:
         """Parses a body that was not admitted. The next one waits until the block ends, which must let go of it."""
-        async with self._turn:
-            yield await on_thread(lambda: arrival.parse(arrival.spool.read()))
+        async with self.spool.runtime.turn:
+            yield await self.spool.runtime.threads.run(lambda: self.parse(self.spool.read()))
 
     @asynccontextmanager
-    async def parsed(self, arrival: Arrival[T]) -> AsyncIterator[T]:
+    async def parsed(self) -> AsyncIterator[T]:
         """Parses a body for brief work that waits for neither a caller nor a model's answer."""
         with ExitStack() as stack:
-            if (admitted := await self.admit(arrival, stack)) is not None:
+            if (admitted := await self.admit(stack)) is not None:
                 yield admitted
             else:
-                async with self.in_turn(arrival) as value:
+                async with self.in_turn() as value:
                     yield value

@@ -1,11 +1,10 @@
-"""The answer cache as a request meets it: find an entry, clear it for serving, and keep a fresh reply.
+"""A request meets the answer cache three times: to find an entry, to clear it for serving, and to keep a reply.
 
 `answers/` decides whether an entry suits a question. This file adds what depends on the caller: the age that it
 accepts, the model that it reaches, its credential and, last of all, the purges.
 """
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,20 +15,19 @@ from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.verdict import Reason
 from groundedcache.pipeline.forward import Forwarder, Fresh
 from groundedcache.pipeline.judge import Judge
-from groundedcache.pipeline.next_turn import NextTurn
 from groundedcache.pipeline.origins import origin_of_entry
 from groundedcache.pipeline.plan import NOT_SEARCHED, Plan
 from groundedcache.pipeline.recording import Capture, Recorders
+from groundedcache.pipeline.rewriters import leave_pins
 from groundedcache.protocols.search_turns import SearchTurn, search_turn, under_new_call_ids
-from groundedcache.upstream.credentials import Acceptance
+from groundedcache.upstream.checks import Acceptance
 
 log = logging.getLogger(__name__)
 
 
 class Cache:
-    def __init__(self, forwarder: Forwarder, clock: Callable[[], float]) -> None:
-        self._forwarder = forwarder
-        self.judge, self.recorders, self.next_turn = Judge(forwarder, clock), Recorders(), NextTurn()
+    def __init__(self, forwarder: Forwarder) -> None:
+        self._forwarder, self.judge, self.recorders = forwarder, Judge(forwarder), Recorders()
 
     async def find(self, plan: Plan) -> Finding:
         """Gives an entry that suits the request, or the reason for none. A fault is a miss."""
@@ -62,7 +60,10 @@ class Cache:
         if not (accepted := await self._forwarder.accepts(plan)):
             return Reason.CREDENTIAL_UNCHECKED
         if isinstance(answer, Entry):
-            await self.next_turn.served(plan, answer, partial(_recalled, plan, answer))
+            # An exact repeat has the pins of the entry's own request, unless it has a name or a prefix's version.
+            is_repeat = plan.key and plan.key.id == answer.id and not (plan.call.conversation or plan.prefixes)
+            if plan.adds_text and not is_repeat and (reply := _recalled(plan, answer)):
+                await leave_pins(plan, reply)
             return Reason.NO_ENTRY if plan.active.entries.store.purges.hides(answer) else accepted
         if plan.began - answer > plan.call.options.max_age:
             return Reason.TOO_OLD

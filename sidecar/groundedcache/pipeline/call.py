@@ -1,4 +1,4 @@
-"""A request and its answer, in terms that HTTP and gRPC share."""
+"""A call is a request, and an answer is its reply, in terms that HTTP and gRPC share."""
 
 import math
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from groundedcache.background import Worker
 from groundedcache.domain.verdict import Decision
 from groundedcache.protocols.body import Body, parse_request
 from groundedcache.protocols.dialect import Dialect
+from groundedcache.state.active import Active
 
 T = TypeVar("T")
 
 _LARGEST_LIGHT_BODY, _MOST_LIGHT_PARTS = 128 * 1024, 1024
 _PART_STARTS = b"{" + bytes(range(32))
-# More threads would only share the interpreter. With two, a long chat does not wait for someone's 100,000 chunks.
-_HEAVY_BODIES = Worker("heavy bodies", 2, 2**16)
 
 
 class RefusedError(Exception):
@@ -42,15 +40,12 @@ class Options:
 class Call:
     dialect: Dialect
     body: Body
-    """The parsed body, as the dialect accepted it."""
     raw: bytes
-    """The body as it came. It goes upstream byte for byte unless something has to be added."""
+    """This is the body as it came. It goes upstream byte for byte unless something has to be added."""
     headers: Mapping[str, str]
     """The names are in lower case."""
     options: Options = Options()
     query_string: str = ""
-    by_sdk: bool = False
-    """The upstream is reached through Anthropic's SDK."""
     built: bool = False
     """The sidecar wrote the body, and its evidence is not yet in a form that a model reads."""
 
@@ -63,13 +58,18 @@ class Call:
     def model(self) -> str:
         return str(self.body.get("model", ""))[:256]
 
+    @property
+    def conversation(self) -> str:
+        """This is the name that the caller gave the conversation, if any."""
+        return self.headers.get("x-groundedcache-conversation", "")
+
     @cached_property
     def is_light(self) -> bool:
         return is_light(self.raw)
 
-    async def work(self, work: Callable[..., T], *args: Any) -> T:
+    async def work(self, active: Active, work: Callable[..., T], *args: Any) -> T:
         """Runs a function that takes time in proportion to the body, on a thread if the body is heavy."""
-        return work(*args) if self.is_light else await on_thread(work, *args)
+        return work(*args) if self.is_light else await active.runtime.threads.run(work, *args)
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,3 @@ def is_light(raw: bytes) -> bool:
     if len(raw) <= 8 * _MOST_LIGHT_PARTS or len(raw) > _LARGEST_LIGHT_BODY:
         return len(raw) <= _LARGEST_LIGHT_BODY
     return len(raw) - len(raw.translate(None, _PART_STARTS)) + raw.count(b"\\n") <= _MOST_LIGHT_PARTS
-
-
-async def on_thread(work: Callable[..., T], *args: Any) -> T:
-    return await _HEAVY_BODIES.run(work, *args)

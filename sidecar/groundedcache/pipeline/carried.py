@@ -1,4 +1,4 @@
-"""The evidence that the sidecar writes into a conversation: the corpus's, and a request's `documents`.
+"""The sidecar writes evidence into a conversation: the corpus's, and a request's `documents`.
 
 A client never sees it, and sends its earlier turns bare. So each reply pins what was written where, and the next
 request writes the same again before it adds its own. An edit to the corpus then changes no earlier byte.
@@ -18,12 +18,11 @@ from groundedcache.domain.asker import Asker
 from groundedcache.domain.digest import digest
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.pipeline.call import Call
-from groundedcache.pipeline.pins import CONVERSATION_HEADER, find_pins, follow, read_additions
 from groundedcache.protocols.body import Body, encode_body, parse_body
 from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.messages import is_tool_result
 from groundedcache.protocols.shapes.documents import read_document
-from groundedcache.protocols.trail import Trail
+from groundedcache.protocols.trail import Trail, trail_of
 from groundedcache.protocols.writing import as_document
 from groundedcache.state.active import Active
 from groundedcache.store.records import Record
@@ -41,16 +40,16 @@ MOST_ADDITIONS, MOST_BYTES = 1000, 4 * 2**20
 @dataclass
 class Addition:
     index: int
-    """The place of the message that it goes into."""
+    """This is the place of the message that it goes into."""
     name: str
     own: bool
     """The documents are the caller's, and not the corpus's."""
     joined: bool | None = None
     """Its message was a string, and not blocks, when it was first written."""
     data: bytes = b""
-    """A JSON object with its `documents`."""
+    """This is a JSON object with its `documents`."""
     uncompressed_for: str = ""
-    """The question, until the evidence has been compressed for it."""
+    """This holds the question, until the evidence has been compressed for it."""
     is_stored: bool = False
     """The store has it, and it is not yet halfway to its expiry."""
 
@@ -66,27 +65,27 @@ class Carried:
     asker: Asker
     messages: int
     brought: str
-    """The name of this request's own documents."""
+    """This is the name of this request's own documents."""
     additions: list[Addition] = field(default_factory=list)
-    """The additions, in the order in which they were made."""
+    """They are in the order in which they were made."""
     retrieved: Addition | None = None
-    """What the corpus gave for the last question, as the gates judge it."""
+    """This is what the corpus gave for the last question, as the gates judge it."""
 
     @property
     def earlier(self) -> list[Addition]:
-        """The additions that are there only because an earlier request had them."""
+        """These additions are there only because an earlier request had them."""
         current = {self.brought, self.retrieved and self.retrieved.name}
         last = {addition.name: addition for addition in self.additions if addition.name in current}
         return [addition for addition in self.additions if last.get(addition.name) is not addition]
 
     @property
     def names(self) -> Iterator[str]:
-        """What the prompt holds besides the evidence that the gates judge."""
+        """These name what the prompt holds besides the evidence that the gates judge."""
         return (f"{addition.index} {addition.name}" for addition in self.earlier)
 
     @property
     def added_bytes(self) -> int:
-        """The size of the evidence that the request itself does not hold."""
+        """This is the size of the evidence that the request itself does not hold."""
         return sum(len(addition.data) for addition in self.additions if addition.name != self.brought)
 
     def lightened(self) -> Self | None:
@@ -101,7 +100,7 @@ class Carried:
 
     @property
     def record(self) -> str:
-        """What was written where. It holds none of the text."""
+        """The record says what was written where. It holds none of the text."""
         added = [[addition.index, addition.name, addition.own, addition.joined] for addition in self.additions]
         return encode_body({"format": FORMAT, "messages": self.messages, "added": added}).decode()
 
@@ -117,18 +116,19 @@ class Carried:
         return digest(self.talker, addition.name, *(self.asker.users if addition.own else ()))
 
     def subject(self, addition: Addition) -> Query:
-        """What a purge may name it by. The corpus's text is no user's."""
+        """Gives what a purge may name it by. The corpus's text is no user's."""
         return Query("", addition.chunks, self.asker if addition.own else Asker(self.asker.tenant))
 
 
 async def carry(active: Active, call: Call, talker: str, *, retrieves: bool) -> Carried | None:
     """Gives None if nothing is or was written into this conversation. Raises CorpusNotReady."""
     body, policy = call.body, active.policy
-    is_signed = len(body["messages"]) > 1 and await call.work(call.dialect.has_signed_thinking, body)
-    if not (policy.corpus or is_signed or body.get("documents") or CONVERSATION_HEADER in call.headers):
+    is_signed = len(body["messages"]) > 1 and await call.work(active, call.dialect.has_signed_thinking, body)
+    if not (policy.corpus or is_signed or body.get("documents") or call.conversation):
         return None
-    turns, own = await call.work(_turns_and_documents, call.dialect, body)
-    trail, asker = await follow(call, talker), Asker.of(call.options.tenant, body)
+    turns, own = await call.work(active, _turns_and_documents, call.dialect, body)
+    trail = await call.work(active, trail_of, body, talker, call.conversation)
+    asker = Asker.of(call.options.tenant, body)
     carried = Carried(trail, talker, asker, len(body["messages"]), own.name if own else "")
     covered, lost = await _recall(active, carried, own)
     carried.additions = [addition for addition in carried.additions if _takes_evidence(body, addition.index)]
@@ -155,7 +155,7 @@ async def with_evidence(active: Active, call: Call, body: Body, carried: Carried
             chunks = await _compressed(active, question, addition.chunks)
             if addition.uncompressed_for:  # An audit or a judge may have done it meanwhile.
                 addition.chunks, addition.data, addition.uncompressed_for = chunks, _data(chunks), ""
-    return await call.work(_write, call.dialect, body, carried)
+    return await call.work(active, _write, call.dialect, body, carried)
 
 
 def _write(dialect: Dialect, body: Body, carried: Carried) -> Body:
@@ -182,16 +182,17 @@ async def _recall(active: Active, carried: Carried, own: Addition | None) -> tup
     store = active.entries.store
     # A signed reply that left no record had nothing written, whatever others who said the same had.
     marks = [mark for mark in carried.trail.earlier if mark.beyond_words or not carried.trail.is_signed]
-    pins = ((mark, parse_body(value.encode())) for mark, value in await find_pins(store, marks))
+    pins = ((mark, parse_body(value.encode())) for mark, value in await active.pins.find(store, marks))
     if not (found := [(mark, record) for mark, record in pins if record["format"] == FORMAT]):
         return 0, set()
     record, proven = found[0][1], {fields[1] for mark, pinned in found if mark.private for fields in pinned["added"]}
     added = [Addition(*fields) for fields in record["added"][:MOST_ADDITIONS]]
-    texts = await read_additions(store, [carried.stored_name(a) for a in added if a.name in proven or not a.own])
+    texts = await active.pins.texts(store, [carried.stored_name(a) for a in added if a.name in proven or not a.own])
     room, now, ttl = MOST_BYTES, active.entries.clock(), active.policy.ttl
     for addition in added:
-        if (text := texts.get(carried.stored_name(addition))) and (room := room - len(text.data)) >= 0:
-            addition.data, addition.is_stored = text.data, text.time > now - ttl / 2
+        text, is_stored = texts.get(carried.stored_name(addition), (None, False))
+        if text and (room := room - len(text.data)) >= 0:
+            addition.data, addition.is_stored = text.data, is_stored and text.time > now - ttl / 2
             if text.time > max(now - ttl, active.entries.last_purge("", carried.subject(addition))):
                 carried.additions.append(addition)
                 continue

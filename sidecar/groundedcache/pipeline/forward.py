@@ -1,29 +1,29 @@
-"""Calls to the model server: a caller's request, passed on unbuffered, and the cache's own small ones."""
+"""The forwarder calls the model server. It passes a caller's request on unbuffered, and sends the cache's own."""
 
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.background import OverloadedError
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.verdict import Reason
-from groundedcache.pipeline.admission import Admission, Spool
+from groundedcache.pipeline.admission import Spool
 from groundedcache.pipeline.call import Call, RefusedError
 from groundedcache.pipeline.origins import Succession, origin_of_reply
-from groundedcache.pipeline.plan import Plan
-from groundedcache.pipeline.rewriters import Conversation, rewrite
+from groundedcache.pipeline.plan import Plan, refusal
+from groundedcache.pipeline.rewriters import rewrite
+from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body
 from groundedcache.protocols.dialect import Dialect, Reply
+from groundedcache.state.runtime import Runtime
 from groundedcache.telemetry import attributes, tracing
-from groundedcache.telemetry.stats import Stats
-from groundedcache.upstream.credentials import Acceptance, Credentials
+from groundedcache.upstream.checks import Acceptance, Credentials, ResponseStores
 from groundedcache.upstream.headers import VIA, Caller, returned
-from groundedcache.upstream.response_store import ResponseStores, store_check
 from groundedcache.upstream.transport import Request, Response, Transport, UpstreamError
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class Head(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: bytes | None
-    """Is None if the body follows in pieces."""
+    """It is None if the body follows in pieces."""
 
 
 class Piece(NamedTuple):
@@ -48,13 +48,13 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Fresh:
-    """A whole, successful reply. It is read only when asked, which is usually after the caller has it."""
+    """This is a whole, successful reply. It is read only when asked, which is usually after the caller has it."""
 
     plan: Plan
-    """The plan as it was sent, which may have lost its earlier evidence or its key on the way."""
+    """This is the plan as it was sent, which may have lost its earlier evidence or its key on the way."""
     parsed: Body
     body: bytes
-    """The reply as plain JSON, even if it was streamed."""
+    """This is plain JSON, even if it was streamed."""
     seconds: float
 
     @cached_property
@@ -63,41 +63,31 @@ class Fresh:
 
     @cached_property
     def origin(self) -> Origin:
-        return origin_of_reply(self.plan, self.reply, self.seconds)
+        return origin_of_reply(self.reply, self.seconds, self.plan)
 
 
 Emit = Callable[[Head | Piece], Awaitable[None]]
-OnWhole = Callable[[Fresh], Awaitable[None]]
 
 
 class Forwarder:
-    def __init__(
-        self,
-        transport: Transport,
-        stats: Stats,
-        *,
-        sdk: Callable[[], Awaitable[Transport]] | None = None,
-        own: Transport | None = None,
-        admission: Admission | None = None,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        """`sdk` gives the way to Anthropic's SDK. `own` carries the calls of `ask`, such as the judge's."""
-        self._transport, self._sdk, self._own, self._stats = transport, sdk, own or transport, stats
-        self._credentials, self._stores = Credentials(transport, clock), ResponseStores(transport, clock)
-        self.admission, self.succession = admission or Admission(), Succession()
+    def __init__(self, runtime: Runtime, transport: Transport, own: Transport | None = None) -> None:
+        """`own` carries the calls of `ask`, such as the judge's."""
+        self.runtime, self.succession, self._stats = runtime, Succession(), runtime.stats
+        self._transport, self._own = transport, own or transport
+        self._credentials = Credentials(transport, runtime.clock)
+        self._stores = ResponseStores(transport, runtime.clock)
 
-    async def send(self, plan: Plan, emit: Emit, on_whole: OnWhole, *, plain: bool = False) -> None:
-        """Sends the caller's request and emits the reply. Cancelling hangs up. Raises UpstreamError.
+    async def send(self, plan: Plan, emit: Emit, on_whole: Callable[[Fresh], Awaitable[None]]) -> None:
+        """Sends the caller's request and emits the reply. Cancelling hangs up. Raises RefusedError and UpstreamError.
 
         `on_whole` is awaited before the last part of a whole reply is emitted. A request that gets 400
         is sent once more without the evidence of its earlier turns, which may have made it too long.
         """
         call, policy = plan.call, plan.policy
-        transport = await self._sdk() if call.by_sdk and self._sdk else self._transport
         with ExitStack() as stack:
-            plan, payload = await self.payload(plan, stack, plain=plain)
-            request, started = _request(policy, plan.caller, "POST", _path(call), payload), time.perf_counter()
-            async with _opened(transport, request, policy, call, plain=plain) as (response, span):
+            plan, payload = await self.payload(plan, stack)
+            started = time.perf_counter()
+            async with _opened(self._transport, policy, plan.caller, call, payload) as (response, span):
 
                 async def whole(body: Body, as_json: bytes) -> None:
                     fresh = Fresh(plan, body, as_json, time.perf_counter() - started)
@@ -106,58 +96,55 @@ class Forwarder:
                     await on_whole(fresh)
 
                 self._stats.upstream_statuses[response.status] += 1
-                self._credentials.observe(policy.upstream_url, plan.caller.identity, response)
-                lighter = response.status == 400 and not plan.payload and plan.conversation.lightened()
+                self._credentials.observe((policy.upstream_url, plan.caller.identity), response)
+                lighter = response.status == 400 and not plan.payload and plan.carried and plan.carried.lightened()
                 last = None if lighter else await _relay(response, call, policy.limits.reply_bytes, emit, whole, span)
         if lighter:
-            await self.send(replace(plan, conversation=lighter), emit, on_whole, plain=plain)
+            await self.send(replace(plan, carried=lighter), emit, on_whole)
         elif last:
             await emit(last)  # By now the connection is back in its pool.
 
-    async def payload(self, plan: Plan, stack: ExitStack, *, plain: bool = False) -> tuple[Plan, bytes | Spool]:
-        """Gives the bytes for the model, and the plan that they follow. Raises UpstreamError.
+    async def payload(self, plan: Plan, stack: ExitStack) -> tuple[Plan, bytes | Spool]:
+        """Gives the bytes for the model, and the plan that they follow. Raises RefusedError.
 
         If rewriting fails, the request goes as it came, unless the model would then lack its prefix or evidence.
         """
-        if plan.payload:
-            return plan, plan.payload
         call = plan.call
-        if plan.policy.disabled and not call.built:
-            return plan, call.raw
+        if plan.payload or (plan.policy.disabled and not call.built):
+            return plan, plan.payload or call.raw
         try:
-            body = call.dialect.streamed(call.body, False) if plain else call.body
-            if (body := await rewrite(plan.active, call, plan.conversation, body)) is call.body:
+            if (body := await rewrite(plan)) is call.body:
                 return plan, call.raw
-            data = await call.work(call.dialect.encode, body)
+            data = await call.work(plan.active, call.dialect.encode, body)
             is_counted = len(data) <= len(call.raw) + _UNCOUNTED_GROWTH
-            return plan, data if is_counted else await self.admission.spooled(data, stack)
-        except (OverloadedError, RefusedError) as error:
-            raise UpstreamError(503, str(error)) from error
+            return plan, data if is_counted else await Spool(self.runtime, stack).write(data)
         except Exception as error:
-            log.exception("a request was not rewritten")
-            if plain or call.built or call.options.prefix or call.body.get("documents"):
-                raise UpstreamError(502, "the sidecar could not add this request's prefix or evidence") from error
-            return replace(plan.without_key(Reason.INTERNAL_ERROR), conversation=Conversation()), call.raw
+            has_evidence = call.built or call.body.get("documents") or (plan.carried and plan.carried.additions)
+            if has_evidence or call.options.prefix or isinstance(error, OverloadedError | RefusedError):
+                raise refusal(error) from error
+            log.exception("a request goes to the model as it came")
+            return replace(plan.without_key(Reason.INTERNAL_ERROR), prefixes=(), carried=None), call.raw
 
     async def regenerate(self, plan: Plan) -> str | None:
         """Gives the model's answer now, if it is one that could have been cached. Only `stream` is changed."""
-        replies: list[Reply] = []
+        call, replies = plan.call, list[Reply]()
 
         async def on_whole(fresh: Fresh) -> None:
             self.note(fresh, is_audit=True)
             replies.append(fresh.reply)
 
         try:
-            await self.send(plan, _to_nobody, on_whole, plain=True)
-        except UpstreamError as error:
+            body = call.dialect.streamed(call.body, False)
+            plain = replace(call, body=body, raw=await call.work(plan.active, call.dialect.encode, body))
+            await self.send(replace(plan, call=plain), _to_nobody, on_whole)
+        except (RefusedError, UpstreamError) as error:
             log.info("an audit sample was lost: %s", error)
         return replies[0].text if replies and replies[0].reuse else None
 
     async def ask(self, policy: Policy, caller: Caller, dialect: Dialect, body: Body, query: str = "") -> Reply:
         """Sends a plain request of the cache's own, whose text no span holds. Raises UpstreamError unless it works."""
         call = Call(dialect, body, dialect.encode(body), {}, query_string=query)
-        request = _request(policy, caller.versioned(), "POST", _path(call), call.raw)
-        async with _opened(self._own, request, policy, call) as (response, span):
+        async with _opened(self._own, policy, caller.versioned(), call, call.raw) as (response, span):
             data, _ = await response.read(policy.limits.reply_bytes)
             if response.status != 200 or not (answered := _parsed(data)):
                 raise UpstreamError(response.status, f"the model server answered {response.status}")
@@ -165,37 +152,27 @@ class Forwarder:
             span.set_attributes(attributes.of_model_reply(reply.model, reply.finish_reason, reply.usage))
             return reply
 
-    def charge(self, origin: Origin) -> None:
-        """Takes a call of the cache's own off the savings."""
-        self._stats.balance.checked(origin)
-
     async def accepts(self, plan: Plan) -> Acceptance | None:
         """Tells whether the model server is known to accept the caller's credential, and asks it if need be."""
         policy, caller = plan.policy, plan.caller
-        if accepted := self._credentials.fresh(policy.upstream_url, caller.identity, policy.credential_recheck):
-            return accepted
-        return await self._credentials.renew(caller.identity, _request(policy, caller.versioned(), "GET", "/v1/models"))
+        return await self._credentials.accepts(
+            (policy.upstream_url, caller.identity),
+            policy.credential_recheck,
+            lambda: request_to(policy, caller.versioned(), "GET", "/v1/models"),
+        )
 
     async def would_store(self, plan: Plan) -> bool:
         """Tells whether the model server might keep this reply under its id, which it cannot do for a hit."""
         call, policy = plan.call, plan.policy
         return call.dialect.asks_to_store(call.body) and await self._stores.may_store(
-            policy.upstream_url,
-            call.model,
-            lambda: _request(policy, plan.caller, "POST", _path(call), store_check(call.model)),
+            policy.upstream_url, call.model, partial(request_to, policy, plan.caller, "POST", _path(call))
         )
-
-    def pass_through(
-        self, policy: Policy, caller: Caller, method: str, path: str, body: bytes | Spool | None
-    ) -> AbstractAsyncContextManager[Response]:
-        """Opens a call to a route that is never cached."""
-        return self._transport.open(_request(policy, caller, method, path, body).traced())
 
     def note(self, fresh: Fresh, *, is_audit: bool = False) -> None:
         """Learns from a reply what it cost, which model answers now, and what its prefix saved."""
-        (self.charge if is_audit else self._stats.balance.answered)(fresh.origin)
+        (self._stats.balance.checked if is_audit else self._stats.balance.answered)(fresh.origin)
         self.succession.see(fresh.plan.model_route, fresh.origin)
-        if prefixes := fresh.plan.conversation.prefixes:
+        if prefixes := fresh.plan.prefixes:
             self._stats.record_prefix(prefixes[0].name, fresh.reply.usage)
 
 
@@ -208,9 +185,10 @@ def _describe(fresh: Fresh, span: tracing.Span) -> None:
 
 @asynccontextmanager
 async def _opened(
-    transport: Transport, request: Request, policy: Policy, call: Call, *, plain: bool = False
+    transport: Transport, policy: Policy, caller: Caller, call: Call, body: bytes | Spool
 ) -> AsyncIterator[tuple[Response, tracing.Span]]:
-    described = attributes.of_model_request(policy.provider, call.model, not plain and bool(call.body.get("stream")))
+    request = request_to(policy, caller, "POST", _path(call), body, by_sdk=call.built and call.dialect is ANTHROPIC)
+    described = attributes.of_model_request(policy.provider, call.model, bool(call.body.get("stream")))
     with tracing.span(f"chat {call.model}", described, kind=tracing.SpanKind.CLIENT) as span:
         try:
             async with transport.open(request.traced()) as response:
@@ -272,8 +250,10 @@ def _path(call: Call) -> str:
     return f"{call.dialect.route}?{call.query_string}" if call.query_string else call.dialect.route
 
 
-def _request(policy: Policy, caller: Caller, method: str, path: str, body: bytes | Spool | None = None) -> Request:
+def request_to(
+    policy: Policy, caller: Caller, method: str, path: str, body: bytes | Spool | None = None, *, by_sdk: bool = False
+) -> Request:
     if not policy.upstream_url:
         raise UpstreamError(503, "this sidecar has no policy yet, and no --upstream-url to pass requests to")
     headers = {**caller.headers, VIA: policy.mark} if policy.mark else caller.headers
-    return Request(method, policy.upstream_url, path, headers, policy.upstream_timeout, body)
+    return Request(method, policy.upstream_url, path, headers, policy.upstream_timeout, body, by_sdk)

@@ -1,26 +1,26 @@
-"""Decides whether the caller's own model may judge now, and asks it if so.
+"""The caller's own model judges what the scorer is in doubt about, but only while it is fit to.
 
 A weak judge is worse than none, so a model first sits an exam, in the background. A judge also adds load, so a circuit
 breaker rests it when the model is saturated. Whenever the model may not judge, the scorer's verdict stands.
 """
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from cachetools import LRUCache
 
 from groundedcache.answers.gates.exam import Marks
 from groundedcache.answers.lookup import AskJudge
 from groundedcache.answers.pod_policy import Policy
-from groundedcache.background import Jobs
 from groundedcache.domain.fault import Fault
 from groundedcache.models.folder import ModelError
 from groundedcache.pipeline.forward import Forwarder
 from groundedcache.pipeline.plan import Plan
 from groundedcache.pipeline.rewriters import rewrite
-from groundedcache.pipeline.verdicts import Line, Sitting, Verdicts, without_prompt
+from groundedcache.pipeline.verdicts import Line, Sitting, without_prompt
 from groundedcache.protocols.body import Body
 from groundedcache.upstream.transport import UpstreamError
 
@@ -30,14 +30,14 @@ FAILURES_FOR_A_FAULT = 3
 MOST_AT_ONCE = 8
 FIRST_REST, LONGEST_REST = 1, 60
 RESIT_SECONDS = 600
-"""The least time between two exams under one name, behind which a gateway may keep changing the model."""
+"""Two exams under one name are this far apart, since a gateway may keep changing the model behind it."""
 _MOST_MODELS = 64
 _SATURATED = (429, 503, 504, 529)
 
 
 @dataclass
 class _Standing:
-    """What is known of the model behind one name."""
+    """This is what is known of the model behind one name."""
 
     began: float
     sitting: Sitting = field(default_factory=Sitting)
@@ -51,11 +51,10 @@ class _Standing:
 
 
 class Judge:
-    def __init__(self, forwarder: Forwarder, clock: Callable[[], float]) -> None:
-        self._succession, self._verdicts, self._clock = forwarder.succession, Verdicts(forwarder), clock
+    def __init__(self, forwarder: Forwarder) -> None:
+        self._forwarder, self._runtime = forwarder, forwarder.runtime
         self._standings: LRUCache[tuple[str, str], _Standing] = LRUCache(_MOST_MODELS)
-        """By the model's name and the policy's identity, which covers the upstream, the epoch and the weights."""
-        self._exams = Jobs("exam", 1)
+        """The key is the policy's identity, which covers the upstream, the epoch and the weights, and the name."""
         self._failures, self.cause = 0, ""
         self.needs_exam = True
         """`replay` clears this, since it is there to measure what any judge would do."""
@@ -104,35 +103,32 @@ class Judge:
         if waiting:
             self._failed(waiting, "it takes longer than gates.verifierBudget", is_saturated=True)
 
-    async def close(self) -> None:
-        await self._exams.close()
-
     def _under(self, policy: Policy) -> list[tuple[str, _Standing]]:
         known = list(self._standings.items()) if _has_judge(policy) else []
         return [(name, standing) for (identity, name), standing in known if identity == policy.identity]
 
     def _if_fit(self, plan: Plan) -> _Standing | None:
         """Gives the model's standing if it may judge now, and starts its exam if that is due."""
-        key, now = (plan.policy.identity, plan.call.model), self._clock()
+        key, now = (plan.policy.identity, plan.call.model), self._runtime.clock()
         standing = self._standings.setdefault(key, _Standing(now))
         if not self.needs_exam:
             return standing
         origins = standing.sitting.origins.values()
-        if origins and all(self._succession.is_outdated(plan.model_route, origin) for origin in origins):
+        if origins and all(self._forwarder.succession.is_outdated(plan.model_route, origin) for origin in origins):
             standing.is_replaced = True
         if standing.is_replaced and now >= standing.began + RESIT_SECONDS:
             standing = self._standings[key] = _Standing(now)
         if standing.is_replaced or now < standing.rests_until:
             return None
-        if not standing.marks:
-            self._exams.start(self._examine(standing, _line(plan), without_prompt(_plain(plan))))
-            return None
-        return standing if standing.marks.passed and standing.calls < MOST_AT_ONCE else None
+        if not (standing.marks or self._runtime.is_running("exam")):
+            fields = without_prompt(plan.call.dialect.streamed(plan.call.body, False))
+            self._runtime.start("exam", partial(self._examine, standing, self._line(plan), fields))
+        return standing if standing.marks and standing.marks.passed and standing.calls < MOST_AT_ONCE else None
 
     async def _examine(self, standing: _Standing, line: Line, fields: Body) -> None:
         """An exam that breaks off goes on from there, with the credential of a later request."""
         try:
-            await standing.sitting.sit(self._verdicts, line, fields)
+            await standing.sitting.sit(line, fields)
         except UpstreamError as error:
             standing.hindrance = str(error)
             self._rest(standing)
@@ -142,14 +138,17 @@ class Judge:
         log.log(level, "the model %s the judge's exam: %s", result, standing.marks)
 
     async def _ask(self, plan: Plan, standing: _Standing, question: str) -> bool | None:
-        body = await rewrite(plan.active, plan.call, plan.conversation, _plain(plan))
-        verdict, origin = await self._verdicts.ask(_line(plan), body, question)
+        body = plan.call.dialect.streamed(await rewrite(plan), False)
+        verdict, origin = await standing.sitting.ask(self._line(plan), body, question)
         if verdict is None:
             raise UpstreamError(502, "the model says neither Yes nor No")
         if self.needs_exam and all(origin.model != sat.model for sat in standing.sitting.origins.values()):
             standing.is_replaced = True
             return None
         return verdict
+
+    def _line(self, plan: Plan) -> Line:
+        return Line(self._forwarder, plan.policy, plan.caller, plan.call.dialect, plan.call.query_string)
 
     def _failed(self, standing: _Standing, cause: str, *, is_saturated: bool) -> None:
         self._failures, self.cause = self._failures + 1, cause
@@ -160,18 +159,10 @@ class Judge:
 
     def _rest(self, standing: _Standing) -> None:
         """Each rest is twice as long as the last. Calls that were under way together cause only one."""
-        if (now := self._clock()) >= standing.rests_until:
+        if (now := self._runtime.clock()) >= standing.rests_until:
             standing.rest = min(2 * standing.rest or FIRST_REST, LONGEST_REST)
             standing.rests_until = now + standing.rest
 
 
 def _has_judge(policy: Policy) -> bool:
     return "Judge" in (policy.spec.gates.verifier, policy.spec.gates.support_check)
-
-
-def _line(plan: Plan) -> Line:
-    return Line(plan.policy, plan.caller, plan.call.dialect, plan.call.query_string)
-
-
-def _plain(plan: Plan) -> Body:
-    return plan.call.dialect.streamed(plan.call.body, False)

@@ -1,4 +1,4 @@
-"""Names what alone kept a miss from an answer: a field, a header, a part of the prompt or of the call."""
+"""A near miss names what alone kept it from an answer: a field, a header, or a part of the prompt or the call."""
 
 import logging
 from itertools import chain

@@ -1,4 +1,4 @@
-"""Splits a chat as if it had not opened with small talk. The model is still sent every turn."""
+"""A chat is split as if it had not opened with small talk. The model is still sent every turn."""
 
 import asyncio
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from groundedcache.state.active import Active
 from groundedcache.text.lang.detect import language, may_be_english
 
 Turns = dict[int, tuple[str, str]]
-"""Holds the role and the text of each turn, by its index among the messages."""
+"""This holds the role and the text of each turn, by its index among the messages."""
 
 MOST_SKIPPED = 6
 _UNREAD = frozenset({"role", "content", "type", "text", "id", "status", "cache_control"})
@@ -24,7 +24,7 @@ async def split_after_small_talk(active: Active, call: Call) -> Split | None:
     policy, body = active.policy, call.body
 
     async def split(body: Body) -> Split | None:
-        return await call.work(call.dialect.split, body, policy.evidence, policy.limits.chunks)
+        return await call.work(active, call.dialect.split, body, policy.evidence, policy.limits.chunks)
 
     if policy.profile.gates and (skipped := await _small_talk(active, body["messages"])):
         return ignoring(skipped, await split(without_turns(body, skipped))) or await split(body)

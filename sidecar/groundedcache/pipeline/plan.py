@@ -1,10 +1,11 @@
-"""Works out, once, what a request is cached under and what is added to it if it goes to the model."""
+"""A plan says, once and for all, what a request is cached under and what is added to it if it goes to the model."""
 
 import logging
 import math
-from dataclasses import dataclass, field, replace
+import time
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from groundedcache.answers.lookup import Key
 from groundedcache.answers.pod_policy import Policy
@@ -17,13 +18,15 @@ from groundedcache.domain.query import Chunk, Query
 from groundedcache.domain.verdict import Reason
 from groundedcache.pipeline.admission import LARGEST_CACHED, Spool
 from groundedcache.pipeline.call import Call, RefusedError
-from groundedcache.pipeline.carried import carry
+from groundedcache.pipeline.carried import Carried, carry
 from groundedcache.pipeline.opening import split_after_small_talk
-from groundedcache.pipeline.pins import CONVERSATION_HEADER
-from groundedcache.pipeline.rewriters import Conversation, choose_prefixes, talker
+from groundedcache.prefix.serve.choose import PrefixError, choose
 from groundedcache.prefix.serve.evidence import given
+from groundedcache.prefix.serve.workers import usable
+from groundedcache.prefix.version import PrefixVersion
 from groundedcache.protocols.scoping import ignored_values, scoped
 from groundedcache.protocols.split import Split
+from groundedcache.protocols.trail import Trail, trail_of
 from groundedcache.state.active import Active
 from groundedcache.text.lang.retyping import question_key
 from groundedcache.upstream.headers import Caller
@@ -37,21 +40,31 @@ NOT_SEARCHED, NOT_MATCHED = "before any search", "no passage of the prefix match
 """These head a chunk that stands in for evidence. Only a retyping of the same question has the same one."""
 
 
+class Prefix(NamedTuple):
+    """This is the version of a prefix that a conversation uses, and the trail by which its next turn finds that."""
+
+    name: str
+    version: PrefixVersion
+    trail: Trail
+
+
 @dataclass(frozen=True)
 class Plan:
     active: Active
     call: Call
     caller: Caller
     began: float
-    """The time by the store's clock. An entry dates from it, and purges are compared with it."""
-    conversation: Conversation = field(default_factory=Conversation)
+    """This is the time by the store's clock. An entry dates from it, and purges are compared with it."""
+    prefixes: tuple[Prefix, ...] = ()
+    """The one that the request asks for comes first, and then the one that compresses its own tools."""
+    carried: Carried | None = None
     key: Key | None = None
     bypass: Reason = Reason.UNCACHEABLE
-    """Says why the cache takes no part, if there is no key."""
+    """This says why the cache takes no part, if there is no key."""
     rest: bytes = b""
-    """The request without its question and evidence, as the scope saw it. It is empty if the key was remembered."""
+    """This is the request without its question and evidence. It is empty if the key was remembered."""
     payload: Spool | None = None
-    """What the model is sent, if the request was not admitted. `call` then has only the model's name for a body."""
+    """The model is sent this if the request was not admitted. `call` then has only the model's name for a body."""
 
     @property
     def policy(self) -> Policy:
@@ -59,8 +72,16 @@ class Plan:
 
     @property
     def prefix_version(self) -> str:
-        prefixes = self.conversation.prefixes
-        return prefixes[0].version.version if prefixes else ""
+        return self.prefixes[0].version.version if self.prefixes else ""
+
+    @property
+    def documents(self) -> PrefixVersion | None:
+        """This is the prefix that gives the model text to answer from, if there is one."""
+        return next((prefix.version for prefix in self.prefixes if not prefix.version.in_tools), None)
+
+    @property
+    def adds_text(self) -> bool:
+        return bool(self.prefixes or (self.carried and self.carried.additions))
 
     @property
     def last_purge(self) -> float:
@@ -69,12 +90,12 @@ class Plan:
 
     @property
     def model_route(self) -> tuple[str, ...]:
-        """Is equal for the requests that a gateway is expected to send to one model."""
+        """This is equal for the requests that a gateway is expected to send to one model."""
         return self.caller.identity, self.call.options.tenant, self.call.model
 
     @cached_property
     def prompt(self) -> str:
-        """Is equal only for requests with one key whose model is sent the very same prompt."""
+        """This is equal only for requests with one key whose model is sent the very same prompt."""
         assert self.key
         return digest(self.key.id, self.call.dialect.prompt(self.call.body), *filter(None, [self.key.query.ignored]))
 
@@ -83,10 +104,9 @@ class Plan:
 
     def spooled(self, payload: Spool) -> Self:
         """Lets go of the body, and keeps what the reply's span and pins need."""
-        call, carried = self.call, self.conversation.carried
-        outline = {"model": call.model, "stream": bool(call.body.get("stream")), "messages": []}
-        conversation = replace(self.conversation, carried=carried and carried.without_documents())
-        return replace(self, call=replace(call, body=outline, raw=b""), conversation=conversation, payload=payload)
+        outline = {"model": self.call.model, "stream": bool(self.call.body.get("stream")), "messages": []}
+        call, carried = replace(self.call, body=outline, raw=b""), self.carried and self.carried.without_documents()
+        return replace(self, call=call, carried=carried, payload=payload)
 
 
 async def make_plan(active: Active, call: Call, caller: Caller | None = None, *, admitted: bool = True) -> Plan:
@@ -97,25 +117,28 @@ async def make_plan(active: Active, call: Call, caller: Caller | None = None, *,
         return Plan(active, call, caller, began, bypass=bypass)
     memo = None if bypass else _memo_key(call, caller)
     if memo and (known := active.recent_keys.get(memo)):
-        return Plan(active, call, caller, began, *known)
-    prefixes = await choose_prefixes(active, call, caller)
-    plan = Plan(active, call, caller, began, Conversation(prefixes), bypass=bypass or Reason.UNCACHEABLE)
+        return Plan(active, call, caller, began, (), *known)
+    plan, split = Plan(active, call, caller, began, await _choose_prefixes(active, call, caller)), None
     try:
-        split = await split_of(plan) if active.policy.corpus or not bypass else None
-        retrieves = bool(active.policy.corpus) and not _brings_evidence(split)
-        if carried := await carry(active, call, talker(call, caller), retrieves=retrieves):
-            plan = replace(plan, conversation=Conversation(prefixes, carried))
-        if split and not bypass:
-            plan = await _with_model_key(plan, split)
-    except CorpusNotReady as error:
-        raise RefusedError(503, str(error)) from error
-    except OverloadedError:
-        return plan.without_key(Reason.OVERLOADED)
-    except Exception:
-        log.exception("a request goes to the model without the cache, and perhaps without the corpus")
-        return plan.without_key(Reason.INTERNAL_ERROR)
-    if memo and plan.key and not (prefixes or (carried and (active.policy.corpus or carried.trail.earlier))):
-        active.recent_keys[memo] = plan.conversation, plan.key
+        split = await split_after_small_talk(active, call) if active.policy.corpus or not bypass else None
+    except Exception as error:
+        bypass = _reason_for(error)
+    retrieves = bool(active.policy.corpus) and not _brings_evidence(split)
+    try:
+        if carried := await carry(active, call, _talker(call, caller), retrieves=retrieves):
+            plan = replace(plan, carried=carried)
+    except Exception as error:
+        if retrieves:
+            raise refusal(error) from error
+        bypass = _reason_for(error)
+    if bypass or not split:
+        return plan.without_key(bypass or Reason.UNCACHEABLE)
+    try:
+        plan = await _with_model_key(plan, split)
+    except Exception as error:
+        return plan.without_key(_reason_for(error))
+    if memo and not (plan.prefixes or (plan.carried and (active.policy.corpus or plan.carried.trail.earlier))):
+        active.recent_keys[memo] = plan.carried, plan.key
     return plan
 
 
@@ -125,15 +148,61 @@ async def make_app_plan(active: Active, call: Call) -> Plan:
     if reason := _bypass_reason(active, call):
         return plan.without_key(reason)
     try:
-        split = await split_of(plan)
-        return await call.work(_with_key, plan, split, split.query, "app") if split else plan
-    except Exception:
-        log.exception("a request was given no key")
-        return plan.without_key(Reason.INTERNAL_ERROR)
+        split = await split_after_small_talk(active, call)
+        return await call.work(active, _with_key, plan, split, split.query, "app") if split else plan
+    except Exception as error:
+        return plan.without_key(_reason_for(error))
 
 
-async def split_of(plan: Plan) -> Split | None:
-    return await split_after_small_talk(plan.active, plan.call)
+def refusal(error: Exception) -> RefusedError:
+    """A request whose prefix or evidence cannot be added is refused, since the model would answer without them."""
+    if isinstance(error, CorpusNotReady | OverloadedError | RefusedError):
+        return RefusedError(503, str(error))
+    log.error("a request's prefix or evidence was not added", exc_info=error)
+    return RefusedError(503, "the sidecar could not add this request's prefix or evidence; its log has the cause")
+
+
+def _reason_for(error: Exception) -> Reason:
+    if isinstance(error, OverloadedError):
+        return Reason.OVERLOADED
+    log.error("a request goes to the model without the cache", exc_info=error)
+    return Reason.INTERNAL_ERROR
+
+
+async def _choose_prefixes(active: Active, call: Call, caller: Caller) -> tuple[Prefix, ...]:
+    """Chooses the prefix that the request names, and the one that compresses its own tools unasked."""
+    options, chosen = call.options, list[Prefix]()
+    if options.prefix:
+        chosen.append(await _choose(active, call, caller, options.prefix, options.prefix_version))
+    if call.body.get("tools") and not (chosen and chosen[0].version.in_tools):
+        for name in sorted(name for name, kept in active.policy.prefixes.items() if kept.current.per_request)[:1]:
+            chosen.append(await _choose(active, call, caller, name, "" if chosen else options.prefix_version))
+    return tuple(chosen)
+
+
+async def _choose(active: Active, call: Call, caller: Caller, name: str, echoed: str) -> Prefix:
+    policy = active.policy
+    if name not in policy.prefixes:
+        known = ", ".join(sorted(policy.prefixes)) or "none"
+        raise RefusedError(400, f"there is no compiled CapcPrefix named {name!r}; this policy has: {known}")
+    trail = await call.work(active, trail_of, call.body, _talker(call, caller, name), call.conversation)
+    began_with = None
+    if trail.earlier:
+        pins = [] if echoed else await active.pins.find(active.entries.store, trail.earlier)
+        began_with = pins[0][1] if pins else echoed
+    is_bound = trail.is_signed and policy.provider != "vLLM"  # vLLM's signature is a random id that it never checks.
+    try:
+        version = choose(policy.prefixes[name], began_with, is_bound, time.time())
+        return Prefix(name, await usable(version, is_new=began_with is None), trail)
+    except PrefixError as error:
+        raise RefusedError(400, str(error)) from error
+    except OverloadedError as error:
+        raise refusal(error) from error
+
+
+def _talker(call: Call, caller: Caller, prefix: str = "") -> str:
+    """Names whose pins they are, and for which prefix. With no prefix they are for evidence."""
+    return digest(caller.identity, call.options.tenant, prefix)
 
 
 def _bypass_reason(active: Active, call: Call) -> Reason | None:
@@ -147,8 +216,8 @@ def _bypass_reason(active: Active, call: Call) -> Reason | None:
 
 
 def _memo_key(call: Call, caller: Caller) -> object:
-    """Holds all of a small request that its key depends on. Splitting and hashing are half of an exact hit's work."""
-    if len(call.raw) > REMEMBERED_BODY or CONVERSATION_HEADER in call.headers:
+    """The key holds all of a small request that its plan depends on. Planning is half of an exact hit's work."""
+    if len(call.raw) > REMEMBERED_BODY or call.conversation:
         return None
     options = call.options
     return call.raw, call.dialect, call.query_string, options.tenant, options.prefix, caller.identity, caller.ignored
@@ -156,7 +225,7 @@ def _memo_key(call: Call, caller: Caller) -> object:
 
 async def _with_model_key(plan: Plan, split: Split) -> Plan:
     """The gates judge one question's evidence. Whatever else the model is given goes into the scope."""
-    call, policy, carried, query = plan.call, plan.policy, plan.conversation.carried, split.query
+    call, policy, carried, query = plan.call, plan.policy, plan.carried, split.query
     retrieved = carried and carried.retrieved
     lacks_evidence = not (retrieved or query.evidence or split.exact_only or len(query.question) > LONGEST_QUESTION)
     of_prefixes, evidence = await _given_by_prefixes(plan, query.question if lacks_evidence else None)
@@ -167,23 +236,23 @@ async def _with_model_key(plan: Plan, split: Split) -> Plan:
     elif lacks_evidence:
         query = Query(query.question, evidence or _stand_in(plan, query.question))
     parts += (*(carried.names if carried else ()), *sorted(tool.name for tool in policy.evidence.retrievers))
-    return await call.work(_with_key, plan, split, query, *parts)
+    return await call.work(plan.active, _with_key, plan, split, query, *parts)
 
 
 async def _given_by_prefixes(plan: Plan, question: str | None) -> tuple[str, tuple[Chunk, ...]]:
     """Gives the prefixes' part of the scope and, for a question with no other evidence, the passages on it."""
-    if not (prefixes := plan.conversation.prefixes):
+    if not plan.prefixes:
         return "", ()
-    turns = [text for _, text in await plan.call.work(plan.call.dialect.user_turns, plan.call.body)]
-    found = [await given(prefix.version, turns, question) for prefix in prefixes]
+    turns = [text for _, text in await plan.call.work(plan.active, plan.call.dialect.user_turns, plan.call.body)]
+    found = [await given(prefix.version, turns, question) for prefix in plan.prefixes]
     return "".join(each.scope for each in found), tuple(chunk for each in found for chunk in each.evidence)
 
 
 def _stand_in(plan: Plan, question: str) -> tuple[Chunk, ...]:
     """Stands in for evidence where a prefix has none on the question, or the model is yet to search."""
-    if plan.conversation.documents:
+    if plan.documents:
         return (Chunk(question_key(question), heading=NOT_MATCHED),)
-    if plan.policy.evidence.retrievers and (plan.conversation.prefixes or plan.call.body.get("tools")):
+    if plan.policy.evidence.retrievers and (plan.prefixes or plan.call.body.get("tools")):
         return (Chunk(question_key(question), heading=NOT_SEARCHED),)
     return ()
 

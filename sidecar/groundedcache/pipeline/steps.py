@@ -1,8 +1,7 @@
-"""Puts the parts of a request in order."""
+"""The pipeline puts the parts of a request in order."""
 
 import logging
-import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from contextvars import copy_context
 from functools import partial
@@ -14,21 +13,21 @@ from groundedcache.answers.neighbours import Sketch
 from groundedcache.domain.entry import Reuse
 from groundedcache.domain.lost_hits import Loss
 from groundedcache.domain.verdict import Decision, Outcome, Reason
-from groundedcache.pipeline.admission import Arrival
+from groundedcache.pipeline.admission import Arrival, Spool
 from groundedcache.pipeline.cache import Cache
 from groundedcache.pipeline.call import Answer, Call, RefusedError
-from groundedcache.pipeline.flights import Flight, Flights, Reader, Ticket
+from groundedcache.pipeline.flights import Flight, Flights, Reader
 from groundedcache.pipeline.forward import Forwarder, Fresh
 from groundedcache.pipeline.near_miss import compare_with_neighbours
 from groundedcache.pipeline.origins import origin_of_entry
-from groundedcache.pipeline.pins import CONVERSATION_HEADER
 from groundedcache.pipeline.plan import Plan, make_app_plan, make_plan
+from groundedcache.pipeline.rewriters import leave_pins
 from groundedcache.protocols.body import BadRequest
 from groundedcache.protocols.no_usage import without_usage
 from groundedcache.protocols.sse import under_new_id
 from groundedcache.state.active import Active
 from groundedcache.telemetry import attributes
-from groundedcache.telemetry.stats import Event, Stats
+from groundedcache.telemetry.stats import Event
 from groundedcache.upstream.transport import UpstreamError
 
 log = logging.getLogger(__name__)
@@ -39,9 +38,8 @@ _REFUSED = Decision(Outcome.BYPASS, Reason.REFUSED)
 
 
 class Pipeline:
-    def __init__(self, forwarder: Forwarder, stats: Stats, clock: Callable[[], float] = time.monotonic) -> None:
-        self._forwarder, self._stats, self._cache = forwarder, stats, Cache(forwarder, clock)
-        self.admission, self.flights = forwarder.admission, Flights(forwarder.admission.memory, clock)
+    def __init__(self, forwarder: Forwarder) -> None:
+        self._forwarder, self._cache, self.flights = forwarder, Cache(forwarder), Flights(forwarder.runtime)
         self.judge, self.recorders = self._cache.judge, self._cache.recorders
 
     @asynccontextmanager
@@ -92,12 +90,12 @@ class Pipeline:
             event.decision = _REFUSED
             raise
         finally:
-            self._stats.observe(event)
+            active.runtime.stats.observe(event)
             if (span := trace.get_current_span()).is_recording():
                 span.set_attributes(attributes.of_event(event))
 
     async def _plan(self, active: Active, request: Call | Arrival[Call], stack: ExitStack) -> Plan:
-        call = await self.admission.admit(request, stack) if isinstance(request, Arrival) else request
+        call = await request.admit(stack) if isinstance(request, Arrival) else request
         if not call:
             assert isinstance(request, Arrival)
             return await self._plan_uncached(active, request, stack)
@@ -108,22 +106,21 @@ class Pipeline:
 
     async def _plan_uncached(self, active: Active, arrival: Arrival[Call], stack: ExitStack) -> Plan:
         """Rewrites a request that was not admitted, and keeps nothing of it in memory while the model writes."""
-        async with self.admission.in_turn(arrival) as call:
-            try:
-                plan, payload = await self._forwarder.payload(await make_plan(active, call, admitted=False), stack)
-            except UpstreamError as error:
-                raise RefusedError(error.status, str(error)) from error
+        async with arrival.in_turn() as call:
+            plan, payload = await self._forwarder.payload(await make_plan(active, call, admitted=False), stack)
             if payload is call.raw and not call.built:
                 return plan.spooled(arrival.spool)
             arrival.spool.close()
-            return plan.spooled(await self.admission.spooled(payload, stack) if isinstance(payload, bytes) else payload)
+            if isinstance(payload, bytes):
+                payload = await Spool(active.runtime, stack).write(payload)
+            return plan.spooled(payload)
 
     async def _wait_for_twin(self, plan: Plan, found: Finding, stack: ExitStack) -> tuple[Finding, Reader | None]:
         """After a miss, an identical request that is at the model may still bring an entry, or a stream to read."""
         options = plan.call.options
         if found.entry or not plan.key or plan.policy.shadows or options.no_cache or not options.max_age:
             return found, None
-        waited = await self.flights.wait(_ticket(plan))
+        waited = await self.flights.wait(plan)
         if isinstance(waited, Reader):
             stack.callback(waited.close)
             return Finding(Reason.TWIN), waited
@@ -132,7 +129,7 @@ class Pipeline:
 
     async def _reuse(self, plan: Plan, found: Finding, stream: Reader | None) -> tuple[Finding, Answer | None]:
         """Gives the hit, or else a finding that says why the model must be asked after all."""
-        source = stream.flight.ticket.began if stream else found.entry
+        source = stream.flight.began if stream else found.entry
         if source is None or plan.policy.shadows:
             return found, None
         try:
@@ -175,8 +172,8 @@ class Pipeline:
         sketch, differs = compare_with_neighbours(plan, found)
         event.decision = _decision(plan, found, differs)
         _credit(plan, found, event)
-        ticket = _ticket(plan) if plan.key and not found.entry else Ticket(object(), None, plan.began)
-        reader = self.flights.lead(ticket, partial(self._fly, plan, found, sketch))
+        fly = partial(self._fly, plan, found, sketch)
+        reader = self.flights.lead(plan, fly, is_shared=bool(plan.key and not found.entry))
         stack.callback(reader.close)
         answer = partial(Answer, event.decision, plan.prefix_version, plan.call.dialect)
         try:
@@ -194,13 +191,14 @@ class Pipeline:
         async def on_whole(fresh: Fresh) -> None:
             flight.fresh, flight.on_landing = fresh, partial(copy_context().run, keep, fresh)
             with _logged("a conversation was not pinned"):
-                await self._cache.next_turn.answered(fresh.plan, fresh.body)
+                await leave_pins(fresh.plan, fresh.body)
 
         try:
             await self._forwarder.send(plan, flight.emit, on_whole)
         finally:
             if not flight.fresh and flight.head and flight.head.status == 200:
-                self._cache.next_turn.broke_off(plan)
+                with _logged("a conversation was not pinned"):
+                    await leave_pins(plan, None)
 
 
 @contextmanager
@@ -210,19 +208,6 @@ def _logged(failure: str) -> Iterator[None]:
         yield
     except Exception:
         log.exception(failure)
-
-
-def _ticket(plan: Plan) -> Ticket:
-    """Twins have one key and the same ignored text, and no purge came between them.
-
-    A stream is shared as it is, signatures and all, so only among twins with the very same prompt.
-    """
-    key, body = plan.key, plan.call.body
-    assert key
-    name, form = (key.id, key.query.ignored, min(plan.began, plan.last_purge)), None
-    if body.get("stream"):
-        form = body.get("stream_options") or {}, plan.prompt, plan.call.headers.get(CONVERSATION_HEADER)
-    return Ticket(name, form, plan.began)
 
 
 def _decision(plan: Plan, found: Finding, differs: tuple[Loss, ...] = ()) -> Decision:

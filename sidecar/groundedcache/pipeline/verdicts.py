@@ -1,4 +1,4 @@
-"""Asks the caller's own model a yes-or-no question about the caller's request, or about a case of the exam.
+"""The judge asks the caller's own model a yes-or-no question about the caller's request, or about a case of the exam.
 
 The question follows the caller's whole prompt, so the server's prompt cache holds the evidence for the miss that may
 come next. It keeps every field of the request but those that shape the reply, since any other may say where or how the
@@ -8,17 +8,15 @@ beforehand. So each model starts with the first `Way` of asking, and moves to th
 
 import asyncio
 import time
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
-
-from cachetools import LRUCache
 
 from groundedcache.answers.gates.exam import Marks, cases
 from groundedcache.answers.gates.prompts import read_verdict
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.domain.origin import Origin
 from groundedcache.pipeline.forward import Forwarder
+from groundedcache.pipeline.origins import origin_of_reply
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import Body
 from groundedcache.protocols.dialect import Dialect
@@ -29,7 +27,6 @@ from groundedcache.upstream.headers import Caller
 from groundedcache.upstream.transport import UpstreamError
 
 CASE_SECONDS = 300
-_LONGEST_MARK = 256
 _BRIEF, _ROOM_TO_THINK = 4, 2048
 # These would bend or cut the verdict, or name a reply that is the caller's.
 _OF_THE_REPLY = """
@@ -46,8 +43,9 @@ _OF_THE_PROMPT = """
 
 
 class Line(NamedTuple):
-    """Where a question goes, and on whose credential."""
+    """A line says where a question goes, and on whose credential."""
 
+    forwarder: Forwarder
     policy: Policy
     caller: Caller
     dialect: Dialect
@@ -104,64 +102,51 @@ def without_prompt(body: Body) -> Body:
     return {name: value for name, value in body.items() if name not in _OF_THE_PROMPT}
 
 
-class Verdicts:
-    def __init__(self, forwarder: Forwarder) -> None:
-        self._forwarder = forwarder
-        self._ways: LRUCache[tuple[str, str], Way] = LRUCache(256)
-
-    async def ask(self, line: Line, body: Body, question: str) -> tuple[bool | None, Origin]:
-        """Gives None if the model says neither Yes nor No however it is asked. Raises UpstreamError."""
-        model, tried = (line.policy.upstream_url, str(body.get("model"))[:_LONGEST_MARK]), list[Body]()
-        first, origin = self._ways.get(model, Way.AS_THE_CALLER), None
-        for way in (Way((first + step) % len(Way)) for step in range(len(Way))):
-            if (asked := judge_body(line.dialect, body, question, line.policy.provider, way)) in tried:
-                continue
-            tried.append(asked)
-            self._ways[model] = way  # If time runs out, the next request goes on from here.
-            try:
-                text, origin = await self._call(line, asked)
-            except UpstreamError as error:
-                if error.status not in (400, 422):
-                    raise
-                refusal = error
-                continue
-            if (verdict := read_verdict(text)) is not None:
-                return verdict, origin
-        self._ways[model] = first
-        if not origin:
-            raise refusal
-        return None, origin
-
-    async def _call(self, line: Line, body: Body) -> tuple[str, Origin]:
-        started = time.perf_counter()
-        reply = await self._forwarder.ask(line.policy, line.caller, line.dialect, body, line.query_string)
-        marks = reply.model[:_LONGEST_MARK], reply.fingerprint[:_LONGEST_MARK]
-        origin = Origin(reply.usage, time.perf_counter() - started, False, *marks)
-        self._forwarder.charge(origin)
-        return reply.text, origin
-
-
-@dataclass
 class Sitting:
-    """One model's way through the exam."""
+    """A sitting is one model's way through the exam, in which it also shows how it has to be asked."""
 
-    verdicts: list[bool | None] = field(default_factory=list)
-    origins: dict[tuple[str, str], Origin] = field(default_factory=dict)
-    """Holds one reply's origin for each model and fingerprint that has answered."""
+    def __init__(self) -> None:
+        self.verdicts, self._way = list[bool | None](), Way.AS_THE_CALLER
+        self.origins: dict[tuple[str, str], Origin] = {}
+        """This holds one reply's origin for each model and fingerprint that has answered."""
 
     @property
     def marks(self) -> Marks:
         return Marks.of(self.verdicts)
 
-    async def sit(self, verdicts: Verdicts, line: Line, fields: Body) -> None:
+    async def sit(self, line: Line, fields: Body) -> None:
         """Asks the cases that are left, one at a time. Raises UpstreamError."""
         while not self.marks.is_over:
             case = cases()[len(self.verdicts)]
             body = fields | {"messages": [{"role": "user", "content": case.prompt}]}
             try:
                 async with asyncio.timeout(CASE_SECONDS):
-                    verdict, origin = await verdicts.ask(line, body, case.check)
+                    verdict, origin = await self.ask(line, body, case.check)
             except TimeoutError as error:
                 raise UpstreamError(504, f"the model took over {CASE_SECONDS} seconds on one case") from error
             self.verdicts.append(verdict)
             self.origins[origin.model, origin.fingerprint] = origin
+
+    async def ask(self, line: Line, body: Body, question: str) -> tuple[bool | None, Origin]:
+        """Gives None if the model says neither Yes nor No however it is asked. Raises UpstreamError."""
+        first, origin, tried = self._way, None, list[Body]()
+        for way in (Way((first + step) % len(Way)) for step in range(len(Way))):
+            if (asked := judge_body(line.dialect, body, question, line.policy.provider, way)) in tried:
+                continue
+            tried.append(asked)
+            self._way, started = way, time.perf_counter()  # If time runs out, the next request goes on from here.
+            try:
+                reply = await line.forwarder.ask(line.policy, line.caller, line.dialect, asked, line.query_string)
+            except UpstreamError as error:
+                if error.status not in (400, 422):
+                    raise
+                refusal = error
+                continue
+            origin = origin_of_reply(reply, time.perf_counter() - started)
+            line.forwarder.runtime.stats.balance.checked(origin)
+            if (verdict := read_verdict(reply.text)) is not None:
+                return verdict, origin
+        self._way = first
+        if not origin:
+            raise refusal
+        return None, origin

@@ -1,35 +1,40 @@
-"""The gRPC API for the person on call."""
+"""AdminService is the gRPC API for the person on call."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import aclosing, asynccontextmanager
+import asyncio
+import sys
+from collections.abc import Mapping
 from enum import Enum, auto
-from functools import partial
 from ipaddress import ip_address
 from typing import Any
 
-import grpc
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message_factory import GetMessageClass
-from grpc import StatusCode
+from google.protobuf.timestamp_pb2 import Timestamp
 
-from groundedcache.answers.entries import Entries
+from groundedcache.answers.served import QUESTION_CHARACTERS, Disagreement, Served
+from groundedcache.domain.asker import Asker
+from groundedcache.domain.entry import Entry
 from groundedcache.domain.secrets import Secrets
 from groundedcache.pipeline.call import RefusedError
+from groundedcache.pipeline.recording import trace_line
 from groundedcache.protocols.body import BadRequest
-from groundedcache.server import entry_views
 from groundedcache.server.core import SidecarCore
-from groundedcache.server.grpc import Context, headers_of, status_codes
-from groundedcache.server.warming.methods import WarmingMethods
+from groundedcache.server.grpc import Context, Handlers, handlers_of
+from groundedcache.server.warming import export_line, warm
+from groundedcache.state.active import Active
 from groundedcache.v1 import admin_pb2 as pb
+from groundedcache.v1 import warming_pb2
 
 _DESCRIPTOR = pb.DESCRIPTOR.services_by_name["AdminService"]
 ADMIN_SERVICE = _DESCRIPTOR.full_name
+_FETCHED_AT_ONCE = 32
 
 
 class Reach(Enum):
-    """Who can connect to a listener. A peer's address would not tell, since a mesh's proxy calls from loopback."""
+    """This says who can connect to a listener. A peer's address does not, since a mesh's proxy calls from loopback."""
 
     POD = auto()
-    """Only the pod's own containers, and whoever Kubernetes lets forward a port to it."""
+    """Only the pod's own containers, and whoever Kubernetes lets forward a port to it, can."""
     MACHINE = auto()
     NETWORK = auto()
 
@@ -48,72 +53,142 @@ def is_admin(reach: Reach, headers: Mapping[str, str], secrets: Secrets, require
     return secrets.is_admin_token(headers.get("authorization", "").rpartition(" ")[2])
 
 
-class AdminService(WarmingMethods):
-    """Each of the proto's methods is the method of that name here: a coroutine, or a generator if it streams."""
+class AdminService:
+    """Each of the proto's methods is the method of that name here."""
 
-    def __init__(self, sidecar: SidecarCore) -> None:
-        self._sidecar = sidecar
+    def __init__(self, sidecar: SidecarCore, reach: Reach) -> None:
+        self._sidecar, self._reach = sidecar, reach
 
-    async def ListEntries(self, request: pb.ListEntriesRequest, _: Context) -> AsyncIterator[pb.ListEntriesResponse]:
-        if request.limit < 0:
+    def handlers(self) -> Handlers:
+        return handlers_of(_DESCRIPTOR, self._serve)
+
+    async def ListEntries(self, wanted: pb.ListEntriesRequest, context: Context) -> None:
+        """Those that were served come first, by their ids, so the hottest are found without reading the whole store."""
+        if wanted.limit < 0:
             raise BadRequest("limit must not be negative")
-        async for page in entry_views.listing(self._entries, self._since, request):
-            yield page
+        entries, since, listed = self._active.entries, self._since, set[str]()
+
+        async def write(found: list[Entry], scanned: int) -> None:
+            listed.update(entry.id for entry in found)
+            summaries = [_summary(entry, entries.served) for entry in found]
+            await context.write(pb.ListEntriesResponse(entries=summaries, scanned=scanned))
+
+        await entries.settle(lambda _: True, hurried=False)
+        served, ids, limit = entries.served, entries.served.entry_ids, wanted.limit or sys.maxsize
+        for start in range(0, len(ids), _FETCHED_AT_ONCE):
+            page = await entries.store.get_many(ids[start : start + _FETCHED_AT_ONCE])
+            hot = (entry for entry in page if entry.created >= since and served.hits(entry))
+            await write([entry for entry in hot if _matches(entry, wanted)], len(page))
+        if len(listed) >= limit:
+            return
+        async for page in entries.store.scan(since, source=wanted.source, tenant=wanted.tenant, user=wanted.user):
+            found = [entry for entry in page if entry.id not in listed and _matches(entry, wanted)]
+            await write(found[: limit - len(listed)], len(page))
+            if len(listed) >= limit:
+                return
 
     async def GetEntry(self, request: pb.GetEntryRequest, _: Context) -> pb.GetEntryResponse:
-        entry = await self._entries.get(request.id)
+        served, entry = self._active.entries.served, await self._active.entries.get(request.id)
         if not entry or entry.created < self._since:
             raise RefusedError(404, "there is no such entry")
-        return entry_views.whole(entry, self._entries.served)
+        return pb.GetEntryResponse(
+            summary=_summary(entry, served, longest=None),
+            answer=_valid(entry.answer),
+            evidence=[
+                pb.Passage(text=_valid(chunk.whole), source=_valid(chunk.source), version=_valid(chunk.version))
+                for chunk in entry.query.evidence
+            ],
+            wordings=[pb.Wording(question=_valid(text), hits=hits) for text, hits in served.wordings(entry).items()],
+        )
 
     async def ListDisagreements(self, request: pb.ListDisagreementsRequest, _: Context) -> pb.ListDisagreementsResponse:
-        found = self._entries.served.disagreements(self._since)
-        return pb.ListDisagreementsResponse(disagreements=map(entry_views.disagreement, found))
+        found = self._active.entries.served.disagreements(self._since)
+        return pb.ListDisagreementsResponse(disagreements=map(_disagreement, found))
 
     async def Purge(self, request: pb.PurgeRequest, _: Context) -> pb.PurgeResponse:
         deleted = await self._sidecar.purges.purge(request, request.purge_id)
-        active = self._sidecar.state.active
-        shared, split = active.entries.store.shared, active.policy.bundle.split_stores
+        shared, split = self._active.entries.store.shared, self._active.policy.bundle.split_stores
         return pb.PurgeResponse(deleted=deleted, shared_store=shared, partial=split)
 
-    def handlers(self, reach: Reach) -> dict[str, Any]:
-        """A request is declared a stream, which is the same on the wire, so that a stranger's is never taken in."""
-        handlers = {}
-        for method in _DESCRIPTOR.methods:
-            kind: Any = grpc.stream_unary_rpc_method_handler
-            serve: Any = self._reply
-            if method.server_streaming:
-                kind, serve = grpc.stream_stream_rpc_method_handler, self._stream
-            answer, parse = getattr(self, method.name), GetMessageClass(method.input_type).FromString
-            handlers[method.name] = kind(partial(serve, reach, answer), parse, lambda r: r.SerializeToString())
-        return handlers
+    async def Record(self, request: warming_pb2.RecordRequest, _: Context) -> warming_pb2.RecordResponse:
+        recorders, name = self._sidecar.pipeline.recorders, request.recording
+        if not name and not 0 < request.rate <= 1:
+            raise BadRequest("rate must be above 0, and at most 1")
+        name = name or recorders.begin(request.rate, request.tenant if request.HasField("tenant") else None)
+        samples, left_out = recorders.collect(name)
+        if request.stop:
+            recorders.end(name)
+        lines = await asyncio.to_thread(lambda: [trace_line(sample) for sample in samples])
+        return warming_pb2.RecordResponse(recording=name, lines=lines, left_out=left_out)
+
+    async def Export(self, request: warming_pb2.ExportRequest, context: Context) -> None:
+        entries, identity = self._active.entries, self._active.policy.identity
+        await entries.settle(lambda _: True)
+        async for page in entries.store.scan(self._since, source=request.source, tenant=request.tenant):
+            lines = await asyncio.to_thread(dict, ((entry.id, export_line(entry, identity)) for entry in page))
+            await context.write(warming_pb2.ExportResponse(lines=lines))
+
+    async def Warm(self, request: warming_pb2.WarmRequest, _: Context) -> warming_pb2.WarmResponse:
+        return await warm(self._active, request)
 
     @property
-    def _entries(self) -> Entries:
-        return self._sidecar.state.active.entries
+    def _active(self) -> Active:
+        return self._sidecar.state.active
 
     @property
     def _since(self) -> float:
-        return self._entries.clock() - self._sidecar.state.active.policy.ttl
+        return self._active.entries.clock() - self._active.policy.ttl
 
-    async def _reply(self, reach: Reach, answer: Callable[..., Any], _: object, context: Context) -> Any:
-        async with self._admitted(reach, context) as request:
-            return await answer(request, context)
+    async def _serve(self, method: MethodDescriptor, headers: Mapping[str, str], context: Context) -> Any:
+        """A stranger's message is never taken in."""
+        policy = self._active.policy
+        if not is_admin(self._reach, headers, self._active.secrets, policy.spec.auth.require_token):
+            raise RefusedError(403, f"this needs the admin-token of the Secret {policy.bundle.name}-cache")
+        if not self._active.has_policy:
+            raise RefusedError(503, "this replica has no policy yet")
+        if not isinstance(message := await context.read(), bytes):
+            raise BadRequest("the call has no request")
+        return await getattr(self, method.name)(GetMessageClass(method.input_type).FromString(message), context)
 
-    async def _stream(self, reach: Reach, answer: Callable[..., Any], _: object, context: Context) -> None:
-        async with self._admitted(reach, context) as request, aclosing(answer(request, context)) as replies:
-            async for reply in replies:
-                await context.write(reply)
 
-    @asynccontextmanager
-    async def _admitted(self, reach: Reach, context: Context) -> AsyncIterator[Any]:
-        active = self._sidecar.state.active
-        if not is_admin(reach, headers_of(context), active.secrets, active.policy.spec.auth.require_token):
-            secret = f"{active.policy.bundle.name}-cache"
-            await context.abort(StatusCode.PERMISSION_DENIED, f"this needs the admin-token of the Secret {secret}")
-        async with status_codes(context):
-            if not active.has_policy:
-                raise RefusedError(503, "this replica has no policy yet")
-            if (request := await context.read()) is grpc.aio.EOF:
-                raise BadRequest("the call has no request")
-            yield request
+def _disagreement(found: Disagreement) -> pb.Disagreement:
+    return pb.Disagreement(
+        entry_id=found.entry_id,
+        compare_time=_timestamp(found.time),
+        question=_valid(found.question),
+        cached_question=_valid(found.cached_question),
+        cached_answer=_valid(found.cached_answer),
+        fresh_answer=_valid(found.fresh_answer),
+    )
+
+
+def _matches(entry: Entry, wanted: pb.ListEntriesRequest) -> bool:
+    text, asker = wanted.text.casefold(), entry.query.asker or Asker()
+    return (
+        (not wanted.source or wanted.source in entry.query.sources)
+        and (not wanted.tenant or wanted.tenant == asker.tenant)
+        and (not wanted.user or wanted.user in asker.users)
+        and (not text or text in entry.query.question.casefold() or text in entry.answer.casefold())
+    )
+
+
+def _summary(entry: Entry, served: Served, longest: int | None = QUESTION_CHARACTERS) -> pb.EntrySummary:
+    asker = entry.query.asker or Asker()
+    return pb.EntrySummary(
+        id=entry.id,
+        question=_valid(entry.query.question[:longest]),
+        sources=map(_valid, sorted(entry.query.sources)),
+        tenant=_valid(asker.tenant),
+        users=map(_valid, asker.users),
+        create_time=_timestamp(entry.created),
+        hits=served.hits(entry),
+    )
+
+
+def _timestamp(time: float) -> Timestamp:
+    return Timestamp(seconds=int(time), nanos=int(time % 1 * 1e9))
+
+
+def _valid(text: str) -> str:
+    """JSON and headers can carry half of a surrogate pair, and protobuf cannot."""
+    return text.encode(errors="replace").decode()

@@ -1,13 +1,15 @@
-"""The gRPC API."""
+"""CacheService is the gRPC API for apps."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
 from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError
 from grpc import StatusCode
 
@@ -25,9 +27,11 @@ from groundedcache.v1 import cache_pb2 as pb
 
 log = logging.getLogger(__name__)
 
-SERVICE = pb.DESCRIPTOR.services_by_name["CacheService"].full_name
+_DESCRIPTOR = pb.DESCRIPTOR.services_by_name["CacheService"]
+SERVICE = _DESCRIPTOR.full_name
 MAX_REPLY_BYTES = 32 * 2**20
 Context = grpc.aio.ServicerContext[Any, Any]
+Handlers = dict[str, Any]
 T = TypeVar("T")
 
 _FIELD_STARTS = bytes(range(32)).replace(b"\n", b"")
@@ -55,7 +59,7 @@ class _Rpc:
     headers: Mapping[str, str]
     context: Context
     spool: Spool
-    """The request's message, not yet parsed."""
+    """This holds the request's message, which is not yet parsed."""
 
     def arrival(self, convert: Callable[[bytes], T]) -> Arrival[T]:
         def parse(data: bytes) -> T:
@@ -74,27 +78,15 @@ class _Rpc:
 
 
 class CacheService:
-    """Streams are written, not yielded, so that a cancelled call unwinds in its own task and hangs up on the model."""
+    """Each of the proto's methods is the method of that name here."""
 
     def __init__(self, sidecar: SidecarCore) -> None:
-        self._sidecar, self._intake = sidecar, Intake()
-        self._parsed = sidecar.pipeline.admission.parsed
+        self._sidecar, self._pipeline, self._intake = sidecar, sidecar.pipeline, Intake()
 
-    def handlers(self) -> dict[str, Any]:
-        """A request is declared a stream, which is the same on the wire, so that gRPC takes it in only when asked."""
-        handlers: dict[str, Any] = {
-            method.__name__: kind(partial(self._serve, method), None, lambda reply: reply.SerializeToString())
-            for method, kind in (
-                (self.Answer, grpc.stream_unary_rpc_method_handler),
-                (self.StreamAnswer, grpc.stream_stream_rpc_method_handler),
-                (self.Lookup, grpc.stream_unary_rpc_method_handler),
-                (self.Store, grpc.stream_unary_rpc_method_handler),
-                (self.Invalidate, grpc.stream_unary_rpc_method_handler),
-            )
-        }
-        return handlers | self.status_handler()
+    def handlers(self) -> Handlers:
+        return handlers_of(_DESCRIPTOR, self._serve) | self.status_handler()
 
-    def status_handler(self) -> dict[str, Any]:
+    def status_handler(self) -> Handlers:
         async def status(request: pb.GetStatusRequest, context: Context) -> pb.GetStatusResponse:
             return self._sidecar.status()
 
@@ -102,7 +94,7 @@ class CacheService:
         return {"GetStatus": grpc.unary_unary_rpc_method_handler(status, *codec)}
 
     async def Answer(self, rpc: _Rpc) -> pb.AnswerResponse:
-        async with self._sidecar.pipeline.answer(rpc.active, rpc.for_model(pb.AnswerRequest, stream=False)) as answer:
+        async with self._pipeline.answer(rpc.active, rpc.for_model(pb.AnswerRequest, stream=False)) as answer:
             await _require_success(answer, rpc.context)
             try:
                 reply = answer.dialect.read(parse_body(await _whole(answer)))
@@ -116,7 +108,7 @@ class CacheService:
 
     async def StreamAnswer(self, rpc: _Rpc) -> None:
         arrival, context = rpc.for_model(pb.StreamAnswerRequest, stream=True), rpc.context
-        async with self._sidecar.pipeline.answer(rpc.active, arrival) as answer:
+        async with self._pipeline.answer(rpc.active, arrival) as answer:
             assembler = answer.dialect.assembler(MAX_REPLY_BYTES)
             await _require_success(answer, context)
             decision = decision_message(answer.decision, answer.prefix_version)
@@ -132,9 +124,9 @@ class CacheService:
     async def Lookup(self, rpc: _Rpc) -> pb.LookupResponse:
         arrival = rpc.arrival(lambda data: app_call(pb.LookupRequest.FromString(data).query, rpc.headers))
         async with AsyncExitStack() as stack:
-            with self._sidecar.pipeline.receiving(rpc.active):
-                call = await stack.enter_async_context(self._parsed(arrival))
-            decision, text = await self._sidecar.pipeline.lookup(rpc.active, call)
+            with self._pipeline.receiving(rpc.active):
+                call = await stack.enter_async_context(arrival.parsed())
+            decision, text = await self._pipeline.lookup(rpc.active, call)
         return pb.LookupResponse(text=text, decision=decision_message(decision))
 
     async def Store(self, rpc: _Rpc) -> pb.StoreResponse:
@@ -146,46 +138,57 @@ class CacheService:
                 raise BadRequest(f"text is larger than the limit of {limit} bytes (spec.limits.replyBytes)")
             return app_call(request.query, rpc.headers), request.text
 
-        async with self._parsed(rpc.arrival(convert)) as (call, text):
-            return pb.StoreResponse(entry_id=await self._sidecar.pipeline.store(rpc.active, call, text))
+        async with rpc.arrival(convert).parsed() as (call, text):
+            return pb.StoreResponse(entry_id=await self._pipeline.store(rpc.active, call, text))
 
     async def Invalidate(self, rpc: _Rpc) -> pb.InvalidateResponse:
-        async with self._parsed(rpc.arrival(pb.InvalidateRequest.FromString)) as request:
+        async with rpc.arrival(pb.InvalidateRequest.FromString).parsed() as request:
             deleted = await self._sidecar.purges.purge(request)
         if is_partial := self._sidecar.state.active.policy.bundle.split_stores:
             log.warning("Invalidate reached this replica's store alone; `groundedcache purge` reaches them all")
         return pb.InvalidateResponse(deleted=deleted, partial=is_partial)
 
-    async def _serve(self, method: Callable[[_Rpc], Awaitable[Any]], _: object, context: Context) -> Any:
-        """Traces a call, checks who makes it, takes its message in, and turns our errors into status codes."""
-        active, headers, name = self._sidecar.state.active, headers_of(context), method.__name__
-        described = {"rpc.system": "grpc", "rpc.service": SERVICE, "rpc.method": name}
-        with tracing.span(f"{SERVICE}/{name}", described, kind=tracing.SpanKind.SERVER, parent=headers):
-            async with status_codes(context):
-                if name not in _OPEN_TO_ALL and not active.identify(headers).trusted:
-                    secret = f"{active.policy.bundle.name}-cache"
-                    raise RefusedError(401, f"{name} needs the caller-token of the Secret {secret}, as a Bearer")
-                with ExitStack() as stack:
-                    pipeline = self._sidecar.pipeline
-                    spool = pipeline.admission.spool(stack)
-                    with pipeline.receiving(active) if name in _COUNTED else nullcontext():
-                        await self._intake.receive(context, active.policy.limits.request_bytes, spool)
-                    return await method(_Rpc(active, headers, context, spool))
+    async def _serve(self, method: MethodDescriptor, headers: Mapping[str, str], context: Context) -> Any:
+        """Checks who makes a call, and takes its message in."""
+        active, name = self._sidecar.state.active, method.name
+        if name not in _OPEN_TO_ALL and not active.identify(headers).trusted:
+            secret = f"{active.policy.bundle.name}-cache"
+            raise RefusedError(401, f"{name} needs the caller-token of the Secret {secret}, as a Bearer")
+        with ExitStack() as stack:
+            spool = Spool(active.runtime, stack)
+            with self._pipeline.receiving(active) if name in _COUNTED else nullcontext():
+                await self._intake.receive(context, active.policy.limits.request_bytes, spool)
+            return await getattr(self, name)(_Rpc(active, headers, context, spool))
 
 
-@asynccontextmanager
-async def status_codes(context: Context) -> AsyncIterator[None]:
-    try:
-        yield
-    except (BadRequest, DecodeError) as error:
-        await context.abort(StatusCode.INVALID_ARGUMENT, str(error))
-    except (RefusedError, UpstreamError) as error:
-        await context.abort(_CODES.get(error.status, StatusCode.INTERNAL), str(error)[:2000])
-    except StoreError as error:
-        await context.abort(StatusCode.UNAVAILABLE, str(error))
+def handlers_of(service: ServiceDescriptor, serve: Callable[..., Awaitable[Any]]) -> Handlers:
+    """Makes a handler for each method, which traces the call and turns our errors into status codes.
+
+    A request is declared a stream, which is the same on the wire, so that gRPC takes it in only when `serve` reads it.
+    Replies are written, not yielded, so that a cancelled call unwinds in its own task and hangs up on the model.
+    """
+
+    async def handle(method: MethodDescriptor, _: object, context: Context) -> Any:
+        headers, name = _headers(context), f"{service.full_name}/{method.name}"
+        described = {"rpc.system": "grpc", "rpc.service": service.full_name, "rpc.method": method.name}
+        with tracing.span(name, described, kind=tracing.SpanKind.SERVER, parent=headers):
+            try:
+                return await serve(method, headers, context)
+            except (BadRequest, DecodeError) as error:
+                await context.abort(StatusCode.INVALID_ARGUMENT, str(error))
+            except (RefusedError, UpstreamError) as error:
+                await context.abort(_CODES.get(error.status, StatusCode.INTERNAL), str(error)[:2000])
+            except StoreError as error:
+                await context.abort(StatusCode.UNAVAILABLE, str(error))
+
+    kinds: Any = {False: grpc.stream_unary_rpc_method_handler, True: grpc.stream_stream_rpc_method_handler}
+    return {
+        method.name: kinds[method.server_streaming](partial(handle, method), None, methodcaller("SerializeToString"))
+        for method in service.methods
+    }
 
 
-def headers_of(context: Context) -> dict[str, str]:
+def _headers(context: Context) -> dict[str, str]:
     metadata = context.invocation_metadata() or ()
     sent = {name: value for name, value in metadata if isinstance(value, str) and not name.startswith("grpc-")}
     sent.pop("user-agent", None)

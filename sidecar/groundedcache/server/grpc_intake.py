@@ -1,4 +1,4 @@
-"""Receives gRPC messages a few at a time.
+"""The intake receives gRPC messages a few at a time.
 
 gRPC tells a message's size only once it holds all of it, so each that is being read may be of the largest size. A slow
 uploader cannot keep its turn for long, though, or small calls would wait for it. Its message goes on arriving without
@@ -6,8 +6,10 @@ a turn, and is broken off if memory runs short.
 """
 
 import asyncio
+import os
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -15,10 +17,18 @@ import grpc
 
 from groundedcache.pipeline.admission import Spool
 from groundedcache.pipeline.call import RefusedError
-from groundedcache.server.memory import is_memory_short
 
 TURNS, TURNS_OF_A_CONNECTION = 3, 2
 WATCH_SECONDS = 0.05
+
+
+def is_memory_short() -> bool:
+    """Tells whether the process holds three quarters of its container's limit, or of 1 GiB if there is none."""
+    limit, pages = 2**30, 0
+    with suppress(OSError, ValueError):
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
+    return pages * os.sysconf("SC_PAGE_SIZE") > limit * 0.75
 
 
 class Intake:
@@ -29,23 +39,26 @@ class Intake:
     async def receive(self, context: grpc.aio.ServicerContext[Any, Any], limit: int, spool: Spool) -> None:
         """Writes the call's message into the spool. Raises RefusedError."""
         own = self._connections.setdefault(context.peer(), asyncio.Semaphore(TURNS_OF_A_CONNECTION))
-        with ExitStack() as stack:
-            async with own, self._turns:
-                reading = asyncio.ensure_future(context.read())
-                stack.callback(reading.cancel)
-                await asyncio.wait([reading], timeout=self._turn_seconds)
-                if reading.done():
-                    return await _spool(reading.result(), limit, spool)
-            while not reading.done():
-                if self._is_short():
-                    raise RefusedError(503, "the request arrives slowly and memory is short: send it again")
-                await asyncio.wait([reading], timeout=WATCH_SECONDS)
-            return await _spool(reading.result(), limit, spool)
+        loop, turn = asyncio.get_running_loop(), ExitStack()
 
+        def watch() -> None:
+            turn.close()
+            if self._is_short():
+                deadline.reschedule(0)
+            else:
+                turn.callback(loop.call_later(WATCH_SECONDS, watch).cancel)
 
-async def _spool(message: object, limit: int, spool: Spool) -> None:
-    if not isinstance(message, bytes):
-        raise RefusedError(400, "the call has no request")
-    if len(message) > limit:
-        raise RefusedError(413, f"the request is larger than the limit of {limit} bytes")
-    await spool.write(message)
+        try:
+            async with asyncio.timeout(None) as deadline:
+                with turn:
+                    for semaphore in (own, self._turns):
+                        await semaphore.acquire()
+                        turn.callback(semaphore.release)
+                    turn.callback(loop.call_later(self._turn_seconds, watch).cancel)
+                    if not isinstance(message := await context.read(), bytes):
+                        raise RefusedError(400, "the call has no request")
+                    if len(message) > limit:
+                        raise RefusedError(413, f"the request is larger than the limit of {limit} bytes")
+                    await spool.write(message)
+        except TimeoutError:
+            raise RefusedError(503, "the request arrives slowly and memory is short: send it again") from None

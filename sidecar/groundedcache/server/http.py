@@ -1,4 +1,4 @@
-"""The HTTP API: the cached routes, the rest of the model's API passed through, and the probes and metrics."""
+"""The HTTP API serves the cached routes, the probes and the metrics, and passes the rest of the model's API on."""
 
 import asyncio
 import logging
@@ -10,13 +10,13 @@ from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.domain.verdict import Decision
 from groundedcache.pipeline.admission import Arrival, Spool
 from groundedcache.pipeline.call import Call, Options, RefusedError
+from groundedcache.pipeline.forward import request_to
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, encode_body, parse_request
 from groundedcache.protocols.dialect import Dialect
@@ -24,156 +24,128 @@ from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES
 from groundedcache.resources.policy import Provider
 from groundedcache.server.core import SidecarCore
+from groundedcache.server.exposition import exposition
 from groundedcache.server.routes import COUNT_TOKENS, GENERATING, open_route, refusal
+from groundedcache.state.active import Active
 from groundedcache.telemetry import attributes, tracing
+from groundedcache.upstream.checks import fetch
 from groundedcache.upstream.headers import VIA, Caller, returned, would_change
 from groundedcache.upstream.transport import UpstreamError
 
 log = logging.getLogger(__name__)
 
 CLIENT_SILENCE_SECONDS = 120
-MODEL_METRICS_SECONDS, MODEL_METRICS_BYTES = 1.0, 8 * 2**20
+MODEL_METRICS_SECONDS = 1.0
 _UNBUFFERED_BYTES = 16 * 1024
 """Only a longer reply can have to wait for its reader."""
 _MAX_AGE = re.compile(r'(?<![\w-])max-age\s*=\s*"?([0-9]+)')
 _VLLM_METRIC = re.compile(rb"^(?:# [A-Z]+ )?vllm:.*\n", re.MULTILINE)
 
 
-def admin_routes(sidecar: SidecarCore) -> list[web.RouteDef]:
-    async def metrics(_: web.Request) -> web.Response:
-        return _metrics(sidecar.metrics())
-
-    return [*_probes(), web.get("/metrics", metrics)]
-
-
-def api_routes(sidecar: SidecarCore) -> list[web.RouteDef]:
-    api = _Api(sidecar)
-    return [
-        *_probes(),
-        web.get("/metrics", api.metrics),
-        *(web.post(dialect.route, api.answering(dialect)) for dialect in (OPENAI, ANTHROPIC, RESPONSES)),
-        web.route("*", "/{path:.*}", api.forward),
-    ]
-
-
-def _probes() -> list[web.RouteDef]:
-    """The probes depend on nothing: a sidecar that is not ready takes vLLM's pod out of service."""
+def routes(sidecar: SidecarCore, *, with_api: bool) -> list[web.RouteDef]:
+    """The probes depend on nothing, since a sidecar that is not ready takes vLLM's pod out of service."""
 
     async def alive(_: web.Request) -> web.Response:
         return web.Response(text="ok\n")
 
-    return [web.get("/healthz", alive), web.get("/readyz", alive)]
+    found = [web.get("/healthz", alive), web.get("/readyz", alive)]
+    found.append(web.get("/metrics", partial(_metrics, sidecar, with_api)))
+    if with_api:
+        found += (web.post(each.route, partial(_answer, sidecar, each)) for each in (OPENAI, ANTHROPIC, RESPONSES))
+        found.append(web.route("*", "/{path:.*}", partial(_pass_through, sidecar)))
+    return found
 
 
-class _Api:
-    def __init__(self, sidecar: SidecarCore) -> None:
-        self._sidecar, self._pipeline, self._admission = sidecar, sidecar.pipeline, sidecar.pipeline.admission
-
-    def answering(self, dialect: Dialect) -> Handler:
-        async def answer(request: web.Request) -> web.StreamResponse:
-            with tracing.span(f"POST {dialect.route}", kind=tracing.SpanKind.SERVER, parent=request.headers) as span:
-                try:
-                    response = await self._answer(dialect, request)
-                except BadRequest as error:
-                    response = _error(dialect, 400, str(error))
-                except RefusedError as error:
-                    response = _error(dialect, error.status, str(error))
-                span.set_attribute("http.response.status_code", response.status)
-                return response
-
-        return answer
-
-    async def forward(self, request: web.Request) -> web.StreamResponse:
-        active, stats, asked = self._sidecar.state.active, self._sidecar.stats, request.rel_url.raw_path
-        if not (route := open_route(request.method, asked, active.policy.spec.routes.pass_through)):
-            stats.refused_routes += 1
-            return _error(_dialect_of(request), 404, refusal(request.method, asked))
-        stats.passed_through[route] += 1
-        if route in GENERATING:
-            stats.losses.note_route(route)
-        with tracing.span(route, kind=tracing.SpanKind.SERVER, parent=request.headers), ExitStack() as stack:
-            try:
-                body = await self._receive(request, active.policy.limits.request_bytes, stack)
-                if route == COUNT_TOKENS and not active.policy.disabled:
-                    body = await self._as_sent(body, active.policy.provider, stack)
-                caller, path = active.identify(_headers(request, active.policy)), request.rel_url.raw_path_qs
-                sent = self._sidecar.forwarder.pass_through(active.policy, caller, request.method, path, body or None)
-                async with sent as response:
-                    return await _respond(request, response.status, returned(response.headers), response.pieces)
-            except (RefusedError, UpstreamError) as error:
-                return _error(_dialect_of(request), error.status, str(error))
-
-    async def metrics(self, request: web.Request) -> web.StreamResponse:
-        """Routers that balance by load scrape vLLM's metrics on the port that they call, so this one has those too."""
-        policy, theirs = self._sidecar.state.active.policy, b""
-        if "GET /metrics" in policy.spec.routes.pass_through:
-            return await self.forward(request)
-        if policy.provider == "vLLM" and VIA not in request.headers:
-            with suppress(UpstreamError, TimeoutError):
-                scrape = self._sidecar.forwarder.pass_through(policy, Caller({}, "", False), "GET", "/metrics", None)
-                async with asyncio.timeout(MODEL_METRICS_SECONDS), scrape as response:
-                    theirs = b"".join(_VLLM_METRIC.findall((await response.read(MODEL_METRICS_BYTES))[0]))
-        return _metrics(theirs + self._sidecar.metrics())
-
-    async def _answer(self, dialect: Dialect, request: web.Request) -> web.StreamResponse:
-        state = self._sidecar.state
-        with ExitStack() as stack:
-            with self._pipeline.receiving(state.active):
-                spool = await self._receive(request, state.active.policy.limits.request_bytes, stack)
-                headers = _headers(request, state.active.policy)
-            headers["content-type"] = "application/json"
-            parse = partial(Call.parse, dialect, headers, _options(headers), request.rel_url.raw_query_string)
-            async with self._pipeline.answer(state.active, Arrival(spool, parse)) as answer:
-                labelled = [*answer.headers, *_labels(answer.decision, answer.prefix_version)]
-                return await _respond(request, answer.status, labelled, answer.body)
-
-    async def _receive(self, request: web.Request, limit: int, stack: ExitStack) -> Spool:
-        """aiohttp decompresses as it goes, so the limit holds after decompression too."""
-        content, size, spool = request.content, request.content_length or 0, self._admission.spool(stack)
+async def _answer(sidecar: SidecarCore, dialect: Dialect, request: web.Request) -> web.StreamResponse:
+    state, pipeline = sidecar.state, sidecar.pipeline
+    with tracing.span(f"POST {dialect.route}", kind=tracing.SpanKind.SERVER, parent=request.headers) as span:
         try:
-            while size <= limit and not content.at_eof():
-                if not (piece := content.read_nowait()):
-                    async with asyncio.timeout(CLIENT_SILENCE_SECONDS):
-                        piece = await content.readany()
-                if (size := max(size, len(spool) + len(piece))) <= limit:
-                    await spool.write(piece)
-        except (web.RequestPayloadError, HttpProcessingError) as error:
-            raise RefusedError(400, f"the body cannot be read: {' '.join(str(error).split())}") from error
-        except TimeoutError as error:
-            raise RefusedError(408, "the body did not arrive in time") from error
-        if size > limit:
-            raise RefusedError(413, f"the body is larger than the limit of {limit} bytes (spec.limits.requestBytes)")
-        return spool
-
-    async def _as_sent(self, spool: Spool, provider: Provider, stack: ExitStack) -> Spool:
-        """Evidence is counted in the form that it is sent in. What does not parse is the upstream's to refuse."""
-
-        def written(raw: bytes) -> bytes:
-            with suppress(BadRequest):
-                body = ANTHROPIC.accept(parse_request(raw))
-                if (changed := ANTHROPIC.write_evidence(body, provider)) is not body:
-                    return encode_body(changed)
-            return raw
-
-        async with self._admission.parsed(Arrival(spool, written)) as data:
-            spool.close()
-            return await self._admission.spooled(data, stack)
+            with ExitStack() as stack:
+                with pipeline.receiving(state.active):
+                    spool = await _receive(request, state.active, stack)
+                    headers = _headers(request, state.active.policy)
+                headers["content-type"] = "application/json"
+                parse = partial(Call.parse, dialect, headers, _options(headers), request.rel_url.raw_query_string)
+                async with pipeline.answer(state.active, Arrival(spool, parse)) as answer:
+                    labelled = [*answer.headers, *_labels(answer.decision, answer.prefix_version)]
+                    response = await _respond(request, answer.status, labelled, answer.body)
+        except (BadRequest, RefusedError) as error:
+            response = _error(dialect, error.status if isinstance(error, RefusedError) else 400, str(error))
+        span.set_attribute("http.response.status_code", response.status)
+        return response
 
 
-def _metrics(text: bytes) -> web.Response:
-    return web.Response(body=text, headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
+async def _pass_through(sidecar: SidecarCore, request: web.Request) -> web.StreamResponse:
+    active, stats, asked = sidecar.state.active, sidecar.runtime.stats, request.rel_url.raw_path
+    dialect = ANTHROPIC if "anthropic-version" in request.headers or asked.startswith(ANTHROPIC.route) else OPENAI
+    if not (route := open_route(request.method, asked, active.policy.spec.routes.pass_through)):
+        stats.refused_routes += 1
+        return _error(dialect, 404, refusal(request.method, asked))
+    stats.passed_through[route] += 1
+    if route in GENERATING:
+        stats.losses.note_route(route)
+    with tracing.span(route, kind=tracing.SpanKind.SERVER, parent=request.headers), ExitStack() as stack:
+        try:
+            body = await _receive(request, active, stack)
+            if route == COUNT_TOKENS and not active.policy.disabled:
+                async with Arrival(body, partial(_as_sent, active.policy.provider)).parsed() as data:
+                    body.close()
+                    await body.write(data)
+                del data
+            caller, path = active.identify(_headers(request, active.policy)), request.rel_url.raw_path_qs
+            sent = request_to(active.policy, caller, request.method, path, body or None)
+            async with sidecar.http.open(sent.traced()) as response:
+                return await _respond(request, response.status, returned(response.headers), response.pieces)
+        except (RefusedError, UpstreamError) as error:
+            return _error(dialect, error.status, str(error))
+
+
+async def _metrics(sidecar: SidecarCore, with_models: bool, request: web.Request) -> web.StreamResponse:
+    """Routers that balance by load scrape vLLM's metrics on the port that they call, so that port has those too."""
+    policy, theirs = sidecar.state.active.policy, b""
+    if with_models and "GET /metrics" in policy.spec.routes.pass_through:
+        return await _pass_through(sidecar, request)
+    if with_models and policy.provider == "vLLM" and policy.upstream_url and VIA not in request.headers:
+        scrape = request_to(policy, Caller({}, "", False), "GET", "/metrics")
+        theirs = b"".join(_VLLM_METRIC.findall((await fetch(sidecar.http, scrape, MODEL_METRICS_SECONDS)).body))
+    return web.Response(body=theirs + exposition(sidecar), headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
+
+
+async def _receive(request: web.Request, active: Active, stack: ExitStack) -> Spool:
+    """aiohttp decompresses as it goes, so the limit holds after decompression too."""
+    content, size, limit = request.content, request.content_length or 0, active.policy.limits.request_bytes
+    spool = Spool(active.runtime, stack)
+    try:
+        while size <= limit and not content.at_eof():
+            if not (piece := content.read_nowait()):
+                async with asyncio.timeout(CLIENT_SILENCE_SECONDS):
+                    piece = await content.readany()
+            if (size := max(size, len(spool) + len(piece))) <= limit:
+                await spool.write(piece)
+    except (web.RequestPayloadError, HttpProcessingError) as error:
+        raise RefusedError(400, f"the body cannot be read: {' '.join(str(error).split())}") from error
+    except TimeoutError as error:
+        raise RefusedError(408, "the body did not arrive in time") from error
+    if size > limit:
+        raise RefusedError(413, f"the body is larger than the limit of {limit} bytes (spec.limits.requestBytes)")
+    return spool
+
+
+def _as_sent(provider: Provider, raw: bytes) -> bytes:
+    """Evidence is counted in the form that it is sent in. What does not parse is the upstream's to refuse."""
+    with suppress(BadRequest):
+        body = ANTHROPIC.accept(parse_request(raw))
+        if (changed := ANTHROPIC.write_evidence(body, provider)) is not body:
+            return encode_body(changed)
+    return raw
 
 
 async def _respond(
     request: web.Request, status: int, headers: Iterable[tuple[str, str]], body: bytes | AsyncIterator[bytes]
 ) -> web.StreamResponse:
     """Writes the whole reply before it returns, so that the request's bookkeeping comes after it."""
-    is_whole = isinstance(body, bytes)
-    response = (
-        web.Response(status=status, headers=headers, body=body)
-        if is_whole
-        else web.StreamResponse(status=status, headers=headers)
-    )
+    kind = partial(web.Response, body=body) if isinstance(body, bytes) else web.StreamResponse
+    response = kind(status=status, headers=headers)
     try:
         await response.prepare(request)
         if isinstance(body, bytes):
@@ -230,10 +202,6 @@ def _labels(decision: Decision, prefix_version: str) -> list[tuple[str, str]]:
         ("x-groundedcache-prefix-version", prefix_version),
     )
     return [(name, value) for name, value in labels if value]
-
-
-def _dialect_of(request: web.Request) -> Dialect:
-    return ANTHROPIC if "anthropic-version" in request.headers or request.path.startswith(ANTHROPIC.route) else OPENAI
 
 
 def _error(dialect: Dialect, status: int, message: str) -> web.Response:

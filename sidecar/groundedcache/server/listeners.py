@@ -1,9 +1,10 @@
-"""The sidecar's ports. The two that callers use move to TLS, or to a new certificate, without a restart."""
+"""The two ports that callers use move to TLS, or to a new certificate, without a restart. The others are plain."""
 
 import asyncio
 import ssl
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,8 @@ from groundedcache.resources.policy import Limits
 from groundedcache.server.admin import ADMIN_SERVICE, AdminService, Reach, reach_of
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.drain import Drain
-from groundedcache.server.grpc import SERVICE, CacheService
-from groundedcache.server.http import admin_routes, api_routes
-from groundedcache.state.upkeep import Upkeep
+from groundedcache.server.grpc import SERVICE, CacheService, Handlers
+from groundedcache.server.http import routes
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
 from groundedcache.upstream.http_transport import READ_BUFFER_BYTES
 
@@ -69,20 +69,16 @@ class _Identity:
 
 class Listeners:
     def __init__(self, sidecar: SidecarCore, ports: Ports, data_dir: Path) -> None:
-        self._sidecar, self._ports, self._data_dir = sidecar, ports, data_dir
-        self._api = _runner(api_routes(sidecar))
-        self._drain = Drain(self._api.app)
-        self._admin = _runner(admin_routes(sidecar))
-        self._service, self._largest_message = CacheService(sidecar), 0
+        self._sidecar, self._runtime, self._ports, self._data_dir = sidecar, sidecar.runtime, ports, data_dir
+        self._api, self._admin = _runner(routes(sidecar, with_api=True)), _runner(routes(sidecar, with_api=False))
+        self._drain, self._service, self._largest_message = Drain(self._api.app), CacheService(sidecar), 0
         self._identity: _Identity | None = None
         self._context: ssl.SSLContext | None = None
-        self._site: web.TCPSite | None = None
-        self._site_context: ssl.SSLContext | None = None
+        self._site_context: object = False
+        """The HTTP port is bound with this context. It is False while the port is not bound."""
         self._grpc: grpc.aio.Server | None = None
-        self._status: grpc.aio.Server | None = None
-        self._control: grpc.aio.Server | None = None
-        self._draining = Jobs("drain", 64)
-        self._binding, self._rebinding = asyncio.Lock(), Upkeep(sidecar.state.faults)
+        self._plain: list[grpc.aio.Server] = []
+        self._draining, self._binding = Jobs("drain", 64), asyncio.Lock()
 
     async def start(self) -> None:
         """Raises OSError if a port is taken."""
@@ -91,99 +87,91 @@ class Listeners:
         await self.follow_policy()
         await self._listen()
         if self._ports.control:
-            self._control = await _grpc_server(self._service.status_handler(), Limits().request_bytes)
-            self._add_admin_api(self._control, Reach.POD)
-            self._sidecar.control_port = self._control.add_insecure_port("127.0.0.1:0")
-            await self._control.start()
+            self._plain.append(await self._server(self._service.status_handler(), Limits().request_bytes, Reach.POD))
+            self._sidecar.control_port = await _bind(self._plain[-1], "127.0.0.1:0", None)
         if self._ports.status:
-            self._status = await _grpc_server(self._service.status_handler(), _STATUS_REQUEST_BYTES)
-            await _bind(self._status, self._address(self._ports.status), None)
+            self._plain.append(await self._server(self._service.status_handler(), _STATUS_REQUEST_BYTES, None))
+            await _bind(self._plain[-1], self._address(self._ports.status), None)
         if self._ports.admin:
             await web.TCPSite(self._admin, self._ports.http_host, self._ports.admin).start()
 
     async def follow_policy(self) -> None:
         """Without a usable certificate the listeners stay as they are, and a fault says why."""
-        state = self._sidecar.state
-        secrets = state.active.secrets
-        wanted = _Identity(secrets.certificate, secrets.private_key) if state.active.policy.spec.tls.enabled else None
-        try:
-            context = _tls_context(wanted, self._data_dir) if wanted and wanted != self._identity else None
-            state.faults.set("tls")
-        except OSError as error:
-            message = f"spec.tls is enabled, but tls.crt and tls.key in the Secret are missing or unusable: {error}"
-            state.faults.set("tls", Fault("TlsUnavailable", message))
-            wanted, context = self._identity, None
+        policy, secrets = self._sidecar.state.active.policy, self._sidecar.state.active.secrets
+        wanted = _Identity(secrets.certificate, secrets.private_key) if policy.spec.tls.enabled else None
         # gRPC holds a whole message before we can refuse it. The floor spares most edits of the limit a new listener.
-        largest = max(state.active.policy.limits.request_bytes, Limits().request_bytes)
-        if wanted != self._identity or largest != self._largest_message:
-            async with self._binding:
+        largest = max(policy.limits.request_bytes, Limits().request_bytes)
+        async with self._binding:
+            before = self._identity, self._largest_message
+            try:
                 if wanted != self._identity:
-                    self._identity, self._context = wanted, context
-                self._largest_message = largest
-                if self._grpc:  # Connections that are open carry on.
-                    self._draining.start(self._grpc.stop(DRAIN_SECONDS))
-                    self._grpc = None
-                    self._rebinding.keep("PortUnavailable", self._listen_again, retry=REBIND_SECONDS)
+                    self._identity, self._context = wanted, _tls_context(wanted, self._data_dir) if wanted else None
+                self._runtime.report("tls")
+            except OSError as error:
+                message = f"spec.tls is enabled, but tls.crt and tls.key in the Secret are missing or unusable: {error}"
+                self._runtime.report("tls", Fault("TlsUnavailable", message))
+            self._largest_message = largest
+            if self._grpc and (self._identity, largest) != before:
+                self._draining.start(self._grpc.stop(DRAIN_SECONDS))  # Connections that are open carry on.
+                self._grpc = None
+                self._runtime.keep("PortUnavailable", partial(self._listen, RELEASE_SECONDS), retry=REBIND_SECONDS)
 
     async def stop(self) -> None:
         """Takes no more connections, and waits for the requests that are open."""
-        await self._rebinding.close()
+        async with self._binding:
+            self._runtime.start("PortUnavailable", None)
         if self._grpc:
             self._draining.start(self._grpc.stop(DRAIN_SECONDS))
         await self._drain.run(self._api, DRAIN_SECONDS)
         await self._api.cleanup()
         await self._draining.wait(DRAIN_SECONDS)
-        for server in filter(None, (self._status, self._control)):
+        for server in self._plain:
             await server.stop(1)
         await self._admin.cleanup()
 
-    async def _listen(self) -> None:
-        """Binds whichever port is not bound. gRPC comes first, since a ready HTTP port says that both are."""
-        try:
-            if not self._grpc:
-                options = _BEHIND_A_SERVICE if self._ports.admin else ()
-                server = await _grpc_server(self._service.handlers(), self._largest_message, *options)
-                self._add_admin_api(server, reach_of(self._ports.host))
-                services = (SERVICE, ADMIN_SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME)
-                reflection.enable_server_reflection(services, server)
-                await _bind(server, self._address(self._ports.grpc), self._identity)
-                self._grpc = server
-        finally:
-            if not self._site or self._site_context is not self._context:
-                await self._listen_for_http()
+    async def _listen(self, delay: float = 0) -> None:
+        """Binds whichever port is not bound as it should be. gRPC is first, since a ready HTTP port says both are."""
+        await asyncio.sleep(delay)
+        async with self._binding:
+            try:
+                if not self._grpc:
+                    reach, options = reach_of(self._ports.host), _BEHIND_A_SERVICE if self._ports.admin else ()
+                    server = await self._server(self._service.handlers(), self._largest_message, reach, *options)
+                    services = (SERVICE, ADMIN_SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME)
+                    reflection.enable_server_reflection(services, server)
+                    await _bind(server, self._address(self._ports.grpc), self._identity)
+                    self._grpc = server
+            finally:
+                if self._site_context is not self._context:
+                    await self._listen_for_http()
 
     async def _listen_for_http(self) -> None:
-        old, self._site = self._site, None
-        if old:
+        self._site_context = False
+        for old in self._api.sites:
             await old.stop()
-        site = web.TCPSite(
-            self._api, self._ports.http_host, self._ports.http, ssl_context=self._context, backlog=MAX_CALLS
-        )
-        try:
-            await site.start()
-        except OSError:
-            await site.stop()
-            raise
-        self._site, self._site_context = site, self._context
+        host, port = self._ports.http_host, self._ports.http
+        await web.TCPSite(self._api, host, port, ssl_context=self._context, backlog=MAX_CALLS).start()
+        self._site_context = self._context
 
-    async def _listen_again(self) -> None:
-        """It is retried until both ports are bound: the old socket may linger, or another process may take the port."""
-        await asyncio.sleep(RELEASE_SECONDS)
-        async with self._binding:
-            await self._listen()
-
-    def _add_admin_api(self, server: grpc.aio.Server, reach: Reach) -> None:
-        handlers = AdminService(self._sidecar).handlers(reach)
-        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(ADMIN_SERVICE, handlers)])
+    async def _server(self, handlers: Handlers, largest: int, reach: Reach | None, *more: Any) -> grpc.aio.Server:
+        """With a `reach`, the server has the admin API too."""
+        options = (*_GRPC_OPTIONS, ("grpc.max_receive_message_length", largest), *more)
+        server = grpc.aio.server(options=options, maximum_concurrent_rpcs=MAX_CALLS)
+        services = {SERVICE: handlers, ADMIN_SERVICE: AdminService(self._sidecar, reach).handlers() if reach else {}}
+        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(*each) for each in services.items()])
+        checks = health.aio.HealthServicer()
+        await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
+        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+        return server
 
     def _address(self, port: int) -> str:
         host = self._ports.host
         return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def _runner(routes: list[web.RouteDef]) -> web.AppRunner:
+def _runner(served: list[web.RouteDef]) -> web.AppRunner:
     app = web.Application()
-    app.add_routes(routes)
+    app.add_routes(served)
     return web.AppRunner(
         app,
         access_log=None,
@@ -194,26 +182,17 @@ def _runner(routes: list[web.RouteDef]) -> web.AppRunner:
     )
 
 
-async def _grpc_server(handlers: dict[str, Any], largest: int, *options: tuple[str, int]) -> grpc.aio.Server:
-    options = (*_GRPC_OPTIONS, ("grpc.max_receive_message_length", largest), *options)
-    server = grpc.aio.server(options=options, maximum_concurrent_rpcs=MAX_CALLS)
-    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE, handlers)])
-    checks = health.aio.HealthServicer()
-    await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
-    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    return server
-
-
-async def _bind(server: grpc.aio.Server, address: str, identity: _Identity | None) -> None:
+async def _bind(server: grpc.aio.Server, address: str, identity: _Identity | None) -> int:
     try:
         if identity:
             pair = (identity.private_key.encode(), identity.certificate.encode())
-            server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+            port = server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
         else:
-            server.add_insecure_port(address)
+            port = server.add_insecure_port(address)
     except RuntimeError as error:
         raise OSError(f"cannot listen for gRPC on {address}: is the port in use?") from error
     await server.start()
+    return port
 
 
 def _tls_context(identity: _Identity, scratch: Path) -> ssl.SSLContext:

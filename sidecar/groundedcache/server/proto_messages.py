@@ -1,4 +1,4 @@
-"""Between the proto's messages and the pipeline's values. No I/O."""
+"""These functions convert between the proto's messages and the pipeline's values."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -74,7 +74,7 @@ def _call(dialect: Dialect, query: pb.Query, headers: Mapping[str, str], stream:
     body = dialect.build(query.model, query.instructions, history, Query(query.question, evidence), parameters)
     body = dialect.streamed(body, stream)
     options = Options(query.tenant, query.prefix, query.prefix_version, query.no_cache, query.no_store)
-    return Call(dialect, body, dialect.encode(body), headers, options, by_sdk=dialect is ANTHROPIC, built=True)
+    return Call(dialect, body, dialect.encode(body), headers, options, built=True)
 
 
 def _with_integers(value: Any) -> Any:

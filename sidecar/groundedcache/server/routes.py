@@ -1,4 +1,4 @@
-"""Which routes that are not cached may pass to the model server. No I/O.
+"""Of the routes that are not cached, only some may pass to the model server.
 
 vLLM's API key does not guard its admin routes, which load adapters or stop the engine. So only what is listed passes,
 and no path that a server or a proxy behind us could read as another.
@@ -6,7 +6,6 @@ and no path that a server or a proxy behind us could read as another.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from urllib.parse import unquote
 
 from groundedcache.resources.scope import ADMIN_ROUTE
@@ -41,14 +40,15 @@ _AMBIGUOUS = re.compile(r"/\.+\s*(/|$)|[\\%;?#\x00-\x1f\x7f]")
 
 
 def open_route(method: str, raw_path: str, added: Sequence[str]) -> str | None:
-    """The listed route that lets this request pass, or None. A browser's preflight passes where its request would."""
+    """Gives the listed route that lets this request pass. A browser's preflight passes where its request would."""
     path = unquote(raw_path)
     if _AMBIGUOUS.search(path):
         return None
     for route in (*BUILT_IN, *(() if _is_admin(path) else added)):
-        allowed, pattern = _compiled(route)
-        if method in (allowed, "OPTIONS") and pattern.fullmatch(raw_path):
-            return f"{method} {route.partition(' ')[2]}"
+        allowed, _, listed = route.partition(" ")
+        pattern = re.escape(listed).replace(r"\{id\}", "[^/]+").replace(r"\*", ".+")
+        if method in (allowed, "OPTIONS") and re.fullmatch(pattern, raw_path):
+            return f"{method} {listed}"
     return None
 
 
@@ -61,9 +61,3 @@ def refusal(method: str, raw_path: str) -> str:
 
 def _is_admin(path: str) -> bool:
     return bool(re.search(ADMIN_ROUTE, path.replace(" ", "")))
-
-
-@lru_cache(maxsize=256)
-def _compiled(route: str) -> tuple[str, re.Pattern[str]]:
-    method, _, path = route.partition(" ")
-    return method, re.compile(re.escape(path).replace(r"\{id\}", "[^/]+").replace(r"\*", ".+"))

@@ -1,4 +1,4 @@
-"""Everything that a request works with. A request keeps one snapshot, so an edit never changes it halfway."""
+"""A request works with one snapshot of the settings and their parts, so an edit never changes it halfway."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ from groundedcache.answers.neighbours import Neighbours
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.corpus.retriever import Embed, Retriever
 from groundedcache.domain.secrets import Secrets
+from groundedcache.state.pins import Pins
+from groundedcache.state.runtime import Runtime
 from groundedcache.upstream.headers import Caller, identify
 
 RECENT_KEYS = 512
@@ -20,16 +22,18 @@ RECENT_KEYS = 512
 
 @dataclass(frozen=True)
 class Active:
+    runtime: Runtime
     policy: Policy
     digest: str
-    """The bundle's. Empty while there is none, and then `policy` only says where to pass requests through."""
+    """This names the bundle. It is empty while there is none, and `policy` then only says where requests pass to."""
     secrets: Secrets
     answers: Answers
     auditor: Auditor
     retriever: Retriever | None
     embed: Embed
+    pins: Pins = field(default_factory=Pins)
     recent_keys: LRUCache[object, Any] = field(default_factory=lambda: LRUCache(RECENT_KEYS), init=False)
-    """Holds what was worked out for recent requests, by their very bytes."""
+    """This holds what was worked out for recent requests, by their very bytes."""
     neighbours: Neighbours = field(default_factory=Neighbours, init=False)
 
     @property

@@ -1,4 +1,4 @@
-"""Settings from manifest files. With no cluster, this does the operator's part: it compiles, and keeps the history."""
+"""With no cluster, this loader does the operator's part: it compiles manifest files, and keeps the history."""
 
 import logging
 import time

@@ -1,9 +1,9 @@
-"""Turns settings into a running cache, and replaces only the parts that an edit touches."""
+"""The state turns settings into a running cache, and replaces only the parts that an edit touches."""
 
 import asyncio
 import logging
-import time
-from collections.abc import Callable
+import math
+from collections import deque
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,18 +14,18 @@ from groundedcache.answers.epoch import Epoch
 from groundedcache.answers.local_models import LocalModels
 from groundedcache.answers.lookup import Answers
 from groundedcache.answers.pod_policy import Pod, Policy
-from groundedcache.background import Jobs
 from groundedcache.bundle.model import Bundle
 from groundedcache.corpus.retriever import Retriever
 from groundedcache.domain.fault import Fault
-from groundedcache.domain.secrets import Secrets
+from groundedcache.domain.memo import forget_texts
 from groundedcache.models.embedder import Embedder
+from groundedcache.prefix.restore import memo
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.store import Qdrant, StoreSpec
 from groundedcache.state.active import Active
-from groundedcache.state.erasure import Erasure
 from groundedcache.state.loading import Loaded
-from groundedcache.state.upkeep import Faults, Upkeep
+from groundedcache.state.pins import Pins
+from groundedcache.state.runtime import Runtime
 from groundedcache.store.base import StoreError
 from groundedcache.store.migrations import Migration
 from groundedcache.store.open import open_store, require_answer
@@ -35,23 +35,22 @@ from groundedcache.telemetry import tracing
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 3
+ERASURE_SECONDS = 900
+"""Purged and expired text must leave memory within an hour, and that may take two erasures."""
+_TASKS_OF_A_STORE = ("CorpusUnavailable", "StoreUnavailable", "StoreUnwatched", "StoreUnmigrated", "EpochUnsettled")
 
 
 class State:
-    def __init__(self, pod: Pod, data_dir: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self.faults = Faults()
-        self._pod, self._data_dir = pod, data_dir
-        self._models = LocalModels()
-        self._erasure = Erasure(self._models, clock)
-        self._epoch: Epoch | None = None
+    def __init__(self, runtime: Runtime, pod: Pod, data_dir: Path) -> None:
+        self._runtime, self._pod, self._data_dir = runtime, pod, data_dir
+        self._models, self._applying = LocalModels(), asyncio.Lock()
         self._active: Active | None = None
+        self._epoch: Epoch | None = None
         self._store_settings: object = None
-        self._settings: Loaded
-        self._has_reached_managed = False
-        self._moves = Jobs("move to the policy's Qdrant", 1)
         self._otel: dict[str, str] | None = None
-        self._upkeep = Upkeep(self.faults)
-        self._applying = asyncio.Lock()
+        self._has_reached_managed = False
+        self._last_erasure = runtime.clock()
+        self._purges_at_erasures: deque[object] = deque([None], maxlen=2)
 
     @property
     def active(self) -> Active:
@@ -75,69 +74,71 @@ class State:
                         raise
 
     async def close(self) -> None:
-        await self._moves.close(grace=10)
-        await self._upkeep.close()
+        async with self._applying:  # A move to another store is not broken off.
+            await self._runtime.close()
         if self._active:
             await self._active.auditor.close()
             await self._active.entries.close()
         self._models.close()
 
     async def _apply(self, settings: Loaded) -> None:
-        old, self._settings = self._active, settings
+        old, runtime, models = self._active, self._runtime, self._models
         bundle = settings.bundle or _pass_through(old)
         policy = Policy.of(bundle, self._pod)
-        server, key = await self._server(bundle, settings.secrets)
+        server, key = await self._server(bundle, settings)
         self._trace(bundle)
-        load_models = self._models.load
-        entries, _ = await asyncio.gather(
-            self._entries(policy, server, key),
-            self._upkeep.attempt("ModelUnavailable", load_models),
+        entries, has_models = await asyncio.gather(
+            self._entries(policy, server, key), runtime.attempt("ModelUnavailable", models.load)
         )
-        embed = self._models.embed_for_corpus
-        retriever = old.retriever if old and old.entries is entries else None
-        retriever = (retriever or Retriever(entries.store, embed)) if policy.spec.corpus else None
+        retriever, pins = (old.retriever, old.pins) if old and old.entries is entries else (None, Pins())
+        retriever = (retriever or Retriever(entries.store, models.embed_for_corpus)) if policy.corpus else None
         same_spec = old and old.auditor.spec_version == spec_version(policy)
-        auditor = old.auditor if old and same_spec else Auditor(policy, self._models, self._data_dir)
-        answers = Answers(policy, entries, self._models)
+        auditor = old.auditor if old and same_spec else Auditor(policy, models, self._data_dir)
         if not (old and retriever is old.retriever and bundle.corpus == old.policy.bundle.corpus):
-            self._upkeep.keep("CorpusUnavailable", partial(retriever.sync, bundle.corpus) if retriever else None)
+            runtime.keep("CorpusUnavailable", partial(retriever.sync, bundle.corpus) if retriever else None)
             await asyncio.sleep(0)  # The retriever learns of the new documents before any request can.
-        self._active = Active(policy, settings.digest, settings.secrets, answers, auditor, retriever, embed)
-        self.faults.set("settings", *settings.faults)
-        self._upkeep.keep("ModelUnavailable", load_models if self.faults.has("ModelUnavailable") else None)
-        sweep = partial(entries.sweep, policy.ttl, policy.spec.max_entries)
-        self._upkeep.keep("StoreUnavailable", sweep if settings.bundle else None, every=SWEEP_SECONDS)
-        self._upkeep.keep("StoreUnwatched", partial(self._watch, entries), every=SWEEP_SECONDS)
-        key, managed = settings.secrets.managed_qdrant_key, bundle.managed_store
-        move = partial(self._move_when_reached, managed, key) if managed and key and not server else None
-        self._upkeep.keep("StoreUnreachable", move, every=SWEEP_SECONDS)
-        migration = Migration(entries.store, self._models.embed_for_entry)
-        self._upkeep.keep("StoreUnmigrated", migration.keep_up, every=SWEEP_SECONDS)
-        self._follow_epoch(entries, policy.spec.epoch if settings.bundle else None)
-        self._upkeep.keep("TextUnerased", partial(self._erasure.keep_up, self._active), every=SWEEP_SECONDS)
+        parts = Answers(policy, entries, models), auditor, retriever, models.embed_for_corpus, pins
+        self._active = Active(runtime, policy, settings.digest, settings.secrets, *parts)
+        runtime.report("settings", *settings.faults)
+        runtime.keep("ModelUnavailable", None if has_models else models.load)
+        self._keep_up(self._active)
         if old and not same_spec:
             await old.auditor.close()
         if not old or old.digest != settings.digest:
             log.info("bundle %s is in force" if settings.digest else "there is no policy%s", settings.digest)
 
-    async def _server(self, bundle: Bundle, secrets: Secrets) -> tuple[Qdrant | None, str]:
+    def _keep_up(self, active: Active) -> None:
+        """Starts the periodic tasks of a new snapshot, in place of the last one's."""
+        entries, policy, keep = active.entries, active.policy, partial(self._runtime.keep, every=SWEEP_SECONDS)
+        if not self._epoch or self._epoch.entries is not entries:
+            self._epoch = Epoch(entries)
+        if active.has_policy:
+            self._epoch.follow(policy.spec.epoch)
+        sweep = partial(entries.sweep, policy.ttl, policy.spec.max_entries)
+        keep("StoreUnavailable", sweep if active.has_policy else None)
+        keep("StoreUnwatched", partial(self._watch, entries))
+        keep("StoreUnmigrated", Migration(entries.store, self._models.embed_for_entry).keep_up)
+        keep("EpochUnsettled", self._epoch.settle)
+        keep("TextUnerased", partial(self._erase, active))
+
+    async def _server(self, bundle: Bundle, settings: Loaded) -> tuple[Qdrant | None, str]:
         """The embedded store serves until the operator's Qdrant has answered this pod, since nobody asked for it."""
-        server, key = bundle.managed_store, secrets.managed_qdrant_key
+        server, key = bundle.managed_store, settings.secrets.managed_qdrant_key
+        runtime, reason = self._runtime, "StoreUnreachable"
+
+        async def move(server: Qdrant) -> None:
+            await require_answer(server, key)
+            await self.apply(settings)
+
         if bundle.spec.store.qdrant or not (server and key):
-            return bundle.spec.store.qdrant, secrets.qdrant_key
-        reach = partial(require_answer, server, key)
-        if self._has_reached_managed or await self._upkeep.attempt("StoreUnreachable", reach):
+            server, key = bundle.spec.store.qdrant, settings.secrets.qdrant_key
+        elif self._has_reached_managed or await runtime.attempt(reason, partial(require_answer, server, key)):
             self._has_reached_managed = True
-            return server, key
-        return None, ""
-
-    async def _move_when_reached(self, server: Qdrant, key: str) -> None:
-        async def move() -> None:
-            async with self._applying:
-                await self._apply(self._settings)
-
-        await require_answer(server, key)
-        self._moves.start(move())  # It is a task of its own, because applying settings cancels this one.
+        else:
+            runtime.keep(reason, partial(move, server), retry=SWEEP_SECONDS)
+            return None, ""
+        runtime.keep(reason, None)
+        return server, key
 
     async def _entries(self, policy: Policy, server: Qdrant | None, key: str) -> Entries:
         owner, volume = policy.bundle.owner, policy.bundle.volume_bytes
@@ -146,7 +147,8 @@ class State:
             return self._active.entries
         if self._active and self._store_settings:
             self._store_settings = None
-            self._upkeep.cancel()  # Its tasks would report the closed store as a fault.
+            for reason in _TASKS_OF_A_STORE:  # They would report the closed store as a fault.
+                self._runtime.keep(reason, None)
             await self._active.entries.close()
         opened = await open_store(
             StoreSpec(qdrant=server),
@@ -160,18 +162,31 @@ class State:
         self._store_settings = wanted
         return Entries(opened)
 
-    def _follow_epoch(self, entries: Entries, epoch: int | None) -> None:
-        if not self._epoch or self._epoch.entries is not entries:
-            self._epoch = Epoch(entries)
-        if epoch is not None:
-            self._epoch.follow(epoch)
-        self._upkeep.keep("EpochUnsettled", self._epoch.settle, every=SWEEP_SECONDS)
-
     async def _watch(self, entries: Entries) -> None:
         """This runs apart from the sweep, whose deletes can be held for long. That reports an unreadable store."""
         with suppress(StoreError):
             await entries.watch()
-        self.faults.set("store", *entries.store.faults)
+        self._runtime.report("store", *entries.store.faults)
+
+    async def _erase(self, active: Active) -> None:
+        """Empties the caches of users' text at intervals, since none knows which entry its text came from.
+
+        What the audit and the pins hold is dropped whole twice after a purge, for the work that was under way then.
+        """
+        if self._runtime.clock() < self._last_erasure + ERASURE_SECONDS:
+            return
+        purges, since = active.entries.store.purges, active.entries.clock() - active.policy.ttl
+        made = (id(purges), purges.made) if purges.made else None
+        unpurged_since = since if made == self._purges_at_erasures[0] else math.inf
+        self._last_erasure = self._runtime.clock()
+        self._purges_at_erasures.append(made)
+        active.recent_keys.clear()
+        active.entries.forget(since)
+        active.auditor.forget(unpurged_since)
+        active.pins.forget(unpurged_since)
+        memo.forget()
+        self._models.forget()
+        forget_texts()
 
     def _trace(self, bundle: Bundle) -> None:
         if bundle.otel == self._otel:
@@ -180,9 +195,9 @@ class State:
         try:
             tracing.configure("groundedcache", bundle.otel, {"groundedcache.policy": bundle.owner})
         except ValueError as error:
-            self.faults.set("telemetry", Fault("TelemetryInvalid", str(error)))
+            self._runtime.report("telemetry", Fault("TelemetryInvalid", str(error)))
         else:
-            self.faults.set("telemetry")
+            self._runtime.report("telemetry")
 
 
 def _pass_through(old: Active | None) -> Bundle:

@@ -1,4 +1,4 @@
-"""This replica's counts: the one source of both `GetStatus` and `/metrics`."""
+"""This replica's counts are the one source of both `GetStatus` and `/metrics`."""
 
 import time
 from collections import Counter, defaultdict
@@ -10,8 +10,8 @@ from groundedcache.domain.origin import Origin
 from groundedcache.domain.usage import Usage
 from groundedcache.domain.verdict import Decision, Outcome, Reason
 from groundedcache.resources.savings import Counts, Saved
-from groundedcache.telemetry.balance import Balance
 from groundedcache.telemetry.losses import Losses
+from groundedcache.v1 import cache_pb2 as pb
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 _HUNG_UP = Decision(Outcome.BYPASS, Reason.HUNG_UP)
@@ -23,29 +23,67 @@ class PrefixUse:
     requests: int = 0
     usage: Usage = field(default_factory=Usage)
 
+    def report(self, name: str, version: str) -> pb.PrefixStatus:
+        return pb.PrefixStatus(name=name, version=version, requests=self.requests, usage=pb.Usage(**vars(self.usage)))
+
 
 @dataclass(slots=True)
 class Event:
-    """The one record of a request, from which its counts, its metrics and its span's attributes are made."""
+    """An event is the one record of a request. Its counts, metrics and span's attributes are made from it."""
 
     gated: bool = True
     """The policy allows more than exact repeats."""
     decision: Decision = _HUNG_UP
     saved: Origin | None = None
-    """What the answer that was served, or that Shadow mode held back, had cost."""
+    """This is what the answer that was served, or that Shadow mode held back, had cost."""
     shadow_hit: Reason | None = None
-    """The reason that the hit would have had, if Shadow mode held one back."""
+    """This is the reason that the hit would have had, if Shadow mode held one back."""
     runner_up: tuple[str, float] | None = None
-    """The id and the score of the entry that a miss was compared with."""
+    """These are the id and the score of the entry that a miss was compared with."""
     prefix_version: str = ""
     started: float = field(default_factory=time.perf_counter)
+
+
+class Balance:
+    """The balance sets what hits have saved since the spec last changed beside the model's work and the checks."""
+
+    def __init__(self) -> None:
+        self._since, self.requests, self._hits = time.time(), 0, 0
+        self._saved, self._unaided, self._checks = Counter[str](), Counter[str](), Counter[str]()
+        self._debt = Counter[str]()
+
+    def answered(self, origin: Origin) -> None:
+        """Notes a reply that the model wrote for a caller."""
+        self._unaided.update(_amounts(origin))
+
+    def checked(self, origin: Origin) -> None:
+        """Notes a call of the judge, its exam or the audit."""
+        self._checks.update(_amounts(origin))
+        self._debt.update(_amounts(origin))
+
+    def hit(self, origin: Origin, *, served: bool) -> Counter[str]:
+        """Gives what is left of a hit's saving once it has paid for the checks so far, so that no total ever falls."""
+        amounts = _amounts(origin)
+        self._hits += 1
+        self._saved.update(amounts)
+        if served:  # A hit that Shadow mode holds back is answered by the model, and counted then.
+            self._unaided.update(amounts)
+        left, self._debt = amounts - self._debt, self._debt - amounts
+        left["cachedInputTokens"] = min(left["cachedInputTokens"], left["inputTokens"])
+        return left
+
+    def report(self) -> pb.Balance:
+        saved, unaided, checks = map(_work, (self._saved, self._unaided, self._checks))
+        return pb.Balance(
+            since=self._since, requests=self.requests, hits=self._hits, saved=saved, unaided=unaided, checks=checks
+        )
 
 
 class Stats:
     def __init__(self) -> None:
         self.decisions: Counter[tuple[Outcome, Reason]] = Counter()
         self.shadow_hits: Counter[Reason] = Counter()
-        """What Shadow mode would have served, by the reason that the hit would have had."""
+        """This counts what Shadow mode would have served, by the reason that the hit would have had."""
         self.upstream_statuses: Counter[int] = Counter()
         self._savings: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
         self.passed_through: Counter[str] = Counter()
@@ -62,12 +100,16 @@ class Stats:
         )
         self._durations = {outcome: self.durations.labels(outcome.value) for outcome in Outcome}
 
+    def follow_spec(self, version: str) -> None:
+        if self.losses.spec_version != version:
+            self.losses, self.balance = Losses(version), Balance()
+
     def observe(self, event: Event) -> None:
         decision = event.decision
         self.decisions[decision.outcome, decision.reason] += 1
         self._durations[decision.outcome].observe(time.perf_counter() - event.started)
         self.losses.note(decision, gated=event.gated)
-        self.balance.request()
+        self.balance.requests += 1
         if event.shadow_hit:
             self.shadow_hits[event.shadow_hit] += 1
         if event.shadow_hit or decision.outcome is Outcome.HIT:
@@ -100,6 +142,21 @@ class Stats:
 
     def _hits(self, reason: Reason) -> int:
         return self.decisions[Outcome.HIT, reason] + self.shadow_hits[reason]
+
+
+def _amounts(origin: Origin) -> Counter[str]:
+    """A repeat would have read from the provider's cache what the first call wrote to it."""
+    usage = origin.usage
+    return Counter(
+        inputTokens=usage.input_tokens,
+        cachedInputTokens=min(usage.cache_read_tokens + usage.cache_write_tokens, usage.input_tokens),
+        outputTokens=usage.output_tokens,
+        milliseconds=round(1000 * origin.seconds),
+    )
+
+
+def _work(amounts: Counter[str]) -> pb.ModelWork:
+    return pb.ModelWork(tokens=amounts["inputTokens"] + amounts["outputTokens"], seconds=amounts["milliseconds"] / 1000)
 
 
 def _saved(counts: Counter[str]) -> Saved:

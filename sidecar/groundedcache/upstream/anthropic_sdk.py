@@ -1,8 +1,7 @@
-"""The transport for gRPC calls to Anthropic. Their callers have no SDK of their own, so ours versions and retries."""
+"""gRPC calls to Anthropic go through its SDK, which versions and retries them, since their callers have none."""
 
 import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
@@ -14,46 +13,37 @@ from groundedcache.upstream.network import Network
 from groundedcache.upstream.transport import Request, Response, UpstreamError
 
 RAW_RESPONSE_HEADER = "X-Stainless-Raw-Response"
-"""How `with_streaming_response` tells the SDK to leave the reply unread."""
+"""With this, `with_streaming_response` tells the SDK to leave the reply unread."""
 
 
-class AnthropicTransport:
+class AnthropicClients:
+    """A client is bound to its proxy and authorities. One that an edit replaced is closed by a later call."""
+
     def __init__(self) -> None:
-        self.network = Network()
         self._clients: dict[Network, anthropic.AsyncAnthropic] = {}
-        self._calls: Counter[Network] = Counter()
+        self._calls: list[Network] = []
 
     @asynccontextmanager
-    async def open(self, request: Request) -> AsyncIterator[Response]:
+    async def open(self, request: Request, network: Network) -> AsyncIterator[Response]:
         async with AsyncExitStack() as stack:
-            client = (await stack.enter_async_context(self._client())).with_options(base_url=request.base_url)
+            self._calls.append(network)
+            stack.callback(self._calls.remove, network)
+            await self.close(but_for=self._calls)
+            if network not in self._clients:
+                self._clients[network] = _new_client(network)
             try:
                 with _translated():
                     # The SDK obeys retry-after without a cap, so its waits count against the timeout too.
                     async with asyncio.timeout(request.timeout):
-                        response = await _post(client, request)
+                        response = await _post(self._clients[network].with_options(base_url=request.base_url), request)
             except anthropic.APIStatusError as error:
                 response = error.response
             stack.push_async_callback(response.aclose)
             yield Response(response.status_code, response.headers.multi_items(), _pieces(response))
 
-    async def close(self) -> None:
-        for client in self._clients.values():
+    async def close(self, but_for: Sequence[Network] = ()) -> None:
+        for client in [self._clients.pop(old) for old in self._clients.keys() - but_for]:
             await client.close()
-
-    @asynccontextmanager
-    async def _client(self) -> AsyncIterator[anthropic.AsyncAnthropic]:
-        """A client is bound to its proxy and authorities. One that an edit replaced is closed once its calls end."""
-        network = self.network
-        if network not in self._clients:
-            self._clients[network] = _new_client(network)
-        self._calls[network] += 1
-        try:
-            yield self._clients[network]
-        finally:
-            self._calls -= Counter([network])
-            for client in [self._clients.pop(old) for old in self._clients.keys() - {self.network, *self._calls}]:
-                await client.close()
 
 
 def _new_client(network: Network) -> anthropic.AsyncAnthropic:

@@ -1,10 +1,11 @@
-"""The transport for proxied requests, which adds nothing and never sends a request twice."""
+"""This transport adds nothing to a proxied request, and never sends one twice."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from functools import lru_cache
+from importlib import import_module
 from ipaddress import ip_address
+from typing import Any
 
 import aiohttp
 from aiohttp.abc import AbstractStreamWriter
@@ -24,6 +25,7 @@ READ_BUFFER_BYTES = 32 * 1024
 class HttpTransport:
     def __init__(self) -> None:
         self.network = Network()
+        self._sdk: Any = None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=MAX_CONNECTIONS, keepalive_timeout=KEEPALIVE_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),  # One caller's cookies must not reach the upstream as another's.
@@ -34,6 +36,13 @@ class HttpTransport:
 
     @asynccontextmanager
     async def open(self, request: Request) -> AsyncIterator[Response]:
+        if request.by_sdk:
+            if not self._sdk:  # The SDK takes a second to import, and most sidecars never need it.
+                module = await asyncio.to_thread(import_module, "groundedcache.upstream.anthropic_sdk")
+                self._sdk = self._sdk or module.AnthropicClients()
+            async with self._sdk.open(request, self.network) as answered:
+                yield answered
+            return
         with _translated():
             response = await self._send(request)
         async with response:
@@ -43,6 +52,8 @@ class HttpTransport:
 
     async def close(self) -> None:
         await self._session.close()
+        if self._sdk:
+            await self._sdk.close()
 
     async def _send(self, request: Request) -> aiohttp.ClientResponse:
         network, headers, body = self.network, request.headers, request.body
@@ -67,7 +78,6 @@ class HttpTransport:
         )
 
 
-@lru_cache(maxsize=16)
 def may_be_service(base_url: str) -> bool:
     """A Service chooses a pod for each connection, so only a connection for each request spreads them over its pods.
 
@@ -81,7 +91,7 @@ def may_be_service(base_url: str) -> bool:
 
 
 class _Upload(aiohttp.Payload):
-    """A long body, which gives up on a server that stops reading. aiohttp's own timeouts start after the upload."""
+    """A long upload gives up on a server that stops reading. aiohttp's own timeouts start only after it."""
 
     _autoclose = True
 

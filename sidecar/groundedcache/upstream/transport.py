@@ -1,4 +1,4 @@
-"""The narrow boundary to a model server."""
+"""A transport is the narrow boundary to a model server."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -17,7 +17,7 @@ class UpstreamError(Exception):
 
 
 class Spooled(Protocol):
-    """A body that is too large to hold in one piece. Each reading starts at its beginning."""
+    """This body is too large to hold in one piece. Each reading starts at its beginning."""
 
     def __len__(self) -> int: ...
 
@@ -32,8 +32,10 @@ class Request:
     """The path has its query string, and is already encoded."""
     headers: Mapping[str, str]
     timeout: float
-    """The longest silence."""
+    """The server may be silent for this long."""
     body: bytes | Spooled | None = None
+    by_sdk: bool = False
+    """The caller has no SDK of its own, so Anthropic's versions and retries the call."""
 
     def traced(self) -> Self:
         """Gives the request with headers that continue the current trace."""
@@ -53,7 +55,7 @@ class Response:
         return any(name.lower() == "content-type" and "event-stream" in value for name, value in self.headers)
 
     async def read(self, limit: int) -> tuple[bytes, bool]:
-        """The body and True; or, past `limit`, its start and False, with the rest left in `pieces`."""
+        """Gives the body and True. Past `limit`, it gives the start and False, and leaves the rest in `pieces`."""
         body = bytearray()
         async for piece in self.pieces:
             body += piece

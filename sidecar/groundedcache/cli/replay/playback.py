@@ -31,7 +31,7 @@ from groundedcache.resources.gates import Gates
 from groundedcache.resources.policy import PolicySpec
 from groundedcache.resources.spec import server_root
 from groundedcache.state.active import Active
-from groundedcache.telemetry.stats import Stats
+from groundedcache.state.runtime import Runtime
 from groundedcache.upstream.http_transport import HttpTransport
 from groundedcache.upstream.transport import Request, Response, UpstreamError
 
@@ -77,9 +77,9 @@ async def replay(
     cases: Iterable[Case], variants: Sequence[Variant], spec: PolicySpec, judge: JudgeServer | None = None
 ) -> list[Result]:
     """Returns what each variant served, graded as the audit would. Raises ReplayError and ModelError."""
-    stats, recorded, http = Stats(), RecordedTransport(), HttpTransport()
+    runtime, recorded, http = Runtime(), RecordedTransport(), HttpTransport()
     # Only the judge's calls leave. With no server, it must not be given the reply that was recorded for the caller.
-    pipeline = Pipeline(Forwarder(recorded, stats, own=http if judge else RecordedTransport()), stats)
+    pipeline = Pipeline(Forwarder(runtime, recorded, own=http if judge else RecordedTransport()))
     pipeline.judge.needs_exam = False
     url, model, key = judge or (spec.upstream.url or "", None, "")
     policy = Policy.of(Bundle(namespace="replay", name="replay", spec=spec), Pod())
@@ -92,9 +92,10 @@ async def replay(
         auditor = Auditor(replace(policy, profile=Profile()), caches.models, folder)  # The sweep does the tuning here.
         stack.callback(caches.models.close)
         stack.push_async_callback(http.close)
+        stack.push_async_callback(runtime.close)
         stack.push_async_callback(auditor.close)
         secrets = Secrets(upstream_key=key)
-        active = Active(policy, "replay", secrets, caches, auditor, None, caches.models.embed_for_corpus)
+        active = Active(runtime, policy, "replay", secrets, caches, auditor, None, caches.models.embed_for_corpus)
         for case in cases:
             row, recorded.reply = case.row, case.row.reply
             body = row.request | {"model": model} if model else row.request

@@ -1,45 +1,93 @@
-"""Stores the items of one call to Warm, one after another, and says what became of each."""
+"""Warming puts answers from a file back into the cache, and an export writes them to one.
 
+Whatever comes back is keyed by the code that keys a live request, and stored as a live answer is. So it meets the same
+gates, and reaches only the credential and the tenant that it names. An exported entry holds its scope only as a hash of
+the prompt, the caller and the cache's identity, so it can go back where it came from, and nowhere else.
+"""
+
+import json
 import math
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from groundedcache.answers.lookup import Key
+from groundedcache.domain.digest import digest
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Chunk
-from groundedcache.pipeline.admission import Admission, Arrival
+from groundedcache.pipeline.admission import Arrival, Spool
 from groundedcache.pipeline.call import Call, Options, RefusedError
+from groundedcache.pipeline.opening import split_after_small_talk
 from groundedcache.pipeline.origins import origin_of_reply
-from groundedcache.pipeline.plan import LONGEST_QUESTION, Plan, make_plan, split_of
+from groundedcache.pipeline.plan import LONGEST_QUESTION, Plan, make_plan
+from groundedcache.pipeline.recording import added_by_sidecar
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest, Body, encode_body, parse_body, replaced
 from groundedcache.protocols.messages import texts_of
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES
-from groundedcache.server.warming.exported import SkippedError, exported_entry
-from groundedcache.server.warming.trace_lines import added_by_sidecar
 from groundedcache.state.active import Active
 from groundedcache.upstream.headers import Caller
 from groundedcache.v1 import warming_pb2 as pb
 
+FORMAT = 1
+"""This is the format of an export's lines."""
 MOST_ITEMS = 64
+_ENTRY = TypeAdapter(Entry)
 _DIALECTS = {dialect.route: dialect for dialect in (OPENAI, ANTHROPIC, RESPONSES)}
 _CLOCK_TICK = 1e-3
 """A trace rounds its times."""
 _RENEW = "--renew takes it as new"
 
 
-async def warm(active: Active, admission: Admission, request: pb.WarmRequest) -> pb.WarmResponse:
-    """Raises BadRequest, RefusedError and StoreError, for what would stop every item."""
+class SkippedError(Exception):
+    """An answer is not kept. The message says why, and never quotes it."""
+
+
+def export_line(entry: Entry, cache: str) -> bytes:
+    """`cache` is the policy's identity."""
+    fields: dict[str, Any] = asdict(entry) | {"reply": entry.reply.decode(errors="replace")}
+    query = fields.pop("query")
+    del query["open_ended"]
+    line = {"export": FORMAT, "question": query.pop("question"), "answer": fields.pop("answer"), **query, **fields}
+    line["cache"] = cache
+    return json.dumps(line | {"check": _check(line)}, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def exported_entry(data: bytes, cache: str) -> Entry:
+    """Raises SkippedError."""
+    try:
+        line = dict(json.loads(data))
+        if line["export"] != FORMAT:
+            raise SkippedError("it was exported by a later release")
+        if line.pop("check") != _check(line):
+            raise SkippedError("it was edited after the export; to give an answer of your own, use an FAQ")
+        if line["cache"] != cache:
+            raise SkippedError("it was exported under another policy, upstream, model or epoch")
+        return _ENTRY.validate_python({**line, "query": line})
+    except (KeyError, TypeError, ValueError, ValidationError, RecursionError) as error:
+        raise SkippedError("it is not a line of an export") from error
+
+
+def _check(line: dict[str, Any]) -> str:
+    """Finds an edit, not a forgery. Numbers are left out, since tools such as jq write them in their own way."""
+    texts = {name: value for name, value in line.items() if name not in ("created", "origin")}
+    return digest(json.dumps(texts, sort_keys=True))
+
+
+async def warm(active: Active, request: pb.WarmRequest) -> pb.WarmResponse:
+    """Stores the items in turn. It raises BadRequest, RefusedError or StoreError only for what would stop them all."""
     if len(request.items) > MOST_ITEMS:
         raise BadRequest(f"a call takes at most {MOST_ITEMS} items")
     if active.policy.disabled:
         raise RefusedError(409, "the policy's mode is Disabled")
     known_since = await active.entries.store.knows_purges_since(active.entries.clock())
-    warming, results = _Warming(active, admission, request, known_since), []
+    warming, results = _Warming(active, request, known_since), []
     for item in request.items:
         try:
             results.append(await warming.take(item))
@@ -49,9 +97,9 @@ async def warm(active: Active, admission: Admission, request: pb.WarmRequest) ->
 
 
 class _Warming:
-    def __init__(self, active: Active, admission: Admission, request: pb.WarmRequest, known_since: float) -> None:
+    def __init__(self, active: Active, request: pb.WarmRequest, known_since: float) -> None:
         self._active, self._renew, self._survey = active, request.renew, request.survey
-        self._admission, self._known_since = admission, known_since
+        self._known_since = known_since
         self._headers: Mapping[str, str] = {name.lower(): value for name, value in request.headers.items()}
 
     async def take(self, item: pb.WarmItem) -> pb.WarmResult:
@@ -65,8 +113,8 @@ class _Warming:
         parse = partial(Call.parse, dialect, self._headers, Options(exchange.tenant, exchange.prefix), exchange.query)
         caller = Caller({}, exchange.caller, False) if exchange.caller else None
         with ExitStack() as stack:
-            spool = await self._admission.spooled(exchange.request, stack)
-            async with self._admission.parsed(Arrival(spool, parse)) as call:
+            spool = await Spool(self._active.runtime, stack).write(exchange.request)
+            async with Arrival(spool, parse).parsed() as call:
                 plan = await make_plan(self._active, call, caller)
                 if not (key := plan.key):
                     raise SkippedError(f"the cache takes no part in such a request ({plan.bypass})")
@@ -87,7 +135,7 @@ class _Warming:
         if exchange.question:
             key = await self._rekeyed(plan, key, exchange)
         latency = exchange.latency if math.isfinite(exchange.latency) else 0
-        origin = origin_of_reply(plan, reply, min(max(latency, 0), plan.policy.upstream_timeout))
+        origin = origin_of_reply(reply, min(max(latency, 0), plan.policy.upstream_timeout), plan)
         if reply.model:
             stored = call.dialect.stored(raw, reply, lambda: plan.prompt)
         else:
@@ -95,11 +143,11 @@ class _Warming:
         return await self._keep(key, reply.text, stored, reply.reuse, exchange.time, origin)
 
     async def _rekeyed(self, plan: Plan, key: Key, exchange: pb.Exchange) -> Key:
-        """The key that the request would have with another question, and that question's evidence."""
+        """Gives the key that the request would have with another question, and that question's evidence."""
         call, question, example = plan.call, exchange.question, key.query.evidence
         if len(question) > LONGEST_QUESTION or len(exchange.evidence) > plan.policy.limits.chunks:
             raise SkippedError("the question is too long, or has more chunks than spec.limits.chunks")
-        if example and (split := await split_of(plan)) and split.query.evidence == example:
+        if example and (split := await split_after_small_talk(plan.active, call)) and split.query.evidence == example:
             if not exchange.evidence:
                 raise SkippedError("it has no evidence, and no request in --like asks it")
             return replace(key, query=replace(key.query, question=question, evidence=_numbered(exchange, example[0])))

@@ -23,8 +23,8 @@ from tests.harness import policy
 
 CONFIDENCE = fitted().confidence
 CACHES = {  # The label, the colour, the default threshold and the other thresholds.
-    "defaults": ("groundedcache", "#0072b2", CONFIDENCE, (0.7, 0.8, 0.97)),
-    "public": ("groundedcache, public documents", "#56b4e9", CONFIDENCE, (0.7, 0.8, 0.97)),
+    "defaults": ("groundedcache", "#0072b2", CONFIDENCE, (0.8, 0.97)),
+    "public": ("groundedcache, public documents", "#56b4e9", CONFIDENCE, (0.8, 0.97)),
     "paper": ("The paper's gates", "#009e73", 0.93, (0.8, 0.85, 0.9, 0.97)),
     "gptcache": ("GPTCache", "#d55e00", 0.8, (0.9, 0.925, 0.95, 0.97, 0.99)),
     "cosine": ("Plain cosine", "#cc79a7", None, (0.85, 0.9, 0.93, 0.95, 0.97, 0.99)),
@@ -34,7 +34,7 @@ GATES = {
     "public": lambda value: {"confidence": value, "evidenceOverlap": 0.3},
     "paper": lambda value: {"profile": "Paper", "querySimilarity": value},
 }
-JUDGE = "groundedcache, public documents and a judge (given, from recorded verdicts)"
+JUDGE = "groundedcache with a judge (given: recorded verdicts)"
 FILE = click.Path(exists=True, path_type=Path)
 
 
@@ -109,20 +109,23 @@ def tabulate(found, titles):
 
 
 def draw(found, workloads, judged, path):
-    """A workload that allows no right hit has no panel. A ring marks each cache's default."""
-    panels = [name for name, rows in workloads.items() if any(r.get("expect") not in ("prime", "miss") for r in rows)]
-    figure, axes = pyplot.subplots(1, len(panels), figsize=(3.7 * len(panels), 4), layout="constrained", squeeze=False)
-    for plot, title in zip(axes[0], panels, strict=True):
+    """A workload that allows no right hit shows only in the sum. A ring marks each cache's default."""
+    can_hit = [name for name, rows in workloads.items() if any(r.get("expect") not in ("prime", "miss") for r in rows)]
+    panels = {name: [name] for name in can_hit} | {f"all {len(workloads)} workloads": list(workloads)}
+    figure, axes = pyplot.subplots(1, len(panels), figsize=(3.2 * len(panels), 4), layout="constrained", squeeze=False)
+    for plot, (title, parts) in zip(axes[0], panels.items(), strict=True):
         for name, (label, colour, default, _) in CACHES.items():
-            if points := {value: counts[title][::-1] for value, counts in found.get(name, {}).items()}:
-                plot.plot(*zip(*points.values(), strict=True), ".-", color=colour, label=label)
+            curve = found.get(name, {})
+            points = {value: np.sum([curve[value][part] for part in parts], axis=0)[::-1] for value in curve}
+            plot.plot(*zip(*points.values(), strict=True), ".-", color=colour, label=label)
             if str(default) in points:
                 plot.plot(*points[str(default)], "o", color=colour, markersize=11, fillstyle="none")
         if title in judged:
             plot.plot(*judged[title][::-1], "*", color="black", markersize=11, label=JUDGE)
         plot.set_xscale("symlog", linthresh=2)
         plot.set(xlabel="Wrong hits", xlim=(-0.3, None), ylim=(0, None))
-        plot.set_title(f"{title.replace('_', ' ')}, {len(workloads[title]):,} requests", fontsize=10)
+        size = sum(row.get("expect") != "prime" for part in parts for row in workloads[part])
+        plot.set_title(f"{title.replace('_', ' ')}, {size:,} requests", fontsize=10)
         plot.xaxis.set_major_formatter("{x:g}")
         plot.grid(alpha=0.25)
     axes[0][0].set_ylabel("Right hits")

@@ -70,7 +70,7 @@ async def bare_grpc(bench):
 
 
 async def contenders(bench, model, options):
-    servers = {"bare HTTP": await bench.stub(), "bare gRPC": await bare_grpc(bench)}
+    servers = {"Bare HTTP": await bench.stub(), "Bare gRPC": await bare_grpc(bench)}
     servers["HTTP"], _ = await bench.sidecar(model.url, "http")
     ours, sidecar = await bench.sidecar(model.url, "grpc")
     channel = await bench.stack.enter_async_context(grpc.aio.insecure_channel(sidecar.address))
@@ -82,7 +82,7 @@ async def contenders(bench, model, options):
         servers["GPTCache"] = await gptcache(bench, model, options.gptcache)
     if options.litellm:
         servers["LiteLLM"] = await litellm(bench, model, options.litellm)
-    await bench.session.post(f"{servers['bare HTTP'].url}/say", json={"*": "ok"})
+    await bench.session.post(f"{servers['Bare HTTP'].url}/say", json={"*": "ok"})
     return servers
 
 
@@ -107,7 +107,7 @@ async def timings(model, servers, rows, scope):
         for name, server in servers.items():
             await asyncio.sleep(PAUSE_SECONDS)
             _, milliseconds, hit = await observe(model, server, row, scope)
-            for outcome in (True, False) if name.startswith("bare") else (hit,):
+            for outcome in (True, False) if name.startswith("Bare") else (hit,):
                 found[name][outcome].append(milliseconds)
     return found
 
@@ -156,11 +156,15 @@ async def main(options):
         model = await bench.stub()
         servers = await contenders(bench, model, options)
         table = await latencies(model, servers, rows)
+        rates = {name: await hits_per_cpu_second(server) for name, server in servers.items()}
+        better_peer = max(rates.get(name, 0) for name in ("GPTCache", "LiteLLM"))
         for name, server in servers.items():
-            table[name]["Exact hits per CPU-second"] = await hits_per_cpu_second(server)
+            table[name]["Exact hits per CPU-second"] = f"{rates[name]:,}"
+            if better_peer:
+                table[name]["Times the better peer's"] = f"{rates[name] / better_peer:.3g}"
             table[name]["Resident memory"] = f"{server.mebibytes()} MiB"
-    print("| |", " | ".join(table), "|\n|", "--- | " * (len(table) + 1))
-    for figure in table["bare HTTP"]:
+    print(f"| | {' | '.join(table)} |\n" + "| --- " * (len(table) + 1) + "|")
+    for figure in table["Bare HTTP"]:
         print(f"| {figure} |", " | ".join(str(column[figure]) for column in table.values()), "|")
 
 

@@ -48,7 +48,7 @@ async def observe(model, server, row, scope):
     """The reply, its milliseconds, and whether the model was spared."""
 
     async def calls():
-        return await (await model.session.post(f"{model.url}/say", json={row["question"]: row["reply"]})).json()
+        return await (await model.session.post(f"{model.url}/say", json={"*": row["reply"]})).json()
 
     prepared, before = server.prepare(row, scope), await calls()
     text, milliseconds = await timed(server.ask(prepared))

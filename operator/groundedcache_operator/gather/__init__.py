@@ -28,14 +28,7 @@ from groundedcache.v1.cache_pb2_grpc import CacheServiceStub
 from groundedcache_operator import reasons
 from groundedcache_operator.decide.placement import Surroundings, first_taken
 from groundedcache_operator.decide.replica import Replica, served_context
-from groundedcache_operator.decide.snapshot import (
-    Compiled,
-    CorpusText,
-    Delivered,
-    PrefixInputs,
-    PrefixView,
-    Snapshot,
-)
+from groundedcache_operator.decide.snapshot import Compiled, CorpusText, Delivered, PrefixInputs, PrefixView, Snapshot
 from groundedcache_operator.gather.source_text import read_corpus, versions_of
 from groundedcache_operator.manifests import owned
 from groundedcache_operator.manifests.pod_template import pod_labels

@@ -6,6 +6,9 @@ pins, purges, leases and the epoch use no vector. They work at once, and old and
 The embedder's name is part of each key by which a search finds an entry, and of each vector's checksum. So no replica
 finds or believes a vector of another embedder. An old entry is found by its id alone until `Migration` has embedded
 its question again, and old chunk embeddings read as absent.
+
+Each other old shape opens in one place: an entry in `records.unpack_entry`, a lease in `leases.read`, and a
+collection's settings in `Collection._check_settings`.
 """
 
 import asyncio

@@ -100,8 +100,9 @@ class Compacting(Remote):
     async def scrub(self, now: float) -> None:
         """The tombstone is written at once if it can be, so that the text is erased even if this sidecar is killed."""
         self._is_purged = True
-        with suppress(StoreError):
-            await self._write_tombstone(now)
+        if self._deleted is not None:
+            with suppress(StoreError):
+                await self._write_tombstone(now)
 
     async def compact(self, now: float, sweeps: bool) -> None:
         """The replica that `sweeps` checks at each call. Others check seldom, in case that one is of an old release."""
@@ -164,7 +165,7 @@ class Compacting(Remote):
             try:
                 found, self._uncounted = await self._collection.search("/facet", request, _FACET_VALUES), ""
             except QdrantFault as cause:
-                if cause.pause or cause.status == 404:
+                if cause.status != 400:
                     raise
                 found, self._uncounted = {"hits": []}, f"{UNBOUNDED} its index of sizes cannot be read: Qdrant {cause}"
             return {hit["value"]: hit["count"] for hit in found["hits"]}

@@ -73,12 +73,8 @@ async def nearest(store, entry, vector):
     assert await store.nearest(SCOPE, entry.query.digests, vector, 0, 4, OVERLAP)
 
 
-async def all_share_evidence(store, entry, _):
-    """The worst case, as with the next: the request's only chunk is the one that every entry has."""
-    assert await store.shares_evidence(SCOPE, {COMMON.digest}, 0, OVERLAP)
-
-
 async def all_share_nearest(store, entry, vector):
+    """The worst case: the request's only chunk is the one that every entry has."""
     assert (await store.nearest(SCOPE, {COMMON.digest}, vector, 0, 4, OVERLAP))[0].entry.id == entry.id
 
 
@@ -120,7 +116,7 @@ async def filled(folder, size):
 
 async def compare(stores):
     print(f"{'median ms':20}", *(f"{size:>9}" for size in stores), "    ratio")
-    for lookup in (plain_miss, exact_hit, same_question, same_chunks, nearest, all_share_evidence, all_share_nearest):
+    for lookup in (plain_miss, exact_hit, same_question, same_chunks, nearest, all_share_nearest):
         times = {size: [] for size in stores}
         for _ in range(300):
             for size, store in stores.items():

@@ -107,32 +107,35 @@ class _Index:
     def __init__(self) -> None:
         self.by_question: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._by_chunk: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        self._rows: dict[str, int] = {}
-        self._entries: list[Entry] = []
+        self._indexed: set[str] = set()
+        self.entries: list[Entry] = []
         self._vectors = np.zeros((64, Embedder.dimensions), np.float32)
 
     def add(self, entry: Entry, vector: Vector | None) -> None:
         self.by_question[entry.scope, entry.question_key][entry.id] = None
-        if vector is not None and entry.id not in self._rows:
-            row = self._rows[entry.id] = len(self._entries)
-            self._entries.append(entry)
+        if vector is not None and entry.id not in self._indexed:
+            row = len(self.entries)
+            self._indexed.add(entry.id)
+            self.entries.append(entry)
             if row == len(self._vectors):
                 self._vectors = np.concatenate([self._vectors, self._vectors])
             self._vectors[row] = vector
             for digest in ("", *entry.query.digests):
                 self._by_chunk[entry.scope, digest].append(row)
 
-    def sharing(self, scope: str, digests: Collection[str] | None, overlap: float) -> dict[str, int]:
+    def sharing(self, scope: str, digests: Collection[str] | None, overlap: float) -> list[int]:
         """Returns the row of each entry that has enough of the chunks, or of all in the scope if there are none."""
-        counts = Counter(chain.from_iterable(self._by_chunk.get((scope, each), ()) for each in digests or [""]))
-        needed = overlap * len(digests or ()) - _ROUNDING
-        found = ((self._entries[row], row) for row, count in counts.items() if count >= needed)
-        return {entry.id: row for entry, row in found if overlap < 1 or not digests or entry.query.digests == digests}
+        if not digests:
+            return self._by_chunk[scope, ""]
+        counts = Counter(chain.from_iterable(self._by_chunk.get((scope, each), ()) for each in digests))
+        found = (row for row, count in counts.items() if count >= overlap * len(digests) - _ROUNDING)
+        return [row for row in found if overlap < 1 or self.entries[row].query.digests == digests]
 
-    def ranked(self, rows: dict[str, int], vector: Vector) -> list[tuple[str, float]]:
-        ids, cosines = list(rows), (self._vectors[list(rows.values())] @ vector).astype(float).round(6)
+    def ranked(self, rows: list[int], vector: Vector) -> tuple[Any, Any]:
+        """Returns the rows, nearest first, and their cosines."""
+        cosines = (self._vectors[rows] @ vector).astype(float).round(6)
         order = np.argsort(-cosines, kind="stable")
-        return list(zip(map(ids.__getitem__, order.tolist()), cosines[order].tolist(), strict=True))
+        return np.array(rows, int)[order], cosines[order]
 
 
 class _Pins:
@@ -161,21 +164,21 @@ class _MemoryStore(Store):
     async def same_question(
         self, scope: str, question_key: str, digests: Collection[str], since: float, limit: int, overlap: float = 0
     ) -> list[Entry]:
-        ids = self._index.by_question.get((scope, question_key), {})
-        sharing = self._sharing(scope, digests, overlap) if ids else {}
-        return list(islice((self.held[it] for it in reversed(ids) if it in self.held and it in sharing), limit))
+        found = map(self.held.get, reversed(self._index.by_question.get((scope, question_key), {})))
+        return list(islice((entry for entry in found if entry and not entry.query.digests.isdisjoint(digests)), limit))
 
     async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
-        return any(map(self.held.__contains__, self._sharing(scope, digests, overlap)))
+        return any(self._index.entries[row].id in self.held for row in self._sharing(scope, digests, overlap))
 
     async def nearest(
         self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
     ) -> list[Candidate]:
         rows = self._sharing(scope, digests, overlap)
         ranked = self._memo(("ranked", id(rows)), self._index.ranked, rows, vector)
-        return list(islice((Candidate(self.held[it], cosine) for it, cosine in ranked if it in self.held), limit))
+        found = ((self.held.get(self._index.entries[row].id), cosine) for row, cosine in zip(*ranked, strict=True))
+        return list(islice((Candidate(entry, float(cosine)) for entry, cosine in found if entry), limit))
 
-    def _sharing(self, scope: str, digests: Collection[str] | None, overlap: float) -> dict[str, int]:
+    def _sharing(self, scope: str, digests: Collection[str] | None, overlap: float) -> list[int]:
         return self._memo(("sharing", overlap if digests else None), self._index.sharing, scope, digests, overlap)
 
 

@@ -1,7 +1,9 @@
 """Playback sends a trace through the pipeline once, with the trace's own replies in place of the model server."""
 
+import os
 import tempfile
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -85,11 +87,17 @@ async def replay(
     policy = Policy.of(Bundle(namespace="replay", name="replay", spec=spec), Pod())
     policy = replace(policy, upstream_url=server_root(url), profile=Profile.of(Gates()), verifier_budget=_JUDGE_SECONDS)
     caches = Caches(policy, [variant.profile for variant in variants])
-    graders = claims.Models(Embedder.load(), Entailment.load())
+    models, graders = claims.Models(Embedder.load(), Entailment.load()), ThreadPoolExecutor(os.cpu_count())
+
+    def grade(source: Case, case: Case) -> Future[bool]:
+        """Grading is a third of the work, so it runs on the cores that the playback leaves free."""
+        return graders.submit(same_answer, case.query.question, source.row, case.row, models)
+
     results, makers = list(map(Result, variants)), dict[tuple[str, float], Case]()
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="groundedcache-replay-")))
         auditor = Auditor(replace(policy, profile=Profile()), caches.models, folder)  # The sweep does the tuning here.
+        stack.callback(graders.shutdown, cancel_futures=True)
         stack.callback(caches.models.close)
         stack.push_async_callback(http.close)
         stack.push_async_callback(runtime.close)
@@ -111,21 +119,26 @@ async def replay(
                 cause = f" ({pipeline.judge.cause})" if pipeline.judge.cause else ""
                 raise ReplayError(f"{row.trace}, line {row.line}: the cache reported {fault}{cause}")
             if row.expect != "prime":
-                for result, one in zip(results, _graded(case, lookups, makers, decision.differs, graders), strict=True):
+                for result, one in zip(results, _served(case, lookups, makers, decision.differs, grade), strict=True):
                     result.served.append(one)
             if made:
                 makers[made.id, made.created] = case
+        graders.shutdown()
     return results
 
 
-def _graded(
-    case: Case, lookups: list[Lookup], makers: dict[tuple[str, float], Case], differs: Sequence[Loss], by: claims.Models
+def _served(
+    case: Case,
+    lookups: list[Lookup],
+    makers: dict[tuple[str, float], Case],
+    differs: Sequence[Loss],
+    grade: Callable[[Case, Case], Future[bool]],
 ) -> Iterator[Replayed]:
     """Each earlier answer is compared with the case's own once, however many variants served it."""
-    row, is_right = case.row, dict[int, bool]()
+    grades: dict[int, Future[bool]] = {}
     for finding, seconds in lookups:
         source = makers[finding.entry.id, finding.entry.created] if finding.entry else None
-        if source and row.expect != "miss" and id(source) not in is_right:
-            is_right[id(source)] = same_answer(case.query.question, source.row, row, by)
-        seconds += 0 if source else row.latency
-        yield Replayed(case, source, seconds, cause_of(finding, differs), is_right.get(id(source), False))
+        if source and case.row.expect != "miss" and id(source) not in grades:
+            grades[id(source)] = grade(source, case)
+        seconds += 0 if source else case.row.latency
+        yield Replayed(case, source, seconds, cause_of(finding, differs), grades.get(id(source)))

@@ -1,6 +1,7 @@
 """A result is what one variant served. Its figures and the advice follow from that."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 import yaml
@@ -36,7 +37,11 @@ class Replayed:
     seconds: float
     cause: tuple[str, str]
     """This is the reason, and the rule behind it."""
-    right: bool
+    grade: Future[bool] | None
+
+    @property
+    def right(self) -> bool:
+        return bool(self.grade and self.grade.result())
 
 
 def cause_of(finding: Finding, differs: Sequence[Loss]) -> tuple[str, str]:

@@ -92,7 +92,7 @@ def test_there_are_as_many_routes_as_the_traffic_keeps_warm():
     [
         ({}, None, 8),
         ({}, 4, 1),
-        ({"contextTokens": 131_072}, None, 5),
+        ({"contextTokens": 131_072}, None, 3),
         ({"contextTokens": 131_072, "cacheTokens": 500_000}, None, 8),
         ({"cacheTokens": 30_000}, None, 1),
         ({"optimize": "Memory"}, None, 1),

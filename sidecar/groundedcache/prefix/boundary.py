@@ -10,7 +10,7 @@ from enum import IntEnum
 from itertools import chain
 
 from groundedcache.prefix.outline import Outline
-from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, price_of
+from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of
 from groundedcache.prefix.render import render, skipped
 from groundedcache.prefix.salience import salience
 from groundedcache.prefix.selection import Budget, Selection
@@ -22,8 +22,6 @@ Layout = tuple[list[int], list[int], list[int]]
 
 _SLACK_PERCENT = 4
 """How far edits may take a prefix over its budget before units that are cached have to go."""
-_TOPIC_WEIGHT = 2
-"""What a standard deviation of affinity adds to the logarithm of a paragraph's odds."""
 _LAST = 10**9
 WINDOW = 40
 """Edits that are remembered."""
@@ -168,7 +166,7 @@ def _rankings(
     """Gives, for each route, every unit worth sending: the likeliest paragraphs on its topic first."""
     merits = _merits(outline, mutations)
     for affinity in affinities(outline, routes, before):
-        worth = {at: merit + _TOPIC_WEIGHT * affinity[at] for at, merit in merits.items()}
+        worth = {at: merit + affinity[at] for at, merit in merits.items()}
         yield sorted(worth, key=worth.__getitem__, reverse=True)
 
 
@@ -177,8 +175,8 @@ def _merits(outline: Outline, mutations: Mutations) -> dict[int, int]:
     scores, seen = salience(outline), set()
     merit = [-_LAST // 2] * len(outline)
     for units in paragraphs_of(outline):
-        usual = log(sum(scores[at] for at in units) // len(units))
-        odds = usual + odds_of(outline, units) - price_of(sum(outline.lengths[at] for at in units))
+        usual, length = sum(scores[at] for at in units) // len(units), sum(outline.lengths[at] for at in units)
+        odds = (5 * log(usual) + 15 * odds_of(outline, units) - 4 * log(length + 40)) // 10
         merit[units[0] : units[-1] + 1] = [odds] * len(units)
     candidates = [at for at in range(len(outline)) if not outline.is_label(at)]
     for at in candidates:
@@ -186,7 +184,7 @@ def _merits(outline: Outline, mutations: Mutations) -> dict[int, int]:
         if mutations.tier(at) == Tier.DYNAMIC:
             merit[at] = -_LAST
         elif text in seen:
-            merit[at] -= log(4)
+            merit[at] -= log(2)
         seen.add(text)
     return {at: merit[at] for at in candidates}
 

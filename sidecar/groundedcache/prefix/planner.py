@@ -10,8 +10,9 @@ from groundedcache.resources.prefix import MOST_ROUTES, Goal, PrefixSpec, Restor
 
 DEFAULT_RATIO = 4
 """The planner goes no further by itself: cost alone would drop everything."""
-ROUTED_RATIO, _ROUTED_RESTORE = 3, 0.014
-"""Where a question chooses its prefix, a cached token finds more answers than its price in restored text would."""
+_PROSE_SHARE, _PROSE_RESTORE, _PROSE_RESTORE_TOKENS = 0.4, 0.0085, 250
+"""In documents, a cached token finds more answers than its price in restored text would. So the prefix grows to this
+share of them, as far as that leaves restore its own share, and room for a few paragraphs."""
 _WARM_REQUESTS = 5
 """A route stays warm if this many requests come in the cache's lifetime: under 1% of them then find it cold."""
 _VLLM_LIFETIME = 3600
@@ -23,7 +24,7 @@ _CHEAP_READS = 0.06
 SHORTEST_PREFIX = 256
 """Tokens. Below this there is nothing worth saving, whatever the provider caches."""
 
-_USUAL_RESTORE, _MOST_RESTORE = 0.02, 0.0235
+_USUAL_RESTORE, _USUAL_PROSE_RESTORE, _MOST_RESTORE = 0.02, 0.014, 0.0235
 _RESTORE_TOKENS = (80, 8000)
 _COST_CEILING = 0.5 * 0.97
 """Restored text finds more answers the more there is of it, but it is paid in full on every call. So it grows past its
@@ -88,63 +89,55 @@ class PrefixPlan:
 
 
 def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None) -> PrefixPlan:
-    """Takes as many routes as stay warm, fit the memory, and cost under half of plain caching or what one would."""
-    single = _plan(size, pricing, spec, requests_per_hour, 1, DEFAULT_RATIO)
+    """Gives documents as many routes as stay warm and fit the memory."""
+    single = _plan(size, pricing, spec, requests_per_hour, 1)
     if not size.is_prose or single.chosen.strategy != "CAPC" or single.chosen.prefix_tokens >= size.tokens:
         return single
-    if wanted := spec.compression.routes:
-        return _plan(size, pricing, spec, requests_per_hour, wanted, ROUTED_RATIO) if wanted > 1 else single
-    most, limit = _warm_routes(pricing, spec, requests_per_hour)
+    if spec.compression.routes:
+        return _plan(size, pricing, spec, requests_per_hour, spec.compression.routes)
     assured = single.window.context if single.window and not pricing.ttl_seconds else _USUAL_CACHE
     memory = spec.planner.cache_tokens or assured
-    ceiling = max(single.options["CacheOnly"].cost / 2, single.chosen.cost * 1.01)
-    for routes in range(most, 1, -1):
-        for ratio in (ROUTED_RATIO, DEFAULT_RATIO):
-            routed = _plan(size, pricing, spec, requests_per_hour, routes, ratio)
-            capc = routed.options["CAPC"]
-            if size.required + routes * (capc.prefix_tokens - size.required) > memory:
-                why = f"more would not fit in {memory:,} tokens of cache (planner.cacheTokens)"
-            elif capc.cost > ceiling or routed.chosen != capc:
-                why = "more would cost too much in cold writes"
-            else:
-                return _explained(routed, limit)
-        limit = why
-    return _explained(single, limit)
-
-
-def _warm_routes(pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None) -> tuple[int, str]:
-    """Gives the most routes that the traffic and the goal allow, and the reason that there are no more."""
+    routes = (memory - size.required) // max(1, single.chosen.prefix_tokens - size.required)
+    bounds = {f"more would not fit in {memory:,} tokens of cache (planner.cacheTokens)": routes}
     if spec.planner.optimize == "Memory":
-        return 1, "more would take more memory"
-    if requests_per_hour is None:
-        # Where cold writes are charged for, guessing wrong would cost more than not compressing at all.
-        return (1, "more need planner.requestsPerHour") if pricing.ttl_seconds else (MOST_ROUTES, "")
-    routes = int(requests_per_hour * (pricing.ttl_seconds or _VLLM_LIFETIME) / 3600 / _WARM_REQUESTS)
-    return min(routes, MOST_ROUTES), "more would not stay warm at this traffic" * (routes < MOST_ROUTES)
-
-
-def _explained(planned: PrefixPlan, limit: str) -> PrefixPlan:
-    routes = f"{planned.chosen.routes} routes" if planned.chosen.routes > 1 else "one route"
-    return replace(planned, reason=f"{planned.reason}; it has {routes}, as {limit}") if limit else planned
+        bounds["more would take more memory"] = 0
+    elif requests_per_hour:
+        in_lifetime = requests_per_hour * (pricing.ttl_seconds or _VLLM_LIFETIME) / 3600
+        bounds["more would not stay warm at this traffic"] = int(in_lifetime / _WARM_REQUESTS)
+    elif pricing.ttl_seconds:  # Cold writes are charged for, so a wrong guess would cost more than not compressing.
+        bounds["more need planner.requestsPerHour"] = 0
+    limit = min(bounds, key=bounds.__getitem__)
+    routes = min(max(1, bounds[limit]), MOST_ROUTES)
+    routed = _plan(size, pricing, spec, requests_per_hour, routes)
+    if routed.chosen.strategy != "CAPC":
+        routed, routes, limit = single, 1, "more would cost too much in cold writes"
+    count = f"{routes} routes" if routes > 1 else "one route"
+    return replace(routed, reason=f"{routed.reason}; it has {count}, as {limit}") if routes < MOST_ROUTES else routed
 
 
 def _plan(
-    size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None, routes: int, usual_ratio: int
+    size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None, routes: int
 ) -> PrefixPlan:
     def option(strategy: Strategy, prefix: int, restored: int) -> Option:
         count = routes if strategy == "CAPC" else 1
-        traffic = requests_per_hour and requests_per_hour / count
-        rate = pricing.hit_rate(prefix, traffic) if strategy in ("CAPC", "CacheOnly") else None
-        cost = prefix if rate is None else pricing.cached_cost(prefix, rate)
-        if strategy == "Vanilla" and pricing.caches_unmarked:
-            cost = pricing.cached_cost(prefix, pricing.hit_rate(prefix, requests_per_hour))
-        return Option(strategy, prefix, restored, rate, cost + restored, count)
+        rate = pricing.hit_rate(prefix, requests_per_hour and requests_per_hour / count)
+        is_marked = strategy in ("CAPC", "CacheOnly")
+        is_cached = is_marked or (strategy == "Vanilla" and pricing.caches_unmarked)
+        cost = pricing.cached_cost(prefix, rate) if is_cached else prefix
+        return Option(strategy, prefix, restored, rate if is_marked else None, cost + restored, count)
 
-    tokens, compression = size.tokens, spec.compression
+    tokens, compression, window = size.tokens, spec.compression, window_of(spec, pricing)
+    room = window.room if window and not is_whole(spec) else sys.maxsize
     floor = max(SHORTEST_PREFIX, math.ceil(pricing.minimum_tokens * MARGIN))
-    ratio = compression.ratio or min(usual_ratio, pricing.tier_bound(tokens))
-    share = math.ceil(tokens / ratio)
-    prefix = min(tokens, max(share, floor, size.required))
+    ratio = compression.ratio or min(DEFAULT_RATIO, pricing.tier_bound(tokens))
+    cache_only, share = option("CacheOnly", tokens, 0), math.ceil(tokens / ratio)
+    prefix, ceiling = min(tokens, max(share, floor, size.required)), _COST_CEILING * cache_only.cost
+    least_restored = tokens * (_USUAL_PROSE_RESTORE if size.is_prose else _USUAL_RESTORE)
+    if size.is_prose and not compression.ratio and spec.planner.optimize == "Cost":
+        reserve = max(tokens * _PROSE_RESTORE, _PROSE_RESTORE_TOKENS)
+        affordable = tokens * (ceiling - reserve) / (option("CAPC", tokens, 0).cost or 1)
+        if (grown := int(min(affordable, tokens * _PROSE_SHARE, room - room // _RESTORE_OF_ROOM))) > prefix:
+            share, prefix, least_restored = grown, grown, reserve
     if size.skeleton:
         floor = min(floor, compression.skeleton_tokens or floor)
         usual = max(floor, _USUAL_SKELETON)
@@ -153,39 +146,29 @@ def _plan(
         cheapest = min(sizes, key=lambda length: option("CAPC", length, 0).cost)
         wanted = compression.skeleton_tokens or (prefix if compression.ratio else cheapest)
         share = prefix = tokens if tokens <= wanted else min(wanted, size.skeleton)
-    cache_only = option("CacheOnly", tokens, 0)
-    headroom = _COST_CEILING * cache_only.cost - option("CAPC", prefix, 0).cost
-    least_share = _ROUTED_RESTORE if routes > 1 else _USUAL_RESTORE
-    restored = _restore_tokens(tokens, spec.restore, max(headroom, tokens * least_share)) if prefix < tokens else 0
+    headroom = ceiling - option("CAPC", prefix, 0).cost
+    restored = _restore_tokens(tokens, spec.restore, max(headroom, least_restored)) if prefix < tokens else 0
     if size.definitions and restored and spec.restore.budget is None:
         least, most = size.definitions
         restored = min(max(restored, least), most, tokens - prefix)
-    window, usual_size = window_of(spec, pricing), prefix + restored
-    room = window.room if window and not is_whole(spec) else sys.maxsize
-    if usual_size > room:
-        prefix, restored = _fitted(
-            size, prefix, restored or _restore_tokens(tokens, spec.restore, tokens * least_share), room
-        )
-    whole = [cache_only, option("Vanilla", tokens, 0)]
-    # The first of equals wins, and a source that is cached anyway needs none of the request's markers.
-    candidates = [*(whole[::-1] if pricing.caches_unmarked else whole), option("CAPC", prefix, restored)]
+    if is_cut := prefix + restored > room:
+        restored = restored or _restore_tokens(tokens, spec.restore, least_restored)
+        prefix, restored = _fitted(size, prefix, restored, room)
+    query_aware = option("QueryAware", tokens, 0)
     if ratio > 1 and tokens > SHORTEST_PREFIX:
-        for_query = max(math.ceil(tokens / ratio) - size.required, _RESTORE_TOKENS[0])
-        # A catalogue's schemas alone may be over its share.
-        for_query = max(for_query, restored) if size.definitions and not size.skeleton else for_query
-        for_query = min(for_query, max(room - size.required, _RESTORE_TOKENS[0]))
-        candidates.append(option("QueryAware", size.required, for_query))
-    else:
-        candidates.append(option("QueryAware", tokens, 0))
-    options = {candidate.strategy: candidate for candidate in candidates}
+        least = restored if size.definitions and not size.skeleton else 0  # Schemas alone may be over the share.
+        wanted = min(max(math.ceil(tokens / ratio) - size.required, least), room - size.required)
+        query_aware = option("QueryAware", size.required, max(wanted, _RESTORE_TOKENS[0]))
+    # The first of equals wins, and a source that is cached anyway needs none of the request's markers.
+    whole = [cache_only, option("Vanilla", tokens, 0)][:: -1 if pricing.caches_unmarked else 1]
+    options = {each.strategy: each for each in (*whole, option("CAPC", prefix, restored), query_aware)}
     chosen, reason = _choose(options, spec, floor, room, is_prose=size.is_prose)
     if size.skeleton and compression.skeleton_tokens and prefix < tokens and not compression.strategy:
         chosen, reason = options["CAPC"], "the skeleton's budget is set in the spec"
     if window and chosen.tokens > window.room:
-        reason += (
-            f"; it leaves about {max(0, window.context - chosen.tokens):,} of the model's {window.context:,} tokens"
-        )
-    elif window and chosen.strategy == "CAPC" and usual_size > room:
+        left = max(0, window.context - chosen.tokens)
+        reason += f"; it leaves about {left:,} of the model's {window.context:,} tokens"
+    elif window and chosen.strategy == "CAPC" and is_cut:
         reason += f"; it is cut to fit the model's context of {window.context:,} tokens"
     elif chosen.strategy == "CAPC" and prefix > share:
         held_by = "the text that is never dropped" if size.required > floor else f"the floor of {floor:,} tokens"

@@ -42,7 +42,7 @@ def recall(document):
     for row in document["questions"]:
         question, [vector] = row["question"], embedder.embed([row["question"]])
         nearest = [index.chunks[at] for at in np.argsort(-(vectors @ vector))[:TOP_K]]
-        results = (nearest, index.match(question, TOP_K), index.search(question, vector, TOP_K))
+        results = (nearest, index.search(question, None, TOP_K), index.search(question, vector, TOP_K))
         for method, chunks in zip(found, results, strict=True):
             found[method] += any(row["span"].strip() in chunk.text for chunk in chunks)
     print(f"{len(index.chunks)} chunks, embedded in {spent / len(index.chunks):.0f} ms each")
@@ -54,7 +54,7 @@ def large(document):
     documents = {f"docs/{n}": document["text"].replace(" the ", f" the{n} ") for n in copies}
     index, chunking = timed(ChunkIndex, documents, None)
     question = document["questions"][0]["question"]
-    _, matching = timed(index.match, question, TOP_K)
+    _, matching = timed(index.search, question, None, TOP_K)
     vectors = np.random.default_rng(0).normal(size=(len(index.chunks), Embedder.dimensions)).astype(np.float32)
     index.add({chunk.digest: vector for chunk, vector in zip(index.chunks, vectors, strict=True)})
     _, searching = timed(index.search, question, vectors[0], TOP_K)

@@ -14,7 +14,7 @@ and the Debian GNU/Linux FAQ by Software in the Public Interest and its authors,
 A passage is a paragraph. They were drawn at random, and a model wrote and labelled a question for each that said
 anything, avoiding its words. A model also made the translations. The ranking's weights and the planner's defaults were
 chosen on `manual_questions.tsv` and `translated_questions.tsv`. `held_back_questions.tsv`, on other manuals, was
-written before that and first run after it.
+written before that. Nothing was chosen by it, and nobody has read its misses.
 """
 
 import gzip

@@ -20,15 +20,16 @@ COSTS = (0.5, 0.4, 0.33, 0.25)
 
 
 def settings():
-    """Gives the defaults, and then each method at each cost. A prefix takes two thirds of it, or the paper's half."""
+    """Gives the defaults, and then each method at each cost. Routes take four fifths of it, as they do by default."""
     yield "The defaults", {}
-    for ratio in (4, 5):
-        yield f"`ratio: {ratio}`", {"compression": {"ratio": ratio}}
+    yield "The defaults, after a greeting", {"opening": ["Hello!"]}
+    yield "`routes: 1`", {"compression": {"routes": 1}}
+    yield "`ratio: 5`", {"compression": {"ratio": 5}}
     for cost in COSTS:
-        for name, routes, share in (("8 routes", 8, cost * 2 / 3), ("One prefix", 1, cost / 2), ("Retrieval", 1, 0.01)):
+        for name, routes, share in (("8 routes", 8, 0.8 * cost), ("Retrieval", 1, 0.01))[cost == 0.5 :]:
             restore = {"budget": (0.97 * cost - share) / 10}
             yield name, {"compression": {"ratio": 1 / share, "routes": routes}, "restore": restore}
-        yield "One prefix, no restore", {"compression": {"ratio": 1 / cost, "routes": 1}, "restore": {"budget": 0}}
+        yield "The paper's method", {"compression": {"ratio": 1 / cost, "routes": 1}, "restore": {"budget": 0}}
 
 
 def units_of(outline, passages):
@@ -40,24 +41,26 @@ def units_of(outline, passages):
         yield range(bisect_right(ends, start), bisect_left(ends, start + len(passage)) + 1)
 
 
-def outcomes(version, texts, asked):
-    """Says of each question whether all of its passage was sent, and what the call cost."""
+def outcomes(version, texts, asked, opening=()):
+    """Says of each question whether all its passage was sent, and what its turn cost. `opening` turns come first."""
     outline, passages = version.source.outline, manuals.passages(texts)
     whole, prefixes = sum(len(squeezed(text)) for text in texts.values()), {r: squeezed(r.text) for r in version.routes}
     for question, places in zip(asked, units_of(outline, (passages[q.passage] for q in asked)), strict=True):
-        prefix, restored = prefixes[version.route([question.text])], squeezed(version.restore(question.text))
+        turns = [*opening, question.text]
+        prefix, restored = prefixes[version.route(turns)], squeezed(list(version.restore_each(turns))[-1])
         is_sent = all((text := squeezed(outline.units[at].text)) in prefix or text in restored for at in places)
         yield is_sent, (0.1 * len(prefix) + len(restored) + len(question.text)) / (0.1 * whole + len(question.text))
 
 
-def measure(folder, sets, fields):
+def measure(folder, sets, opening=(), **fields):
     """Gives the outcomes by group of questions."""
     groups = defaultdict(list)
     for name in sets:
         questions = [question for file in SETS[name] for question in manuals.questions(file)]
         for manual in dict.fromkeys(question.manual for question in questions):
             texts, asked = manuals.documents(folder, manual), [q for q in questions if q.manual == manual]
-            for question, found in zip(asked, outcomes(compiled(texts, **fields).current, texts, asked), strict=True):
+            version = compiled(texts, **fields).current
+            for question, found in zip(asked, outcomes(version, texts, asked, opening), strict=True):
                 kind = {"": "English", "en": "English on translated manuals"}.get(question.language, "translated")
                 groups[f"{name}, {kind}"].append(found)
     return groups
@@ -68,7 +71,7 @@ def measure(folder, sets, fields):
 @click.option("--held-back", is_flag=True, help="Also ask the questions that are held back. Never tune on them.")
 def main(folder, held_back):
     for number, (name, fields) in enumerate(settings()):
-        groups = measure(folder, list(SETS)[: 1 + held_back], fields)
+        groups = measure(folder, list(SETS)[: 1 + held_back], **fields)
         if not number:
             titles = " | ".join(f"{title} ({len(found)})" for title, found in groups.items())
             print(f"| Sent | Cost | {titles} |\n|{' --- |' * (2 + len(groups))}")

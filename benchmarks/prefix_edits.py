@@ -18,7 +18,7 @@ from groundedcache.prefix.version import still_cached
 
 SETTINGS = {
     "The defaults": {},
-    "`ratio: 4`": {"ratio": 4},
+    "`ratio: 5`": {"ratio": 5},
     "`strategy: CacheOnly`": {"strategy": "CacheOnly"},
 }
 

@@ -17,8 +17,7 @@ from benchmarks.prefix_common import asking, compiled
 METHODS = {
     "Whole": {"strategy": "CacheOnly"},
     "Planned": {},
-    "8 routes": {"routes": 8, "ratio": 3},
-    "One prefix": {"routes": 1, "ratio": 4},
+    "8 routes": {"routes": 8, "ratio": 2.5},
     "Retrieval": {"strategy": "QueryAware", "ratio": 20},
 }
 TRAFFIC = (10, 60, 300, 1000)

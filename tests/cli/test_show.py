@@ -11,9 +11,13 @@ from tests.packing import packed, run, write
 from tests.prefix.agent_samples import catalogue
 from tests.prefix.samples import manual
 
-FILES = {"plant/manual.md": manual(), "hours.html": "<h1>Hours</h1><p>We open at nine.</p>"}
+OPEN = "We open at {} on every working day, and the gate by the road stays open until the last shift has left."
+FILES = {"plant/manual.md": manual(), "hours.html": f"<h1>Hours</h1><p>{OPEN.format('nine')}</p>"}
 QUESTION = "Who checks the part marked p0x31x6?"
-EDIT = {"hours.html": "<h1>Hours</h1><p>We open at ten.</p>", "plant/manual.md": manual().replace("p0x31x6", "z9")}
+EDIT = {
+    "hours.html": f"<h1>Hours</h1><p>{OPEN.format('ten')}</p>",
+    "plant/manual.md": manual().replace("p0x31x6", "z9"),
+}
 
 
 @pytest.mark.slow
@@ -36,7 +40,7 @@ async def test_what_is_shown_is_what_the_model_is_sent(serve, model, tmp_path):
 def test_an_edit_is_shown_by_document_with_where_each_sentence_goes(tmp_path):
     shown = run("show", write(tmp_path / "docs", EDIT), "--before", write(tmp_path / "old", FILES), "--routes=1")
     lines = shown.stdout.splitlines()
-    assert lines[:3] == ["docs/hours.html", "  - prefix   We open at nine.", "  + prefix   We open at ten."]
+    assert lines[:3] == ["docs/hours.html", f"  - prefix   {OPEN.format('nine')}", f"  + prefix   {OPEN.format('ten')}"]
     assert re.fullmatch(r"docs/plant/manual.md\n  - restore .* p0x31x6 .*\n  \+ \w+ .* z9 .*", "\n".join(lines[3:6]))
     assert re.search(r"the first \d% of the prefix is unchanged", shown.stderr)
     routed = run("show", tmp_path / "docs", "--before", tmp_path / "old").stderr

@@ -55,7 +55,6 @@ async def test_a_corpus_that_is_not_read_in_time_gives_a_503_and_no_call(ask, mo
 @pytest.mark.parametrize("step", ["corpus.index.ChunkIndex.search", "pipeline.carried._write"])
 async def test_no_failure_lets_the_model_answer_without_the_corpus(ask, model, monkeypatch, step):
     with monkeypatch.context() as patch:
-        patch.setattr(ChunkIndex, "match", broken if step.endswith("search") else ChunkIndex.match)
         patch.setattr(f"groundedcache.{step}", broken)
         with pytest.raises(RefusedError, match="could not add") as caught:
             await ask()

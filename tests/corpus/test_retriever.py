@@ -81,21 +81,20 @@ async def test_embeddings_that_left_the_corpus_are_deleted_in_time(store, qdrant
     assert {p["name"] for p in qdrant.payloads()} == {c.digest for n, t in NEW.items() for c in chunk_document(n, t)}
 
 
-async def test_it_retrieves_while_qdrant_is_down_and_refills_it_afterwards(store, qdrant, monkeypatch):
-    monkeypatch.setattr(module, "_CHECK_SECONDS", 0)
+async def test_it_retrieves_while_qdrant_is_down_and_a_later_sync_stores_what_it_missed(store, qdrant):
     await qdrant.stop()
     retriever, embed = await synced(store, OLD)
+    assert await best(retriever, "refunds") == "Refunds take 30 days."
+    await qdrant.start()
 
     async def refilled():
-        assert await best(retriever, "refunds") == "Refunds take 30 days."
+        await retriever.sync(OLD)
         return len(qdrant.payloads()) == 3
 
-    assert not await refilled()
-    await qdrant.start()
     await eventually(refilled)
     qdrant.empty()
-    await eventually(refilled)
-    assert len(embed.texts) == 3 + 1
+    assert await best(retriever, "gift cards") == "Gift cards never expire."
+    assert len(embed.texts) == 3 + 2
 
 
 async def test_in_mid_sync_it_finds_new_text_and_never_old(store):

@@ -110,7 +110,7 @@ def test_paragraphs_past_the_bound_are_still_found_by_their_words(monkeypatch):
 
 def test_a_large_source_is_embedded_only_if_asked_and_a_huge_one_never(monkeypatch):
     monkeypatch.setattr(prose, "_MOST_EMBEDDED_UNASKED", 5000)
-    assert (staff().stored.match, staff(match="Meaning").stored.match) == ("RoutedWords", "RoutedMeaning")
+    assert (staff().stored.match, staff(match="Meaning").stored.match) == ("RoutedWords", "RoutedProse")
     monkeypatch.setattr(prose, "_MOST_EMBEDDED", 5000)
     with pytest.raises(SourceError, match="up to 5,000; use Words"):
         staff(match="Meaning")
@@ -118,7 +118,7 @@ def test_a_large_source_is_embedded_only_if_asked_and_a_huge_one_never(monkeypat
 
 def test_an_earlier_release_s_version_stays_until_an_edit_and_then_for_its_conversations():
     edited = compiled(manual(), RELEASED)
-    assert needed(edited) == ["CapcPrefix restore.match RoutedMeaning"]
+    assert needed(edited) == ["CapcPrefix restore.match RoutedProse"]
     assert set(needed(edited)) <= features.known()
     assert edited.find(RELEASED.current.version, now=1).text == RELEASED.current.text
 

@@ -106,3 +106,11 @@ def test_on_vllm_the_routes_fit_the_cache(planner, per_hour, routes):
 def test_documents_are_cached_whole_where_compressing_would_save_little(model):
     assert routed(claude(model), 1000).chosen.strategy == "CacheOnly"
     assert routed(claude(model), 1000, planner={"contextTokens": 64_000}).chosen.strategy == "CAPC"
+
+
+@pytest.mark.parametrize(
+    ("tokens", "prefix", "restored"), [(200_000, 80_000, 1700), (30_000, 9550, 500), (9000, 2250, 211)]
+)
+def test_a_route_grows_as_far_as_that_leaves_restore_a_few_paragraphs(tokens, prefix, restored):
+    chosen = routed(claude("claude-sonnet-5"), tokens=tokens).chosen
+    assert (chosen.prefix_tokens, chosen.restore_tokens) == pytest.approx((prefix, restored), abs=1)

@@ -17,7 +17,7 @@ from groundedcache.protocols.anthropic import ANTHROPIC
 from tests.prefix.at_once import apply_prefix
 from tests.prefix.samples import RULES, TOPICS, compiled, handbook
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "prefix-history-routed-1.json"
+FORMATS = Path(__file__).parents[1] / "formats"
 ROUTED = {"compression": {"routes": 4, "ratio": 3, "keep": {"headings": ["Rules"]}}}
 ASKED = {
     "kitchen": ("How hot should the oven be?", "¿A qué temperatura va el horno?"),
@@ -112,9 +112,10 @@ def test_a_source_with_no_topics_is_still_served(text):
     assert len(version.restore("Which headings?")) < len(text)
 
 
-def test_a_stored_version_gives_the_bytes_that_it_always_gave():
+@pytest.mark.parametrize("name", ["prefix-history-routed-1.json", "prefix-history-prose-1.json"])
+def test_a_stored_version_gives_the_bytes_that_it_always_gave(name):
     """On every CPU. A failure here means that replicas would disagree, so never regenerate the sample."""
-    sample = json.loads(SAMPLE.read_text("utf-8"))
+    sample = json.loads((FORMATS / name).read_text("utf-8"))
     stored = PrefixHistory.model_validate(sample["history"])
     for case in sample["sent"]:
         version = stored.find(case["version"], now=0)

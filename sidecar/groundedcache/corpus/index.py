@@ -7,6 +7,7 @@ chunk of another version that some other replica stored.
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from cachetools import LRUCache
 
 from groundedcache.domain.query import Chunk
 from groundedcache.store.records import Vector
@@ -34,9 +35,10 @@ class ChunkIndex:
         self._words = Postings(chunk.whole for chunk in self.chunks)
         self._embedded = np.zeros(len(self.chunks), bool)
         self._matrix: Vector | None = None
-        if previous:
-            kept = [chunk for chunk in self.chunks if previous.has(chunk)]
-            self.add(previous.vectors(kept))
+        self.found = LRUCache[tuple[str, int], tuple[Chunk, ...]](2048)
+        """This gives a retyped question the same chunks, and so the same cached answer. The paper also reuses them
+        within a cosine of 0.92, but questions that differ in a year or a name are often closer."""
+        self.add(previous.vectors(self.chunks) if previous else {})
 
     @property
     def complete(self) -> bool:
@@ -61,17 +63,13 @@ class ChunkIndex:
     def promising(self, question: str, limit: int) -> list[Chunk]:
         """Gives the chunks with no embedding yet among those that share most words with the question. It blocks."""
         lacking = [self.chunks[row] for row in np.flatnonzero(~self._embedded)]
-        return lacking if len(lacking) <= limit else [c for c in self.match(question, limit) if not self.has(c)]
+        best = lacking if len(lacking) <= limit else self.search(question, None, limit)
+        return [chunk for chunk in best if not self.has(chunk)]
 
-    def match(self, question: str, top_k: int) -> tuple[Chunk, ...]:
-        """Gives the best chunks by shared words alone. It blocks."""
-        return tuple(self.chunks[row] for row in np.argsort(-self._words.coverage(question), kind="stable")[:top_k])
-
-    def search(self, question: str, vector: Vector, top_k: int) -> tuple[Chunk, ...]:
-        """Gives the best of the embedded chunks, by cosine and shared words together. It blocks."""
-        if self._matrix is None:
-            return ()
-        embedded = np.flatnonzero(self._embedded)
-        cosines = np.einsum("ij,j->i", self._matrix, vector)  # unlike BLAS, it starts no threads
-        scores = (cosines + _WORD_WEIGHT * self._words.coverage(question))[embedded]
-        return tuple(self.chunks[row] for row in embedded[np.argsort(-scores, kind="stable")[:top_k]])
+    def search(self, question: str, vector: Vector | None, top_k: int) -> tuple[Chunk, ...]:
+        """Ranks the embedded chunks by cosine and shared words, or with no vector all by words alone. It blocks."""
+        scores, among = _WORD_WEIGHT * self._words.coverage(question), self._embedded | (vector is None)
+        if vector is not None and self._matrix is not None:
+            scores += np.einsum("ij,j->i", self._matrix, vector)  # Unlike BLAS, it starts no threads.
+        rows = np.flatnonzero(among)
+        return tuple(self.chunks[row] for row in rows[np.argsort(-scores[rows], kind="stable")[:top_k]])

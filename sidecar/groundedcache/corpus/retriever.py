@@ -2,12 +2,9 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-
-from cachetools import LRUCache
 
 from groundedcache.corpus.index import ChunkIndex
 from groundedcache.domain.digest import digest
@@ -19,17 +16,12 @@ from groundedcache.text.lang.retyping import question_key
 log = logging.getLogger(__name__)
 
 Embed = Callable[[Sequence[str]], Awaitable[Vector]]
-RetrievalCache = LRUCache[tuple[str, int], tuple[Chunk, ...]]
-"""For one version of the corpus, it gives a retyped question the same chunks, and so the same cached answer.
 
-The paper also reuses them within a cosine of 0.92, but questions that differ in a year or a name are often closer."""
-
-_REMEMBERED, _LONGEST_RETYPED = 2048, 4096
+_LONGEST_RETYPED = 4096
 KEEP_SECONDS = 24 * 3600
 """An embedding that left the corpus stays for at least half of this, for replicas on another version."""
 _WAIT_SECONDS = 10.0
 """For the documents to be chunked."""
-_CHECK_SECONDS = 30.0
 _STORE_BATCH = 64
 _EMBED_BATCH = 4
 """Small, because questions wait for the same embedder."""
@@ -44,14 +36,11 @@ class Retriever:
     def __init__(self, store: Store, embed: Embed) -> None:
         self._store, self._embed = store, embed
         self._index: ChunkIndex | None = None
-        self._cache = RetrievalCache(_REMEMBERED)
         self._syncs = 0
         self._current = asyncio.Event()
         """Set while `_index` is of the documents last given to `sync`."""
         self._saved: dict[str, float] = {}
         """When each chunk's embedding was written to the store, as far as we know."""
-        self._checked = 0.0
-        self._checking: asyncio.Task[None] | None = None
 
     async def sync(self, documents: Mapping[str, str]) -> None:
         """Retrieval leaves the old documents at once. Returns when all is embedded, or a later sync has taken over."""
@@ -61,7 +50,7 @@ class Retriever:
         index = await asyncio.to_thread(ChunkIndex, dict(documents), self._index)
         if turn != self._syncs:
             return
-        self._index, self._cache = index, RetrievalCache(_REMEMBERED)
+        self._index = index
         self._current.set()
         await self._fill(index)
 
@@ -73,16 +62,15 @@ class Retriever:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._current.wait(), deadline - time.monotonic())
             if (index := self._index) and self._current.is_set():
-                chunks = await self._search(index, self._cache, question, top_k)
+                chunks = await self._search(index, question, top_k)
                 if index is self._index and self._current.is_set():
-                    self._check_store(index)
                     return chunks
             if time.monotonic() >= deadline:
                 raise CorpusNotReady("the corpus is still being read; try again shortly")
 
-    async def _search(self, index: ChunkIndex, cache: RetrievalCache, question: str, top_k: int) -> tuple[Chunk, ...]:
+    async def _search(self, index: ChunkIndex, question: str, top_k: int) -> tuple[Chunk, ...]:
         key = question_key(question) if len(question) <= _LONGEST_RETYPED else digest(question), top_k
-        if (chunks := cache.get(key)) is not None:
+        if (chunks := index.found.get(key)) is not None:
             return chunks
         try:
             [vector] = await self._embed([question])
@@ -92,14 +80,13 @@ class Retriever:
                 await self._compute(index, promising)
         except Exception as error:  # whatever ails the embedder, the model must not answer without evidence
             log.warning("retrieving by words alone: %s", error)
-            return await asyncio.to_thread(index.match, question, top_k)
+            return await asyncio.to_thread(index.search, question, None, top_k)
         complete = index.complete
         chunks = await asyncio.to_thread(index.search, question, vector, top_k)
-        return cache.setdefault(key, chunks) if complete else chunks
+        return index.found.setdefault(key, chunks) if complete else chunks
 
     async def _fill(self, index: ChunkIndex) -> None:
         """Gives the index and the store each what it lacks, then deletes the embeddings that have long been unused."""
-        self._checked = time.monotonic()
         started = time.time()
         self._saved = {c.digest: self._saved[c.digest] for c in index.chunks if c.digest in self._saved}
 
@@ -108,7 +95,7 @@ class Retriever:
 
         lacking = [chunk for chunk in index.chunks if not index.has(chunk)]
         for batch in _batches([*lacking, *filter(index.has, due(index.chunks))], _STORE_BATCH):
-            reachable = await self._load(index, batch) is not None
+            reachable = await self._load(index, batch)
             await self._compute(index, batch)
             await asyncio.sleep(0)  # neither may have waited
             if index is not self._index:
@@ -121,39 +108,23 @@ class Retriever:
             with suppress(StoreError):
                 await self._store.delete_embeddings(started - KEEP_SECONDS)
 
-    async def _load(self, index: ChunkIndex, chunks: Sequence[Chunk]) -> int | None:
-        """Returns how many of their embeddings the store gave, or None if it failed."""
+    async def _load(self, index: ChunkIndex, chunks: Sequence[Chunk]) -> bool:
+        """Gives the index those of their embeddings that are stored, and says whether the store answered."""
         try:
             records = await self._store.get_embeddings([chunk.digest for chunk in chunks]) if chunks else []
         except StoreError:
-            return None
+            return False
         vectors = {record.name: record.vector for record in records if record.vector is not None}
         index.add(vectors)
         if index is self._index:
             self._saved.update({record.name: record.time for record in records if record.name in vectors})
-        return len(vectors)
+        return True
 
     async def _compute(self, index: ChunkIndex, chunks: Sequence[Chunk]) -> None:
         for batch in _batches(chunks, _EMBED_BATCH):
             if lacking := [chunk for chunk in batch if not index.has(chunk)]:
                 vectors = await self._embed([chunk.whole for chunk in lacking])
                 index.add({chunk.digest: vector for chunk, vector in zip(lacking, vectors, strict=True)})
-
-    def _check_store(self, index: ChunkIndex) -> None:
-        """Now and then, puts the embeddings back into a store that missed or lost them, for the next restart."""
-        idle = self._checking is None or self._checking.done()
-        if idle and index.chunks and time.monotonic() > self._checked + _CHECK_SECONDS and index.complete:
-            self._checked = time.monotonic()
-            self._checking = asyncio.create_task(self._restore(index))
-
-    async def _restore(self, index: ChunkIndex) -> None:
-        sample = random.sample(index.chunks, min(_ON_DEMAND, len(index.chunks)))
-        if (found := await self._load(index, sample)) is None:
-            return
-        if found < len(sample):
-            self._saved.clear()
-        if index is self._index and len(self._saved) < len(index.chunks):
-            await self._fill(index)
 
 
 def _batches(chunks: Sequence[Chunk], size: int) -> Iterator[Sequence[Chunk]]:

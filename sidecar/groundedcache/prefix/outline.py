@@ -74,6 +74,9 @@ class Outline:
         """They are in characters, with a separator. Padding counts as one space, as it costs few tokens."""
         return [len(" ".join(_as_sent(unit).split())) + (unit.role != Role.DATA) for unit in self.units]
 
+    def length(self, units: Iterable[int]) -> int:
+        return sum(self.lengths[at] for at in units)
+
     def path(self, at: int, shown: Container[int] = ()) -> list[int]:
         """A unit after its ancestors, leaving out those from the nearest shown one upwards."""
         path = []

@@ -10,7 +10,7 @@ from groundedcache.resources.prefix import MOST_ROUTES, Goal, PrefixSpec, Restor
 
 DEFAULT_RATIO = 4
 """The planner goes no further by itself: cost alone would drop everything."""
-_PROSE_SHARE, _PROSE_RESTORE, _PROSE_RESTORE_TOKENS = 0.4, 0.0085, 250
+_PROSE_SHARE, _PROSE_RESTORE, _PROSE_RESTORE_TOKENS = 0.4, 0.0085, 500
 """In documents, a cached token finds more answers than its price in restored text would. So the prefix grows to this
 share of them, as far as that leaves restore its own share, and room for a few paragraphs."""
 _WARM_REQUESTS = 5

@@ -1,4 +1,4 @@
-"""Which units fit in the prefix."""
+"""Decides which units fit in a prefix."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -36,11 +36,8 @@ class Selection:
         self.weight = 0
         self.units: dict[int, None] = {}
         """In the order added."""
-        for at, unit in enumerate(outline.units):
-            if unit.required and not outline.is_label(at):
-                self.add(at, None)
-        for at in candidates:
-            self.add(at, budget)
+        self.take((at for at, unit in enumerate(outline.units) if unit.required and not outline.is_label(at)), None)
+        self.take(candidates, budget)
 
     @property
     def tokens(self) -> int:
@@ -51,8 +48,11 @@ class Selection:
             self.weight >= budget.weight or self._characters >= budget.characters
         )
 
-    def add(self, at: int, budget: Budget | None) -> None:
-        """Does nothing if the unit does not fit."""
+    def take(self, candidates: Iterable[int], budget: Budget | None) -> None:
+        for at in candidates:
+            self._add(at, budget)
+
+    def _add(self, at: int, budget: Budget | None) -> None:
         outline, heavier, longer = self._outline, self.weight, self._characters
         path = outline.path(at, self._shown)
         for step in path:

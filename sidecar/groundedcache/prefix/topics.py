@@ -71,6 +71,5 @@ class _Words:
 
 
 def _sums(groups: Numbers, values: Numbers, size: int) -> Numbers:
-    sums = np.zeros(size, np.int64)
-    np.add.at(sums, groups, values)
-    return sums
+    """The library adds floats, which hold whole numbers of this size exactly."""
+    return np.bincount(groups, values, size).astype(np.int64)

@@ -11,9 +11,9 @@ Strategy = Literal["CAPC", "CacheOnly", "QueryAware", "Vanilla"]
 SourceKind = Literal["Documents", "Tools", "RequestTools", "Graph"]
 Goal = Literal["Cost", "Latency", "Memory"]
 Match = Literal["Meaning", "Words", "Sentences"]
-StoredMatch = Literal["RoutedMeaning", "RoutedWords", "Meaning", "Words", "Sentences"]
-"""How a stored version is written and restored. The last three are as earlier releases compiled documents."""
-ROUTED = ("RoutedMeaning", "RoutedWords")
+StoredMatch = Literal["RoutedProse", "RoutedMeaning", "RoutedWords", "Meaning", "Words", "Sentences"]
+"""This says how a stored version is written and restored. Documents now compile to RoutedProse or RoutedWords."""
+ROUTED = ("RoutedProse", "RoutedMeaning", "RoutedWords")
 FIRST_MATCH: StoredMatch = "Sentences"
 """That of a version which names none: tools, a graph, documents that are sent whole, and all that 0.1.0 stored."""
 MOST_ROUTES = 8
@@ -66,7 +66,7 @@ class Compression(Spec):
 
 class Restore(Spec):
     budget: Share | None = None
-    """The share of the source that may be added back to each user turn; 0 adds none. Else about 0.015 to 0.024."""
+    """The share of the source that may be added back to each user turn; 0 adds none. Else about 0.01 to 0.024."""
     match: Match | None = None
     """How a turn finds text in documents. Meaning also finds other words and other languages, but each sidecar must
     first embed the source. Words needs no model, and Sentences is another name for it. Else Meaning up to a million

@@ -217,7 +217,7 @@ spec:
                     maximum: 1
                     minimum: 0
                     description: The share of the source that may be added back to each user turn; 0 adds none. Else about
-                      0.015 to 0.024.
+                      0.01 to 0.024.
                   match:
                     enum:
                     - Meaning

@@ -8,80 +8,95 @@ leaves the least of those odds unsent, once restore has done its part.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from groundedcache.prefix.outline import Outline
-from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, price_of
-from groundedcache.prefix.restore.by_paragraph import QUOTATION, ParagraphRestorer, Ranking, quoted_percent
-from groundedcache.prefix.restore.meanings import Meanings
+from groundedcache.prefix.outline import Outline, Role
+from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, plain, price_of, titled
+from groundedcache.prefix.restore import meanings
+from groundedcache.prefix.restore.by_paragraph import QUOTATION, Flags, Lack, ParagraphRestorer, quoted_percent
 from groundedcache.prefix.restore.memo import ends_of, remembered
-from groundedcache.prefix.restore.word_index import WordIndex
-from groundedcache.prefix.sources.kind import Restorer
 from groundedcache.text.lang.frozen import as_asked
-from groundedcache.text.postings import Numbers, asked_in, best_first
+from groundedcache.text.postings import Numbers, asked_in, best_first, standardised
 
+_PIECE, _SHORTEST_PIECE, _SHORTEST_PROSE = 130, 60, 100
+"""These are characters. The mean of a paragraph's pieces finds it more often than one vector of the whole does."""
 _HEADINGS = 60
-"""About how many characters of headings and tags a restored paragraph brings along."""
+"""A restored paragraph brings along about this many characters of headings and tags."""
 _HALVINGS = np.array([1024, 861, 724, 609], np.int64) << 20
-"""Odds that fall by half, in four steps of `_STEP` thousandths of their logarithm."""
+"""These odds fall by half, in four steps of `_STEP` thousandths of their logarithm."""
 _STEP = 173
 
 
-class RoutedRestorer(Restorer):
-    def __init__(self, outline: Outline, routes: Sequence[Sequence[int]], characters: int, *, embeds: bool) -> None:
-        """Without `embeds`, words alone decide. With it, this blocks to open the model, and raises ModelError."""
-        self._outline, self._kept, self._characters, self._name = outline, routes, characters, object()
-        self.paragraphs = paragraphs = paragraphs_of(outline)
-        self._meanings = Meanings(outline, paragraphs) if embeds else None
-        self._words, self._owners = WordIndex(outline), np.array(outline.owners(paragraphs), np.int64)
-        lengths = (sum(outline.lengths[at] for at in units) for units in paragraphs)
-        priors = (3 * odds_of(outline, p) // 2 + price_of(n) for p, n in zip(paragraphs, lengths, strict=True))
-        self._priors = np.fromiter(priors, np.int64)
-        self._routes: dict[int, ParagraphRestorer] = {}
+class RoutedRestorer(ParagraphRestorer):
+    marks = True
 
-    def index_some(self) -> bool:
-        if len(self._routes) < len(self._kept):
-            return bool(self._restorer(len(self._routes)))
-        return self._meanings is not None and self._meanings.vectors.read_some()
+    def __init__(self, outline: Outline, routes: Sequence[Sequence[int]], characters: int, match: str) -> None:
+        """Unless words alone decide, this blocks to open the model, and raises ModelError."""
+        embed = None if match == "RoutedWords" else meanings.embedder().embed
+        super().__init__(outline, routes, characters, paragraphs := paragraphs_of(outline))
+        priors = (3 * odds_of(outline, units) // 2 + price_of(outline.length(units)) for units in paragraphs)
+        self._priors = np.fromiter(priors, np.int64)
+        if embed:
+            pieces = [piece for units in paragraphs for piece in _pieces(outline, units)]
+            pieces = sorted(pieces, key=lambda piece: -outline.length(piece))[: meanings.MOST_VECTORS]
+            self._piece_of, self._paragraph_of = np.array(outline.owners(pieces)), self.owners[[p[0] for p in pieces]]
+            # Headings make a section's paragraphs look alike, so prose that can stand alone is embedded without them.
+            alone = [match == "RoutedProse" and _stands_alone(outline, units) for units in paragraphs]
+            texts = [titled(outline, piece, bare=alone[self.owners[piece[0]]]) for piece in pieces]
+            self.vectors = meanings.Vectors(texts, embed)
+
+    def price(self, length: int) -> int:
+        return log(length + 40)
 
     def route(self, turn: str) -> int:
-        number: int = remembered(self._name, self._choose, as_asked(ends_of(turn)))
+        number: int = remembered(self.name, self._choose, as_asked(ends_of(turn)))
         return number
 
     def restore_each(self, turns: Iterable[str], without: Collection[str], route: int) -> Iterator[str]:
-        return self._restorer(route).restore_each(as_asked(ends_of(turn)) for turn in turns)
+        return super().restore_each((as_asked(ends_of(turn)) for turn in turns), without, route)
 
-    def rank(self, question: str, dropped: NDArray[np.bool_] | None = None) -> Ranking:
-        scores = self._words.scores(question)
-        quoted = self._words.quoted(question, scores)
-        words = np.zeros(len(self.paragraphs) + 1, np.int64)
-        np.maximum.at(words, self._owners, scores)
-        if self._meanings:
-            nearness, of_units = self._meanings.nearness(question)
-        else:
-            nearness, of_units, quoted = np.zeros_like(self._priors), np.zeros_like(scores), QUOTATION if quoted else 0
+    def rank(self, question: str, dropped: Flags | None = None) -> tuple[Numbers, int, Numbers, Numbers]:
+        """Nearness is in thousandths of a standard deviation from the mean."""
+        scores, quoted = self.words.scores(question)
+        nearness, of_units = np.zeros_like(self._priors), np.zeros_like(scores)
+        if self.vectors:
+            products, counts = self.vectors.products(plain(question)), np.bincount(self._paragraph_of)
+            np.add.at(nearness, self._paragraph_of, products)
+            embedded = np.flatnonzero(counts)
+            nearness[embedded] = standardised(nearness[embedded] // counts[embedded])
+            of_units = np.append(standardised(products), 0)[self._piece_of]
+        elif quoted:
+            quoted = QUOTATION
         # A paragraph often goes on about the subject of the one before. Words count for more the more a turn quotes.
         before, worth = np.append(nearness[:1], nearness[:-1]), 21 + quoted_percent(quoted)
-        odds = self._priors + 2 * nearness + before // 4 + worth * words[:-1] // 1000
-        return Ranking(scores, quoted, of_units, odds)
-
-    def _restorer(self, route: int) -> ParagraphRestorer:
-        if route not in self._routes:
-            self._routes[route] = ParagraphRestorer(
-                self._outline, self._kept[route], self._characters, self, lambda length: log(length + 40), marks=True
-            )
-        return self._routes[route]
+        odds = self._priors + 2 * nearness + before // 4 + worth * self.best_of(scores) // 1000
+        return scores, quoted, of_units, odds
 
     def _choose(self, turn: str) -> int:
         if not (asked_in(turn)[0] and self.paragraphs):
             return 0
-        odds = self.rank(turn).odds
+        *_, odds = self.rank(turn)
         steps = np.minimum((odds.max() - odds) // _STEP, 160)
         chances = _HALVINGS[steps % 4] >> steps // 4
-        return min(range(len(self._kept)), key=lambda route: self._unsent(self._restorer(route), odds, chances))
+        return min(range(len(self.routes)), key=lambda route: self._unsent(self.lack(route), odds, chances))
 
-    def _unsent(self, route: ParagraphRestorer, odds: Numbers, chances: Numbers) -> int:
-        lacking = np.array(best_first(odds - route.prices, route.lengths > 0), np.int64)
-        is_left = np.cumsum(route.lengths[lacking] + _HEADINGS) > self._characters
+    def _unsent(self, lack: Lack, odds: Numbers, chances: Numbers) -> int:
+        lacking = np.array(best_first(odds - lack.prices, lack.lengths > 0), np.int64)
+        is_left = np.cumsum(lack.lengths[lacking] + _HEADINGS) > self.characters
         # Restore may pass over a paragraph that it has room for, so one in the prefix is a little safer.
         return int(16 * chances[lacking[is_left]].sum() + chances[lacking].sum())
+
+
+def _stands_alone(outline: Outline, units: Sequence[int]) -> bool:
+    return outline.units[units[0]].role == Role.TEXT and outline.length(units) >= _SHORTEST_PROSE
+
+
+def _pieces(outline: Outline, units: Sequence[int]) -> Iterator[list[int]]:
+    piece: list[int] = []
+    length, left = 0, outline.length(units)
+    for at in units:
+        if length >= _PIECE and left >= _SHORTEST_PIECE:
+            yield piece
+            piece, length = [], 0
+        piece.append(at)
+        length, left = length + outline.lengths[at], left - outline.lengths[at]
+    yield piece

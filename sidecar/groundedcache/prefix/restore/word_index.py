@@ -10,8 +10,7 @@ import re
 import numpy as np
 
 from groundedcache.prefix.outline import Gap, Outline, Role
-from groundedcache.prefix.paragraphs import paragraph_numbers
-from groundedcache.prefix.salience import salience
+from groundedcache.prefix.paragraphs import paragraph_numbers, salience
 from groundedcache.text.lang.frozen import ANSWER_KINDS
 from groundedcache.text.postings import Numbers, Postings, asked_in, log2, rarity_of, standing_for
 
@@ -32,8 +31,11 @@ class WordIndex:
             for asked, holds in ((asked, re.compile(held).search) for asked, held in ANSWER_KINDS)
         ]
 
-    def scores(self, turn: str) -> Numbers:
-        """A unit scores zero if it has nothing to do with the turn."""
+    def scores(self, turn: str) -> tuple[Numbers, int]:
+        """Gives each unit's score, which is zero if it has nothing to do with the turn.
+
+        It also gives the best as a percentage of about what a unit would get that held each of the turn's words.
+        """
         terms, pairs = asked_in(turn)
         total = np.zeros(self._size, np.int64)
         for term, divisor in terms.items():
@@ -45,12 +47,9 @@ class WordIndex:
         for asked, holds in self._kinds:
             if asked.search(turn.lower()):
                 bonus = bonus + 5000 * holds
-        return np.where(total > 0, total + bonus, 0)
-
-    def quoted(self, turn: str, scores: Numbers) -> int:
-        """Gives the best score as a percentage of about what a unit would get that held each of the turn's words."""
-        plain_match = sum(150 * self._rarity(term) // divisor for term, divisor in asked_in(turn)[0].items())
-        return 100 * int(scores.max()) // max(1, plain_match)
+        scores = np.where(total > 0, total + bonus, 0)
+        plain_match = sum(150 * self._rarity(term) // divisor for term, divisor in terms.items())
+        return scores, 100 * int(scores.max()) // max(1, plain_match)
 
     def _term_scores(self, term: str) -> Numbers:
         own = np.zeros(self._size, np.int64)

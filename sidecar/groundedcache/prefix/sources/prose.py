@@ -52,16 +52,18 @@ class DocumentSource(AnySource):
             limit = f"restore.match Meaning takes up to {_MOST_EMBEDDED:,}; use Words, or split the source"
             raise SourceError("SourceTooLarge", f"the source has {size:,} characters, and {limit}")
         embeds = wanted == "Meaning" if wanted else size <= _MOST_EMBEDDED_UNASKED
-        return "RoutedMeaning" if embeds else "RoutedWords"
+        return "RoutedProse" if embeds else "RoutedWords"
 
     def restorer(self, match: StoredMatch, routes: Sequence[Sequence[int]], characters: int) -> Restorer:
         # These import the models' runtime, which the operator has no use for.
-        from groundedcache.prefix.restore.legacy import legacy_restorer
+        from groundedcache.prefix.restore.legacy import EnglishRestorer, SentenceRestorer
         from groundedcache.prefix.restore.routed import RoutedRestorer
 
         if match in ROUTED:
-            return RoutedRestorer(self.outline, routes, characters, embeds=match == "RoutedMeaning")
-        return legacy_restorer(match, self.outline, routes[0], characters)
+            return RoutedRestorer(self.outline, routes, characters, match)
+        if match == "Sentences":
+            return SentenceRestorer(self.outline, routes[0], characters)
+        return EnglishRestorer(self.outline, routes[0], characters, embeds=match == "Meaning")
 
 
 def _check_text(name: str, text: str) -> None:

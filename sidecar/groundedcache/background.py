@@ -1,4 +1,4 @@
-"""Work that must not hold up the event loop or a request. All of it is bounded: when full, it is refused."""
+"""Some work must not hold up the event loop or a request. Its queues are bounded, and refuse more when full."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ class OverloadedError(Exception):
 
 
 class Worker:
-    """Threads for one kind of blocking work."""
+    """A worker has the threads for one kind of blocking work."""
 
     def __init__(self, name: str, threads: int, backlog: int) -> None:
         self._name, self._pool = name, ThreadPoolExecutor(threads, name)
@@ -39,7 +39,7 @@ class Worker:
 
 
 class Jobs:
-    """Tasks that nobody waits for. Their failures are logged."""
+    """Jobs are tasks that nobody waits for. Their failures are logged."""
 
     def __init__(self, name: str, limit: int) -> None:
         self._name, self._limit = name, limit

@@ -1,4 +1,4 @@
-"""Compiles a policy, its prefixes and their ConfigMaps into a bundle."""
+"""A policy, its prefixes and their ConfigMaps are compiled into a bundle."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

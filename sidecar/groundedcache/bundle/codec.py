@@ -1,4 +1,4 @@
-"""A bundle as files, sized for ConfigMaps.
+"""A bundle travels as files that are sized for ConfigMaps.
 
 There are `SLOTS` ConfigMaps, all projected into one folder. Slot 0 holds the index and the first part, so most bundles
 are one write. Further parts go to slots that the bundle in force does not use, and slot 0 is written last. Whenever the

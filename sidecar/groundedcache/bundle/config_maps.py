@@ -1,4 +1,4 @@
-"""The documents that a corpus or a prefix draws from ConfigMaps."""
+"""A corpus or a prefix draws its documents from ConfigMaps."""
 
 import base64
 import re

@@ -1,4 +1,4 @@
-"""What a bundle asks of a sidecar.
+"""A feature is something that a bundle asks of a sidecar.
 
 A sidecar stays frozen while the operator is upgraded, so it meets specs with fields that it has never heard of. It may
 ignore those left at their defaults. One that a user has set could be a safety setting, so the bundle lists it as a

@@ -1,4 +1,4 @@
-"""Reads the manifests that `kubectl apply` takes, for running with no cluster."""
+"""With no cluster, the sidecar reads the same manifests that `kubectl apply` takes."""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""Everything that a sidecar needs to know, as one value."""
+"""A bundle holds everything that a sidecar needs to know."""
 
 from pydantic import BaseModel, ConfigDict
 
@@ -51,6 +51,6 @@ class Bundle(BaseModel):
 
     @property
     def volume_bytes(self) -> int | None:
-        """Returns the size of the Qdrant server's volume, if anyone has stated it."""
+        """This is the size of the Qdrant server's volume, if anyone has stated it."""
         server = self.spec.store.qdrant or self.managed_store
         return bytes_in(server.size) if server and server.size else self.chart_store_bytes

@@ -1,4 +1,4 @@
-"""A pack: a folder of documents as ConfigMaps, small enough for `kubectl apply`. This is a stored format.
+"""A pack is a folder of documents as ConfigMaps, small enough for `kubectl apply`. This is a stored format.
 
 The root has the pack's name, and holds the documents if they fit. Otherwise they are halved by the next bit of a hash
 of their paths until each part fits, so no document moves because another grew, unless their own part splits. The root
@@ -26,8 +26,8 @@ FORMAT = "1"
 INCOMPLETE, INVALID = "PackIncomplete", "PackInvalid"
 
 MOST_BYTES = 224 * 1024
-"""Of a ConfigMap's documents and their paths, as they count among its annotations. `kubectl apply` copies the whole
-object into one, and all together may hold 256 KiB. The rest is for labels, and for what other tools add."""
+"""This bounds a ConfigMap's documents and their paths. `kubectl apply` copies the whole object into an annotation,
+and all annotations together may hold 256 KiB. The rest is for labels, and for what other tools add."""
 _PIECE_BYTES = MOST_BYTES // 3
 """A longer document is cut, so that parts can be filled evenly."""
 _ESCAPED_BY_GO = ("<", ">", "&", "\u2028", "\u2029", "\b", "\f")

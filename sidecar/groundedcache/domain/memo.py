@@ -1,4 +1,4 @@
-"""Memos of functions that read users' text. None knows which entry its text came from, so erasure empties them all."""
+"""No memo of users' text knows which entry its text came from, so erasure empties them all."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps

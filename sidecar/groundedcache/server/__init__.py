@@ -1,4 +1,4 @@
-"""The HTTP and gRPC faces of the pipeline, and the process that puts the parts together.
+"""The server has the HTTP and gRPC APIs, and the process that puts the parts together.
 
-A face only turns its protocol into a `Call` and the `Answer` back. It decides nothing, so the two cannot disagree.
+An API only turns its protocol into a `Call` and the `Answer` back. It decides nothing, so the two cannot disagree.
 """

@@ -34,7 +34,7 @@ class Reach(Enum):
     """This says who can connect to a listener. A peer's address does not, since a mesh's proxy calls from loopback."""
 
     POD = auto()
-    """Only the pod's own containers, and whoever Kubernetes lets forward a port to it, can."""
+    """Only the pod's own containers can connect, and whoever Kubernetes lets forward a port to it."""
     MACHINE = auto()
     NETWORK = auto()
 

@@ -1,5 +1,6 @@
 """CacheService is the gRPC API for apps."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, ExitStack, nullcontext, suppress
@@ -18,7 +19,7 @@ from groundedcache.pipeline.call import Answer, Call, RefusedError
 from groundedcache.protocols.body import MAX_VALUES, TOO_MANY_VALUES, BadRequest, parse_body
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.grpc_intake import Intake
-from groundedcache.server.proto_messages import app_call, decision_message, finish_message, model_call
+from groundedcache.server.proto_messages import app_call, decision_message, model_call
 from groundedcache.state.active import Active
 from groundedcache.store.base import StoreError
 from groundedcache.telemetry import tracing
@@ -29,6 +30,8 @@ log = logging.getLogger(__name__)
 
 _DESCRIPTOR = pb.DESCRIPTOR.services_by_name["CacheService"]
 SERVICE = _DESCRIPTOR.full_name
+MAX_CALLS = 4096
+"""The calls are counted here, because gRPC's own limit slows an exact hit."""
 MAX_REPLY_BYTES = 32 * 2**20
 Context = grpc.aio.ServicerContext[Any, Any]
 Handlers = dict[str, Any]
@@ -80,8 +83,9 @@ class _Rpc:
 class CacheService:
     """Each of the proto's methods is the method of that name here."""
 
-    def __init__(self, sidecar: SidecarCore) -> None:
+    def __init__(self, sidecar: SidecarCore, most_calls: int = MAX_CALLS) -> None:
         self._sidecar, self._pipeline, self._intake = sidecar, sidecar.pipeline, Intake()
+        self._places = asyncio.Semaphore(most_calls)
 
     def handlers(self) -> Handlers:
         return handlers_of(_DESCRIPTOR, self._serve) | self.status_handler()
@@ -100,11 +104,8 @@ class CacheService:
                 reply = answer.dialect.read(parse_body(await _whole(answer)))
             except BadRequest as error:
                 raise UpstreamError(502, "the model server's reply is not a JSON object") from error
-        finish = finish_message(reply)
-        decision = decision_message(answer.decision, answer.prefix_version)
-        return pb.AnswerResponse(
-            text=reply.text, decision=decision, usage=finish.usage, finish_reason=finish.finish_reason
-        )
+        decision, usage = decision_message(answer.decision, answer.prefix_version), pb.Usage(**vars(reply.usage))
+        return pb.AnswerResponse(text=reply.text, decision=decision, usage=usage, finish_reason=reply.finish_reason)
 
     async def StreamAnswer(self, rpc: _Rpc) -> None:
         arrival, context = rpc.for_model(pb.StreamAnswerRequest, stream=True), rpc.context
@@ -118,7 +119,8 @@ class CacheService:
                     await context.write(pb.StreamAnswerResponse(text=text))
         if assembler.error or not assembler.ended:
             raise UpstreamError(502, f"the model's stream broke off: {assembler.error or 'it has no end'}")
-        finish = finish_message(answer.dialect.read(assembler.result() or {}))
+        reply = answer.dialect.read(assembler.result() or {})
+        finish = pb.Finish(usage=pb.Usage(**vars(reply.usage)), finish_reason=reply.finish_reason)
         await context.write(pb.StreamAnswerResponse(finish=finish))
 
     async def Lookup(self, rpc: _Rpc) -> pb.LookupResponse:
@@ -154,7 +156,11 @@ class CacheService:
         if name not in _OPEN_TO_ALL and not active.identify(headers).trusted:
             secret = f"{active.policy.bundle.name}-cache"
             raise RefusedError(401, f"{name} needs the caller-token of the Secret {secret}, as a Bearer")
+        if self._places.locked():
+            raise RefusedError(429, "the sidecar has too many gRPC calls open")
         with ExitStack() as stack:
+            await self._places.acquire()
+            stack.callback(self._places.release)
             spool = Spool(active.runtime, stack)
             with self._pipeline.receiving(active) if name in _COUNTED else nullcontext():
                 await self._intake.receive(context, active.policy.limits.request_bytes, spool)
@@ -204,8 +210,10 @@ async def _pieces(answer: Answer) -> AsyncIterator[bytes]:
 
 
 async def _whole(answer: Answer) -> bytes:
+    if isinstance(answer.body, bytes):
+        return answer.body
     body = bytearray()
-    async for piece in _pieces(answer):
+    async for piece in answer.body:
         body += piece
         if len(body) > MAX_REPLY_BYTES:
             raise UpstreamError(502, f"the model server's reply is larger than {MAX_REPLY_BYTES} bytes")

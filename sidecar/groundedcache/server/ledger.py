@@ -1,4 +1,4 @@
-"""This replica's savings, kept in the data folder so that they outlive its process."""
+"""The ledger keeps this replica's savings in the data folder, so that they outlive its process."""
 
 import asyncio
 import logging

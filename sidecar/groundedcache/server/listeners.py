@@ -19,13 +19,12 @@ from groundedcache.resources.policy import Limits
 from groundedcache.server.admin import ADMIN_SERVICE, AdminService, Reach, reach_of
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.drain import Drain
-from groundedcache.server.grpc import SERVICE, CacheService, Handlers
+from groundedcache.server.grpc import MAX_CALLS, SERVICE, CacheService, Handlers
 from groundedcache.server.http import routes
 from groundedcache.upstream.headers import MAX_HEADER_BYTES
 from groundedcache.upstream.http_transport import READ_BUFFER_BYTES
 
 DRAIN_SECONDS = 590
-MAX_CALLS = 4096
 RELEASE_SECONDS, REBIND_SECONDS = 0.05, 0.5
 """A gRPC server takes a moment to give up its port, since it does that on a thread of its own."""
 _STATUS_REQUEST_BYTES = 4096
@@ -156,10 +155,10 @@ class Listeners:
     async def _server(self, handlers: Handlers, largest: int, reach: Reach | None, *more: Any) -> grpc.aio.Server:
         """With a `reach`, the server has the admin API too."""
         options = (*_GRPC_OPTIONS, ("grpc.max_receive_message_length", largest), *more)
-        server = grpc.aio.server(options=options, maximum_concurrent_rpcs=MAX_CALLS)
-        services = {SERVICE: handlers, ADMIN_SERVICE: AdminService(self._sidecar, reach).handlers() if reach else {}}
-        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(*each) for each in services.items()])
-        checks = health.aio.HealthServicer()
+        server, checks = grpc.aio.server(options=options), health.aio.HealthServicer()
+        server.add_registered_method_handlers(SERVICE, handlers)
+        if reach:
+            server.add_registered_method_handlers(ADMIN_SERVICE, AdminService(self._sidecar, reach).handlers())
         await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         return server

@@ -6,11 +6,11 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 
 from groundedcache.domain.query import Chunk, Query
-from groundedcache.domain.verdict import Decision, Reason
+from groundedcache.domain.verdict import Check, Decision
 from groundedcache.pipeline.call import Call, Options
 from groundedcache.protocols.anthropic import ANTHROPIC
 from groundedcache.protocols.body import BadRequest
-from groundedcache.protocols.dialect import Dialect, Reply
+from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES
 from groundedcache.resources.policy import Provider
@@ -39,24 +39,20 @@ def app_call(query: pb.Query, headers: Mapping[str, str]) -> Call:
 
 def decision_message(decision: Decision, prefix_version: str = "") -> pb.Decision:
     return pb.Decision(
-        outcome=pb.Outcome.Value(f"OUTCOME_{decision.outcome.name}"),
-        reason=_reason(decision.reason),
+        outcome=getattr(pb, f"OUTCOME_{decision.outcome.name}"),
+        reason=getattr(pb, f"REASON_{decision.reason.name}"),
         entry_id=decision.entry_id,
-        gates=[
-            pb.GateResult(gate=_reason(c.gate), passed=c.passed, score=c.score, threshold=c.threshold, detail=c.detail)
-            for c in decision.checks
-        ],
+        gates=map(_gate_message, decision.checks),
         prefix_version=prefix_version,
         differs=map(str, decision.differs),
     )
 
 
-def finish_message(reply: Reply) -> pb.Finish:
-    return pb.Finish(usage=pb.Usage(**vars(reply.usage)), finish_reason=reply.finish_reason)
-
-
-def _reason(reason: Reason) -> pb.Reason.ValueType:
-    return pb.Reason.Value(f"REASON_{reason.name}")
+def _gate_message(check: Check) -> pb.GateResult:
+    gate = getattr(pb, f"REASON_{check.gate.name}")
+    return pb.GateResult(
+        gate=gate, passed=check.passed, score=check.score, threshold=check.threshold, detail=check.detail
+    )
 
 
 def _call(dialect: Dialect, query: pb.Query, headers: Mapping[str, str], stream: bool) -> Call:
@@ -66,7 +62,7 @@ def _call(dialect: Dialect, query: pb.Query, headers: Mapping[str, str], stream:
         if turn.role not in _ROLES:
             raise BadRequest(f"query.history[{index}].role must be ROLE_USER or ROLE_ASSISTANT")
     try:
-        parameters = _with_integers(MessageToDict(query.parameters))
+        parameters = _with_integers(MessageToDict(query.parameters)) if query.HasField("parameters") else {}
     except ValueError as error:
         raise BadRequest(f"query.parameters is not JSON: {error}") from error
     evidence = tuple(Chunk(c.text, source=c.source, version=c.version, heading=c.title) for c in query.evidence)

@@ -1,4 +1,4 @@
-"""Carries out the purges that people and apps ask for, and leaves a trace of each."""
+"""The purges that people and apps ask for are carried out here, and each leaves a trace."""
 
 import logging
 import re
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 REPORTED = 32
 REPORTED_SECONDS = 1800
-"""Less than an Event lives, so that a new operator makes none a second time."""
+"""This is less than an Event lives, so that a new operator makes none a second time."""
 _TARGETS: dict[str | None, By] = {
     "entry_id": "entry",
     "source": "source",

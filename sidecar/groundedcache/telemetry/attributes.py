@@ -1,4 +1,4 @@
-"""The names of span attributes. OpenTelemetry's GenAI conventions are unstable, so they are spelled here only."""
+"""OpenTelemetry's GenAI conventions are unstable, so the names of span attributes are spelled here only."""
 
 import json
 

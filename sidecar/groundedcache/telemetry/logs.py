@@ -1,4 +1,4 @@
-"""Logs on standard error: plain lines on a terminal, else JSON with the current trace's ids."""
+"""Logs go to standard error, as plain lines on a terminal, and else as JSON with the current trace's ids."""
 
 import logging
 import sys

@@ -1,4 +1,4 @@
-"""Counts the causes of lost hits, and says what would mend each. Callers choose the names, so those are bounded."""
+"""The causes of lost hits are counted, each with its remedy. Callers choose the names, so those are bounded."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ MOST_NAMES = 64
 
 class Remedy(NamedTuple):
     setting: str
-    """The policy's field that mends it, if one does."""
+    """This is the policy's field that mends it, if one does."""
     advice: str
 
 
@@ -77,7 +77,7 @@ class Losses:
         self.spec_version = spec_version
         self.counts: Counter[Loss] = Counter()
         self.requests = 0
-        """The requests that the counts are a share of."""
+        """The counts are a share of these requests."""
 
     def note(self, decision: Decision, *, gated: bool) -> None:
         """With no gates in force, exact repeats are all that was asked for, and unread evidence is no loss."""

@@ -3,6 +3,8 @@
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from operator import add
+from typing import NamedTuple
 
 from prometheus_client import Histogram
 
@@ -44,39 +46,70 @@ class Event:
     started: float = field(default_factory=time.perf_counter)
 
 
+class Work(NamedTuple):
+    """This is an amount of a model's work."""
+
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    output_tokens: int = 0
+    milliseconds: int = 0
+
+    @classmethod
+    def of(cls, origin: Origin) -> "Work":
+        """A repeat would have read from the provider's cache what the first call wrote to it."""
+        usage = origin.usage
+        cached = min(usage.cache_read_tokens + usage.cache_write_tokens, usage.input_tokens)
+        return cls(usage.input_tokens, cached, usage.output_tokens, round(1000 * origin.seconds))
+
+    def plus(self, other: "Work") -> "Work":
+        return Work(*map(add, self, other))
+
+    def beyond(self, other: "Work") -> "Work":
+        return Work(*(max(0, mine - theirs) for mine, theirs in zip(self, other, strict=True)))
+
+    def report(self) -> pb.ModelWork:
+        return pb.ModelWork(tokens=self.input_tokens + self.output_tokens, seconds=self.milliseconds / 1000)
+
+
 class Balance:
     """The balance sets what hits have saved since the spec last changed beside the model's work and the checks."""
 
     def __init__(self) -> None:
         self._since, self.requests, self._hits = time.time(), 0, 0
-        self._saved, self._unaided, self._checks = Counter[str](), Counter[str](), Counter[str]()
-        self._debt = Counter[str]()
+        self._saved = self._unaided = self._checks = self._debt = Work()
 
     def answered(self, origin: Origin) -> None:
         """Notes a reply that the model wrote for a caller."""
-        self._unaided.update(_amounts(origin))
+        self._unaided = self._unaided.plus(Work.of(origin))
 
     def checked(self, origin: Origin) -> None:
         """Notes a call of the judge, its exam or the audit."""
-        self._checks.update(_amounts(origin))
-        self._debt.update(_amounts(origin))
+        self._checks, self._debt = self._checks.plus(work := Work.of(origin)), self._debt.plus(work)
 
-    def hit(self, origin: Origin, *, served: bool) -> Counter[str]:
+    def hit(self, origin: Origin, *, served: bool) -> Work:
         """Gives what is left of a hit's saving once it has paid for the checks so far, so that no total ever falls."""
-        amounts = _amounts(origin)
-        self._hits += 1
-        self._saved.update(amounts)
+        self._hits, self._saved = self._hits + 1, self._saved.plus(work := Work.of(origin))
         if served:  # A hit that Shadow mode holds back is answered by the model, and counted then.
-            self._unaided.update(amounts)
-        left, self._debt = amounts - self._debt, self._debt - amounts
-        left["cachedInputTokens"] = min(left["cachedInputTokens"], left["inputTokens"])
-        return left
+            self._unaided = self._unaided.plus(work)
+        if not any(self._debt):
+            return work
+        left, self._debt = work.beyond(self._debt), self._debt.beyond(work)
+        return left._replace(cached_input_tokens=min(left.cached_input_tokens, left.input_tokens))
 
     def report(self) -> pb.Balance:
-        saved, unaided, checks = map(_work, (self._saved, self._unaided, self._checks))
+        saved, unaided, checks = map(Work.report, (self._saved, self._unaided, self._checks))
         return pb.Balance(
             since=self._since, requests=self.requests, hits=self._hits, saved=saved, unaided=unaided, checks=checks
         )
+
+
+class _Savings:
+    hits = estimated_hits = 0
+    work = Work()
+
+    def report(self) -> Saved:
+        counts = {"hits": self.hits, "estimated_hits": self.estimated_hits, **self.work._asdict()}
+        return Saved().model_copy(update={"model_seconds": counts.pop("milliseconds") / 1000, **counts})
 
 
 class Stats:
@@ -85,7 +118,7 @@ class Stats:
         self.shadow_hits: Counter[Reason] = Counter()
         """This counts what Shadow mode would have served, by the reason that the hit would have had."""
         self.upstream_statuses: Counter[int] = Counter()
-        self._savings: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+        self._served, self._shadow = _Savings(), _Savings()
         self.passed_through: Counter[str] = Counter()
         """The counts are by the listed route, so that callers cannot add names."""
         self.refused_routes = 0
@@ -113,8 +146,9 @@ class Stats:
         if event.shadow_hit:
             self.shadow_hits[event.shadow_hit] += 1
         if event.shadow_hit or decision.outcome is Outcome.HIT:
-            origin, saved = event.saved or _UNKNOWN_COST, self._savings[bool(event.shadow_hit)]
-            saved.update(self.balance.hit(origin, served=not event.shadow_hit), hits=1, estimatedHits=+origin.estimated)
+            origin, saved = event.saved or _UNKNOWN_COST, self._shadow if event.shadow_hit else self._served
+            saved.hits, saved.estimated_hits = saved.hits + 1, saved.estimated_hits + origin.estimated
+            saved.work = saved.work.plus(self.balance.hit(origin, served=not event.shadow_hit))
 
     def record_prefix(self, name: str, usage: Usage) -> None:
         self.prefixes[name].requests += 1
@@ -126,7 +160,7 @@ class Stats:
 
     @property
     def counts(self) -> Counts:
-        return Counts(requests=self.requests, served=_saved(self._savings[False]), shadow=_saved(self._savings[True]))
+        return Counts(requests=self.requests, served=self._served.report(), shadow=self._shadow.report())
 
     @property
     def exact_hits(self) -> int:
@@ -142,22 +176,3 @@ class Stats:
 
     def _hits(self, reason: Reason) -> int:
         return self.decisions[Outcome.HIT, reason] + self.shadow_hits[reason]
-
-
-def _amounts(origin: Origin) -> Counter[str]:
-    """A repeat would have read from the provider's cache what the first call wrote to it."""
-    usage = origin.usage
-    return Counter(
-        inputTokens=usage.input_tokens,
-        cachedInputTokens=min(usage.cache_read_tokens + usage.cache_write_tokens, usage.input_tokens),
-        outputTokens=usage.output_tokens,
-        milliseconds=round(1000 * origin.seconds),
-    )
-
-
-def _work(amounts: Counter[str]) -> pb.ModelWork:
-    return pb.ModelWork(tokens=amounts["inputTokens"] + amounts["outputTokens"], seconds=amounts["milliseconds"] / 1000)
-
-
-def _saved(counts: Counter[str]) -> Saved:
-    return Saved.model_validate({**counts, "modelSeconds": counts["milliseconds"] / 1000}, extra="ignore")

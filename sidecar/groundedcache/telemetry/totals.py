@@ -1,5 +1,5 @@
-"""Running totals of savings. A sidecar adds its process's counts to its own, and the operator adds those of every
-sidecar to the policy's, in the same way: by what has grown since the last look. No I/O.
+"""Savings are running totals. A sidecar adds its process's counts to its own, and the operator adds those of every
+sidecar to the policy's, in the same way: by what has grown since the last look.
 """
 
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""OpenTelemetry tracing that can be set up again while the process runs, since its settings travel in the bundle.
+"""Tracing can be set up again while the process runs, since its settings travel in the bundle.
 
 With no endpoint there is no SDK at all, and a span costs one function call.
 """
@@ -56,7 +56,7 @@ def span(
     kind: SpanKind = SpanKind.INTERNAL,
     parent: Mapping[str, str] | None = None,
 ) -> AbstractContextManager[Span]:
-    """A current span. `parent` is a caller's headers. An exception marks it failed, with no stack trace."""
+    """Opens the current span. `parent` is a caller's headers. An exception marks it failed, with no stack trace."""
     if _tracer is None:
         return _NO_SPAN
     context = None if parent is None else propagate.extract(parent)

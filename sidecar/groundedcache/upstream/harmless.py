@@ -1,4 +1,4 @@
-"""The headers that cannot change an answer, by who adds them. docs/reference.md lists them. `*` is any text."""
+"""These headers cannot change an answer. They are grouped by who adds them, and `*` stands for any text."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Which headers cross the sidecar, and which of them say who is calling. No I/O.
+"""Most headers cross the sidecar, and some of them say who is calling.
 
 A gateway behind the sidecar may authenticate or route on any header. So, as with the body's fields, every header that
 is not known to be harmless keeps callers apart.
@@ -32,15 +32,15 @@ _PARAMETER = re.compile(r'(?:"[^"]*+"?|[^;,"\s])++')
 @dataclass(frozen=True, repr=False)
 class Caller:
     headers: Mapping[str, str]
-    """What the upstream is sent."""
+    """The upstream is sent these."""
     identity: str
-    """A hash of the credential, the version headers and every other header that may matter."""
+    """This is a hash of the credential, the version headers and every other header that may matter."""
     trusted: bool
     """The caller may use Lookup, Store and Invalidate."""
     telling: tuple[str, ...] = ()
-    """What `identity` is a hash of, each as `name:value`."""
+    """`identity` is a hash of these, each as `name:value`."""
     ignored: tuple[str, ...] = ()
-    """The values of the headers that the policy ignores."""
+    """These are the values of the headers that the policy ignores."""
 
     def versioned(self) -> "Caller":
         """Anthropic refuses a call without a version. This is for calls that neither a caller nor the SDK versions."""
@@ -84,7 +84,7 @@ def would_change(name: str, value: str) -> bool:
 
 
 def returned(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The upstream's headers that the caller gets."""
+    """Gives the upstream's headers that the caller gets."""
     return [(k, v) for k, v in headers if k.lower() not in _NOT_RETURNED and not k.lower().startswith(_OURS)]
 
 

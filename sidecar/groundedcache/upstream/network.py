@@ -1,4 +1,4 @@
-"""What lies between the sidecar and its model server: a proxy, and the authority that signs the certificates."""
+"""The way to the model server may lead through a proxy, and need an authority of its own to be trusted."""
 
 import ipaddress
 import ssl
@@ -14,7 +14,7 @@ from yarl import URL
 @dataclass(frozen=True)
 class Network:
     proxy: str = ""
-    """Never with a password, since libraries quote a proxy's URL in their errors."""
+    """It never has a password, since libraries quote a proxy's URL in their errors."""
     proxy_authorization: str = field(default="", repr=False)
     trust: ssl.SSLContext | None = None
     """With None, only the system's authorities are trusted."""
@@ -25,7 +25,7 @@ class Network:
 
 
 def through_proxy(upstream_url: str, proxy: str | None, credentials: str, environment: Mapping[str, str]) -> Network:
-    """The policy's proxy, or else the environment's. Raises ValueError, which never quotes the proxy's URL."""
+    """Takes the policy's proxy, or else the environment's. Raises ValueError, which never quotes the proxy's URL."""
     chosen = proxy or _from_environment(upstream_url, environment)
     if not chosen:
         return Network()
@@ -38,7 +38,7 @@ def through_proxy(upstream_url: str, proxy: str | None, credentials: str, enviro
 
 
 def trusting(certificates: str) -> ssl.SSLContext:
-    """The system's authorities and these. Blocks. Raises ValueError."""
+    """Trusts the system's authorities and these. It blocks, and raises ValueError."""
     context = ssl.create_default_context()
     try:
         context.load_verify_locations(cadata=certificates.encode("ascii", "ignore").decode())
@@ -48,7 +48,7 @@ def trusting(certificates: str) -> ssl.SSLContext:
 
 
 def _from_environment(upstream_url: str, environment: Mapping[str, str]) -> str:
-    """Only for https: a cluster that gives every pod HTTP_PROXY must not send calls to vLLM's port through it."""
+    """Only https uses it, since a cluster that gives every pod HTTP_PROXY must not send vLLM's calls there."""
     proxy, exempt = (environment.get(name) or environment.get(name.upper(), "") for name in ("https_proxy", "no_proxy"))
     if not proxy or not upstream_url.startswith("https:"):
         return ""

@@ -10,9 +10,13 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 from groundedcache import client
+from groundedcache.answers.pod_policy import Pod
 from groundedcache.domain.verdict import Outcome, Reason
+from groundedcache.server.core import SidecarCore
+from groundedcache.server.grpc import SERVICE, CacheService
+from groundedcache.state.loading import Loaded
 from groundedcache.v1 import cache_pb2 as pb
-from tests.harness import secret
+from tests.harness import eventually, secret
 from tests.server.samples import ANSWER, FACTS, QUESTION, RETURNS, REWORDED
 
 TOKEN = secret({"caller-token": "team-token"})
@@ -200,3 +204,24 @@ def test_the_client_imports_none_of_the_servers_libraries():
     heavy = {"numpy", "onnxruntime", "tokenizers", "pydantic", "aiohttp", "qdrant_edge"}
     code = "import sys, groundedcache.client; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+async def test_a_call_past_the_limit_is_refused_until_another_ends(tmp_path):
+    core, server = SidecarCore(Pod(), tmp_path), grpc.aio.server()
+    await core.apply(Loaded())
+    server.add_registered_method_handlers(SERVICE, CacheService(core, most_calls=1).handlers())
+    port = server.add_insecure_port("127.0.0.1:0")
+    await server.start()
+    try:
+        async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as link:
+
+            async def ends_with(code):
+                return (await refusal(client.CacheServiceStub(link).Answer(pb.AnswerRequest()))).code() == code
+
+            stalled = link.stream_unary(f"/{SERVICE}/Answer")()
+            await eventually(lambda: ends_with(grpc.StatusCode.RESOURCE_EXHAUSTED))
+            stalled.cancel()
+            await eventually(lambda: ends_with(grpc.StatusCode.INVALID_ARGUMENT))
+    finally:
+        await server.stop(0)
+        await core.close()

@@ -39,9 +39,11 @@ class Intake:
     async def receive(self, context: grpc.aio.ServicerContext[Any, Any], limit: int, spool: Spool) -> None:
         """Writes the call's message into the spool. Raises RefusedError."""
         own = self._connections.setdefault(context.peer(), asyncio.Semaphore(TURNS_OF_A_CONNECTION))
-        loop, turn = asyncio.get_running_loop(), ExitStack()
+        loop, turn, message = asyncio.get_running_loop(), ExitStack(), None
 
         def watch() -> None:
+            if message is not None:  # It keeps its turn while it is spooled.
+                return
             turn.close()
             if self._is_short():
                 deadline.reschedule(0)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from pydantic import ValidationError
 
@@ -90,9 +91,4 @@ def _by_date(days: Iterable[Day]) -> list[Day]:
 
 
 def _from_message(model: type[S], message: Message) -> S:
-    def plain(value: Any) -> Any:
-        if isinstance(value, Message):
-            return {field.json_name: plain(item) for field, item in value.ListFields()}
-        return value if isinstance(value, str | int | float) else [plain(item) for item in value]
-
-    return model.model_validate(plain(message))
+    return model.model_validate(MessageToDict(message, unquote_int64_if_possible=True))

@@ -125,13 +125,15 @@ async def test_a_purge_that_is_unclear_is_refused(words):
     await run("purge", *words, on=[SimpleNamespace(address="127.0.0.1:1")], status=2)
 
 
-async def test_a_purge_by_text_takes_what_the_list_shows_on_every_replica(serve, spawn, model):
+async def test_a_purge_by_text_reads_questions_answers_and_evidence_on_every_replica(serve, spawn, model):
     one, other = await serve(**OPEN), await spawn(policy(model.url, **OPEN))
     asked = [(one, "Where is Marta Straße?", ANSWER), (other, "Who is in?", "MARTA STRASSE is."), (one, "Why?", OTHER)]
     for cache, question, answer in asked:
         model.script(answer)
         await cache.ask(rag(question, []))
-    for deleted in (2, 0):
+    await other.ask(rag("Is the lift working?", ["Marta Straße reported the lift."]))
+    assert len(await objects("entries", "list", "--text=marta", on=[one, other])) == 2
+    for deleted in (3, 0):
         [result] = await objects("purge", "--text=marta strasse", on=[one, other])
         assert (result["deleted"], result["complete"], len(result["reached"])) == (deleted, True, 2)
     assert [row["question"] for row in await objects("entries", "list", on=[one, other])] == ["Why?"]

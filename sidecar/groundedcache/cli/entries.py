@@ -36,7 +36,7 @@ def command() -> None:
 @click.option("--limit", type=click.IntRange(0), help=f"0 is all. The default is {TABLE_ROWS}, or all with --json.")
 @AS_JSON
 @targeted
-def list_entries(replicas: Replicas, limit: int | None, as_json: bool, **filters: str) -> None:
+def list_entries(replicas: Replicas, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List entries, the most hit first. Hits are counted since each replica started."""
     limit = (0 if as_json else TABLE_ROWS) if limit is None else limit
     request = pb.ListEntriesRequest(**filters, limit=limit and limit + 1)

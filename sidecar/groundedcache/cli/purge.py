@@ -22,7 +22,7 @@ _NO_ENTRY = str(uuid.UUID(int=0))
 @click.option("--source", help="Every entry whose evidence had a chunk from this document.")
 @click.option("--tenant", help="Every entry made for this x-groundedcache-tenant.")
 @click.option("--user", help="Every entry made for this user, safety_identifier or metadata.user_id.")
-@click.option("--text", help="Every entry whose question or answer holds this, in any case, as `entries list` shows.")
+@click.option("--text", help="Every entry whose question, answer or evidence holds this, in any case.")
 @click.option("--all", is_flag=True, default=None, help="Every entry.")
 @AS_JSON
 @targeted
@@ -67,7 +67,7 @@ def _holding(replicas: Replicas, text: str) -> list[str]:
     """Names the entries by their ids, so that no purge has to remember the text."""
 
     def ids(link: Link) -> set[str]:
-        pages = link.admin.ListEntries(ListEntriesRequest(text=text), timeout=_PURGE_SECONDS)
+        pages = link.admin.ListEntries(ListEntriesRequest(text=text, text_in_evidence=True), timeout=_PURGE_SECONDS)
         return {entry.id for page in pages for entry in page.entries}
 
     return sorted(set[str]().union(*replicas.ask(ids).values())) or [_NO_ENTRY]

@@ -164,11 +164,12 @@ def _disagreement(found: Disagreement) -> pb.Disagreement:
 
 def _matches(entry: Entry, wanted: pb.ListEntriesRequest) -> bool:
     text, asker = wanted.text.casefold(), entry.query.asker or Asker()
+    evidence = (chunk.whole for chunk in entry.query.evidence if wanted.text_in_evidence)
     return (
         (not wanted.source or wanted.source in entry.query.sources)
         and (not wanted.tenant or wanted.tenant == asker.tenant)
         and (not wanted.user or wanted.user in asker.users)
-        and (not text or text in entry.query.question.casefold() or text in entry.answer.casefold())
+        and (not text or any(text in each.casefold() for each in (entry.query.question, entry.answer, *evidence)))
     )
 
 

@@ -170,7 +170,10 @@ class _Warming:
     ) -> pb.WarmResult:
         """An entry keeps its date, so the TTL, purges and newer chunks count against it as if it had never left."""
         entries, now = self._active.entries, self._active.entries.clock()
-        created = now if self._renew else self._past(time)
+        answered = self._past(time)
+        if answered <= entries.store.purges.last_by_name(key.id, key.query):
+            raise SkippedError("it, or its source, tenant or user, was purged after it was answered")
+        created = now if self._renew else answered
         if created < now - self._active.policy.ttl:
             raise SkippedError(f"it is older than spec.ttl; {_RENEW}")
         if created <= entries.last_purge(key.id, key.query):
@@ -181,7 +184,7 @@ class _Warming:
         await entries.settle(lambda entry: entry.id == key.id, hurried=False)
         if not ((stored := await entries.store.get(key.id)) and stored.created == created):
             raise SkippedError("the store did not take it")
-        is_unsure = created < now and created + _CLOCK_TICK < self._known_since
+        is_unsure = answered < now and answered + _CLOCK_TICK < self._known_since
         return pb.WarmResult(entry_id=key.id, may_have_been_purged=is_unsure)
 
     def _past(self, time: float) -> float:

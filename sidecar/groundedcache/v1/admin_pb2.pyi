@@ -82,6 +82,7 @@ class ListEntriesRequest(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     USER_FIELD_NUMBER: _builtins.int
+    TEXT_IN_EVIDENCE_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """Its evidence has a chunk from this source."""
     tenant: _builtins.str
@@ -92,6 +93,8 @@ class ListEntriesRequest(_message.Message):
     """Entries that were never served are added until there are this many. Zero lists them all."""
     user: _builtins.str
     """It was made for this user."""
+    text_in_evidence: _builtins.bool
+    """The text may also be in its evidence."""
     def __init__(
         self,
         *,
@@ -100,10 +103,11 @@ class ListEntriesRequest(_message.Message):
         text: _builtins.str = ...,
         limit: _builtins.int = ...,
         user: _builtins.str = ...,
+        text_in_evidence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "source", b"source", "tenant", b"tenant", "text", b"text", "user", b"user"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "source", b"source", "tenant", b"tenant", "text", b"text", "text_in_evidence", b"text_in_evidence", "user", b"user"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -290,7 +290,7 @@ class WarmRequest(_message.Message):
     RENEW_FIELD_NUMBER: _builtins.int
     SURVEY_FIELD_NUMBER: _builtins.int
     renew: _builtins.bool
-    """Takes every answer as written now, whatever has expired or been purged since it was."""
+    """Takes every answer as written now, unless a purge has since named it, or its source, tenant or user."""
     survey: _builtins.bool
     """Keeps no answer. It reads each request, and remembers its chunks as seen."""
     @_builtins.property

@@ -207,6 +207,19 @@ async def test_a_purge_outlives_its_pod_or_warm_says_that_it_cannot_know(spawn, 
         assert "cannot know whether 2 of these answers were purged" in result.stderr
 
 
+async def test_renewing_brings_back_nobody_who_was_erased(serve, model, tmp_path):
+    cache, export = await serve(**OPEN), tmp_path / "export.jsonl"
+    model.script(ANSWER)
+    for user in ("erased", "kept"):
+        await cache.ask(rag(QUESTION, RETURNS, user=user))
+    await run("export", export, on=[cache])
+    for words in (("--user", "erased"), ("--all",)):
+        await run("purge", *words, on=[cache])
+    assert (await warm(cache, export, "--renew"))["stored"] == 1
+    outcomes = [(await cache.ask(rag(QUESTION, RETURNS, user=user))).outcome for user in ("erased", "kept")]
+    assert outcomes == ["miss", "hit"]
+
+
 async def test_an_answer_with_its_askers_ignored_words_stays_theirs_through_an_export(serve, model, tmp_path):
     cache, export = await serve(**OPEN, scope={"ignoreFields": ["user"]}), tmp_path / "export.jsonl"
     model.script(f"Hello Mirabel! {ANSWER}", once=True)

@@ -57,7 +57,7 @@ def _headers(_context: click.Context, _parameter: click.Parameter, given: Sequen
 )
 @click.option("--question-column", help="The FAQ's column of questions, if it has another name.")
 @click.option("--answer-column", help="The FAQ's column of answers, if it has another name.")
-@click.option("--renew", is_flag=True, help="Take answers as written now, even if they have expired or were purged.")
+@click.option("--renew", is_flag=True, help="Take answers as written now, even after `ttl` or `purge --all`.")
 @AS_JSON
 @targeted
 def command(

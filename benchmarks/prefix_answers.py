@@ -24,6 +24,7 @@ def settings():
     yield "The defaults", {}
     yield "The defaults, after a greeting", {"opening": ["Hello!"]}
     yield "`routes: 1`", {"compression": {"routes": 1}}
+    yield "`routes: 1` and `restore.budget: 0.02`", {"compression": {"routes": 1}, "restore": {"budget": 0.02}}
     yield "`ratio: 5`", {"compression": {"ratio": 5}}
     for cost in COSTS:
         for name, routes, share in (("8 routes", 8, 0.8 * cost), ("Retrieval", 1, 0.01))[cost == 0.5 :]:

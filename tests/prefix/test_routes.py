@@ -46,6 +46,13 @@ def test_a_conversation_keeps_its_route_and_another_topic_is_restored(history):
     assert "tyres" in second
 
 
+def test_an_opening_greeting_leaves_its_budget_to_the_question():
+    version = compiled(handbook(), restore={"budget": 0.05}, **ROUTED).current
+    budget, turns = version.stored.restore_characters, ["Hello there!", "Which shelf has notes on poems or brakes?"]
+    greeting, first, second = map(len, version.restore_each([*turns, "Where are the notes on seeds in the garden?"]))
+    assert greeting == 0 < second <= 1.05 * budget < first <= 2.1 * budget
+
+
 def test_a_retyping_is_sent_the_same_text(history):
     typings = ("How hot is the oven?", "how  hot is the OVEN", "Hello team! How hot is the oven? Many thanks")
     assert len({(history.current.route([turn]), history.current.restore(turn)) for turn in typings}) == 1

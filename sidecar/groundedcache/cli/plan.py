@@ -1,4 +1,4 @@
-"""`groundedcache plan`: what each way of sending a source would cost, as a table and as a plot."""
+"""`groundedcache plan` shows what each way of sending a source would cost, as a table and as a plot."""
 
 import asyncio
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A prefix's spec and documents from the command line, as `plan` and `show` take them."""
+"""Reads a prefix's spec and documents from the command line, as `plan` and `show` take them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path

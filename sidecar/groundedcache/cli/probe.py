@@ -1,4 +1,4 @@
-"""`groundedcache probe`: how often an endpoint's warm prompt cache really hits, by the size of the prefix."""
+"""`groundedcache probe` measures how often an endpoint's warm prompt cache hits, by the size of the prefix."""
 
 import asyncio
 import math
@@ -18,7 +18,7 @@ from groundedcache.resources.prefix import Planner
 
 _COMMON = "time year people way day man thing world life hand part child eye place work week case point group fact"
 _WORDS = _COMMON.split()
-"""One token each in the usual tokenizers."""
+"""These are one token each in the usual tokenizers."""
 _MOST_SIZES = 16
 _SIZE = click.IntRange(64, 200_000)
 
@@ -61,9 +61,9 @@ def command(
 @dataclass(frozen=True)
 class Measurement:
     tokens: int
-    """The size of the whole prompt, by the endpoint's count."""
+    """This is the size of the whole prompt, by the endpoint's count."""
     reads: tuple[int, ...]
-    """Tokens read from the cache by each call after the first."""
+    """Each call after the first read this many tokens from the cache."""
 
     @property
     def hits(self) -> list[int]:

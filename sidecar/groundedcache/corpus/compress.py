@@ -1,4 +1,4 @@
-"""The paper's query-conditioned compression: send only the retrieved sentences that are nearest to the question."""
+"""The paper's query-conditioned compression sends only the retrieved sentences that are nearest to the question."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ class _Sentence(NamedTuple):
     chunk: int
     text: str
     header: str = ""
-    """For a table's row, the header that must come before it."""
+    """A table's row has the header that must come before it."""
 
 
 async def compress(question: str, chunks: Sequence[Chunk], embed: Embed) -> tuple[Chunk, ...]:

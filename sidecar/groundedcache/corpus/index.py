@@ -1,4 +1,4 @@
-"""One version of the corpus, with the embeddings that it has so far.
+"""Holds one version of the corpus, with the embeddings that it has so far.
 
 Search runs here and not in Qdrant, so a request keeps its evidence while Qdrant is down or empty, and can never get a
 chunk of another version that some other replica stored.
@@ -15,7 +15,7 @@ from groundedcache.text.chunking import chunk_document
 from groundedcache.text.postings import Postings
 
 _WORD_WEIGHT = 0.15 / 1000
-"""What holding all of the question's words adds to a cosine. More helps quotations, and harms plain words."""
+"""Holding all of the question's words adds this to a cosine. More helps quotations, and harms plain words."""
 
 
 class ChunkIndex:

@@ -1,4 +1,4 @@
-"""Top-k retrieval over the current documents, with their embeddings kept in the store."""
+"""Retrieves the best chunks of the current documents, and keeps their embeddings in the store."""
 
 import asyncio
 import logging
@@ -21,10 +21,10 @@ _LONGEST_RETYPED = 4096
 KEEP_SECONDS = 24 * 3600
 """An embedding that left the corpus stays for at least half of this, for replicas on another version."""
 _WAIT_SECONDS = 10.0
-"""For the documents to be chunked."""
+"""A request waits this long for the documents to be chunked."""
 _STORE_BATCH = 64
 _EMBED_BATCH = 4
-"""Small, because questions wait for the same embedder."""
+"""A batch is small, because questions wait for the same embedder."""
 _ON_DEMAND = 16
 
 
@@ -38,12 +38,12 @@ class Retriever:
         self._index: ChunkIndex | None = None
         self._syncs = 0
         self._current = asyncio.Event()
-        """Set while `_index` is of the documents last given to `sync`."""
+        """This is set while `_index` is of the documents last given to `sync`."""
         self._saved: dict[str, float] = {}
-        """When each chunk's embedding was written to the store, as far as we know."""
+        """This says when each chunk's embedding was written to the store, as far as we know."""
 
     async def sync(self, documents: Mapping[str, str]) -> None:
-        """Retrieval leaves the old documents at once. Returns when all is embedded, or a later sync has taken over."""
+        """Retrieval leaves the old documents at once. It returns when all is embedded, or a later sync takes over."""
         self._syncs += 1
         turn = self._syncs
         self._current.clear()

@@ -1,4 +1,4 @@
-"""The embedders in arithmetic that gives the same bits on every CPU, for choices that replicas must agree on.
+"""Runs the embedders in arithmetic that gives the same bits on every CPU, for choices that replicas must agree on.
 
 Floating-point results differ between CPUs because sums are taken in different orders, and because each library has
 its own exp and erf. So an embedder's graph is rewritten as it is loaded. Every sum is of whole numbers that stay
@@ -25,13 +25,13 @@ DIMENSIONS = 384
 MOST_TOKENS = 254
 _HEADS = 12
 _GELU = (-0.0001760954, 0.004863479, -0.05421641, 0.3890461)
-"""A least-squares fit, highest power first."""
+"""These terms are a least-squares fit, highest power first."""
 _TINY = 2.0**-20
 """Keeps divisors above zero, and results clear of the subnormal numbers that some CPUs flush."""
 
 
 class ExactEmbedder:
-    """The multilingual embedder. It is thread-safe. Opening it blocks, and raises ModelError.
+    """Runs the multilingual embedder. It is thread-safe. Opening it blocks, and raises ModelError.
 
     It shares the tokenizer and the mapped table of token vectors with `Embedder`, and holds only the layers again.
     """
@@ -49,7 +49,7 @@ class ExactEmbedder:
 
 
 class ExactEnglishEmbedder:
-    """The model by which the prefixes that 0.2.0 compiled are restored. Nothing else opens it."""
+    """Runs the model by which the prefixes that 0.2.0 compiled are restored. Nothing else opens it."""
 
     def __init__(self) -> None:
         self._encoder = Encoder(ENGLISH, rewrite=exact_graph)

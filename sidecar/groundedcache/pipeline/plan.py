@@ -20,9 +20,8 @@ from groundedcache.pipeline.admission import LARGEST_CACHED, Spool
 from groundedcache.pipeline.call import Call, RefusedError
 from groundedcache.pipeline.carried import Carried, carry
 from groundedcache.pipeline.opening import split_after_small_talk
-from groundedcache.prefix.serve.choose import PrefixError, choose
 from groundedcache.prefix.serve.evidence import given
-from groundedcache.prefix.serve.workers import usable
+from groundedcache.prefix.serve.workers import PrefixError, choose, usable
 from groundedcache.prefix.version import PrefixVersion
 from groundedcache.protocols.scoping import ignored_values, scoped
 from groundedcache.protocols.split import Split

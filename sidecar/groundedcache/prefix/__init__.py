@@ -1,4 +1,4 @@
-"""Cache-aware prompt compression (CAPC): a long source becomes a short prefix that a provider's prompt cache can keep.
+"""Cache-aware prompt compression (CAPC) makes a long source a short prefix that a provider's prompt cache can keep.
 
 `sources` reads each kind of source into one form, the `outline`. The `planner` says how much of it to keep and in how
 many routes. `compile` chooses that much for each of the source's `topics`, and records it as a `version` in a

@@ -19,7 +19,7 @@ from groundedcache.text.tokens import PARTS, estimate_tokens, weight
 
 MOST_VERSIONS = 64
 MOST_OLD_BYTES = 8 * 2**20
-"""What replaced versions may add to the bundle, before compression. The oldest go first."""
+"""Replaced versions may add this much to the bundle, before compression. The oldest go first."""
 _SHORT_TOKENS = 1024
 """A source this short that is sent whole stays in its own order: there is too little to gain by moving sentences."""
 

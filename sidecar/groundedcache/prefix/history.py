@@ -1,4 +1,4 @@
-"""A prefix's current version, those that conversations may still need, and how its source has been changing.
+"""Holds a prefix's current version, those that conversations may still need, and how its source has been changing.
 
 This is a stored format: it travels in the bundle, which is also how it outlives the operator.
 """
@@ -18,21 +18,21 @@ from groundedcache.resources.prefix import Compilation
 FORMAT = 1
 
 OPEN_VERSIONS = WeakValueDictionary[str, PrefixVersion]()
-"""By name, which is a digest of the content. Every edit brings new histories, and the versions in them stay indexed."""
+"""A version's name is a digest of its content, so it stays indexed through the new histories that edits bring."""
 
 
 @dataclass(frozen=True)
 class Savings:
-    """Beside sending the whole source uncached with each request, in tokens at the uncached input price."""
+    """Compares with sending the whole source uncached with each request, in tokens at the uncached input price."""
 
     cache_tokens: float
-    """From the provider's usage fields: the discount on reads, less the premium on writes. May be negative."""
+    """This is the discount on reads less the premium on writes, by the provider's usage fields. It may be negative."""
     compression_tokens: float
-    """An estimate: the dropped tokens, less a full restore budget for each request."""
+    """This estimates the dropped tokens, less a full restore budget for each request."""
     dollars: float | None
-    """Both together, where the model's price is known."""
+    """This is both together, where the model's price is known."""
     share: float
-    """Both together, as a share of what the input would have cost."""
+    """This is both together, as a share of what the input would have cost."""
 
     @property
     def tokens(self) -> float:
@@ -44,20 +44,20 @@ class PrefixHistory(BaseModel):
 
     format: int = FORMAT
     source: str
-    """A digest of the documents."""
+    """This is a digest of the documents."""
     settings: str
-    """A digest of all else that the compilation depends on."""
+    """This is a digest of all else that the compilation depends on."""
     versions: tuple[StoredVersion, ...] = Field(min_length=1)
-    """Newest first."""
+    """The newest comes first."""
     pages: dict[str, Page] = Field(repr=False)
     edits: int
     changes: tuple[tuple[int, int], ...] = Field(repr=False)
-    """`Mutations.changes` of the current version."""
+    """These are the `Mutations.changes` of the current version."""
     keep_seconds: float
     prewarm_model: str | None
     prewarm_region: str | None = Field(default=None, exclude_if=lambda region: region is None)
     routes: int = Field(default=1, exclude_if=lambda routes: routes == 1)
-    """How many were planned. A short source may have fewer, as those that come out alike are one."""
+    """This many were planned. A short source may have fewer, as those that come out alike are one."""
     pricing: Pricing
     compilation: Compilation
 

@@ -1,4 +1,4 @@
-"""The form that every kind of source is read into: a tree of units, each sent whole or not at all.
+"""Every kind of source is read into an outline, which is a tree of units, each sent whole or not at all.
 
 A unit is never shown without its ancestors (its document, headings, table header or parent item). All that follows
 reading, from selection to restore, knows only this tree.
@@ -22,11 +22,11 @@ class Role(IntEnum):
     CODE = 6
     METADATA = 7
     TOOL = 8
-    """A tool's definition without its prose, as JSON."""
+    """This is a tool's definition without its prose, as JSON."""
     SLOT = 9
-    """The path, as JSON, at which the sentences below it go into the tool above it."""
+    """This is the path, as JSON, at which the sentences below it go into the tool above it."""
     DATA = 10
-    """JSON for the sidecar's own use. It is never sent."""
+    """This is JSON for the sidecar's own use, and is never sent."""
 
 
 class Gap(IntEnum):
@@ -42,9 +42,9 @@ class Unit(NamedTuple):
     depth: int
     """Its parent is the nearest earlier unit that is less deep. Documents are at 0."""
     gap: Gap
-    """What separates it from the unit before."""
+    """This separates it from the unit before."""
     required: bool = False
-    """Never dropped."""
+    """A required unit is never dropped."""
 
 
 class Outline:
@@ -52,9 +52,9 @@ class Outline:
         self.units = units
         self.gaps = bytes(unit.gap for unit in units)
         self.parents: list[int] = []
-        """-1 for a document."""
+        """A document's parent is -1."""
         self.sections: list[int] = []
-        """The heading or document that each unit stands under; for those, themselves."""
+        """Each unit has the heading or document that it stands under, and those have themselves."""
         for at, unit in enumerate(units):
             parent = at - 1
             while parent >= 0 and units[parent].depth >= unit.depth:
@@ -78,7 +78,7 @@ class Outline:
         return sum(self.lengths[at] for at in units)
 
     def path(self, at: int, shown: Container[int] = ()) -> list[int]:
-        """A unit after its ancestors, leaving out those from the nearest shown one upwards."""
+        """Gives a unit after its ancestors, leaving out those from the nearest shown one upwards."""
         path = []
         while at >= 0 and at not in shown:
             path.append(at)

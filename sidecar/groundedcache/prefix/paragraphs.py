@@ -20,7 +20,7 @@ _LINKS = re.compile(r"https?://[^\s)]++|\]\([^()\s]*+\)|<[^<>]*+>")
 _NAVIGATION = re.compile(r"[\W\d]{0,12}\[[^\[\]]*+\]\(#")
 _LONGEST_LEAD = 8000
 _FULL_LENGTH = 150
-"""Characters. A shorter paragraph that is no sentence is most often a label or a line of markup."""
+"""A paragraph of fewer characters that is no sentence is most often a label or a line of markup."""
 
 
 def paragraph_numbers(outline: Outline) -> list[int]:

@@ -9,20 +9,20 @@ from groundedcache.prefix.window import MARGIN, Window, is_whole, window_of
 from groundedcache.resources.prefix import MOST_ROUTES, Goal, PrefixSpec, Restore, Strategy
 
 DEFAULT_RATIO = 4
-"""The planner goes no further by itself: cost alone would drop everything."""
+"""The planner compresses no further by itself, since cost alone would drop everything."""
 _PROSE_SHARE, _PROSE_RESTORE, _PROSE_RESTORE_TOKENS = 0.4, 0.0085, 500
 """In documents, a cached token finds more answers than its price in restored text would. So the prefix grows to this
 share of them, as far as that leaves restore its own share, and room for a few paragraphs."""
 _WARM_REQUESTS = 5
 """A route stays warm if this many requests come in the cache's lifetime: under 1% of them then find it cold."""
 _VLLM_LIFETIME = 3600
-"""Seconds. vLLM keeps a prefix until it needs the memory, so this is an assumption."""
+"""vLLM keeps a prefix until it needs the memory, so these seconds are an assumption."""
 _USUAL_CACHE = 1_000_000
-"""Tokens, where the cache's size is not known. It also bounds the text that each sidecar holds."""
+"""A cache of unknown size is taken to hold this many tokens. That also bounds the text that each sidecar holds."""
 _CHEAP_READS = 0.06
 """Where a cached token costs less than this, compressing saves under two fifths of a small bill, and risks answers."""
 SHORTEST_PREFIX = 256
-"""Tokens. Below this there is nothing worth saving, whatever the provider caches."""
+"""Below this many tokens there is nothing worth saving, whatever the provider caches."""
 
 _USUAL_RESTORE, _USUAL_PROSE_RESTORE, _MOST_RESTORE = 0.02, 0.014, 0.0235
 _RESTORE_TOKENS = (80, 8000)
@@ -41,9 +41,9 @@ class Option:
     prefix_tokens: int
     restore_tokens: int
     hit_rate: float | None
-    """None if the prefix is not cached."""
+    """It is None if the prefix is not cached."""
     cost: float
-    """Of one call, in tokens at the uncached input price."""
+    """This is for one call, in tokens at the uncached input price."""
     routes: int = 1
 
     @property
@@ -58,17 +58,17 @@ class Option:
 
 @dataclass(frozen=True)
 class SourceSize:
-    """All that the planner knows of a source, in tokens."""
+    """Holds all that the planner knows of a source, in tokens."""
 
     tokens: int
     required: int = 0
-    """What is never dropped."""
+    """This much is never dropped."""
     skeleton: int | None = None
-    """If only a part may be cached, that part. The rest is sent by restore alone."""
+    """Where it is set, only this much may be cached. The rest is sent by restore alone."""
     definitions: tuple[int, int] | None = None
-    """If restore sends whole definitions and not sentences, the least and the most that it needs."""
+    """If restore sends whole definitions and not sentences, these are the least and the most that it needs."""
     is_prose: bool = False
-    """Whether it is documents, which can be routed."""
+    """Only prose can be routed."""
 
     def counted(self, tokens: int) -> "SourceSize":
         """Scales the sizes to a real tokenizer's count of the whole."""
@@ -81,9 +81,9 @@ class PrefixPlan:
     chosen: Option
     reason: str
     ratio: float
-    """The ratio at which the strategies that compress were priced."""
+    """`QueryAware` was priced at this ratio, and `CAPC` is at no higher one unless the context demands it."""
     floor: int
-    """The fewest tokens that a compressed prefix may have."""
+    """A compressed prefix has at least this many tokens."""
     options: dict[Strategy, Option]
     window: Window | None
 
@@ -177,7 +177,7 @@ def _plan(
 
 
 def _fitted(size: SourceSize, prefix: int, restored: int, room: int) -> tuple[int, int]:
-    """A prefix and a restore budget that come to `room` at most, unless what is never dropped forbids it."""
+    """Gives a prefix and a restore budget within `room`, unless what is never dropped forbids it."""
     restored = min(restored, max(min(room // _RESTORE_OF_ROOM, room - size.required), _RESTORE_TOKENS[0]))
     prefix = max(min(prefix, room - restored), size.required, 1)
     return prefix, restored if prefix < size.tokens else 0

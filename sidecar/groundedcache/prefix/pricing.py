@@ -1,4 +1,4 @@
-"""How each model's prompt cache charges (CAPC, arXiv 2607.15516), in tokens at the uncached input price.
+"""Says how each model's prompt cache charges (CAPC, arXiv 2607.15516), in tokens at the uncached input price.
 
 The prices and floors are as the providers documented them in December 2026. A resource can override any.
 """
@@ -14,12 +14,12 @@ from groundedcache.resources.spec import seconds
 
 
 class Pricing(BaseModel):
-    """How one model's prompt cache charges and behaves."""
+    """Says how one model's prompt cache charges and behaves."""
 
     model_config = ConfigDict(frozen=True)
 
     input_price: float | None = None
-    """US dollars for a million tokens, where known."""
+    """This is in US dollars for a million tokens, where known."""
     read_multiplier: float = 0.1
     write_multiplier: float = 1.0
     minimum_tokens: int = 0
@@ -27,9 +27,9 @@ class Pricing(BaseModel):
     ttl_seconds: float | None = None
     hit_rates: tuple[HitRate, ...] = ()
     caches_unmarked: bool = False
-    """Whether the source would be cached even if it were sent whole and with no marker."""
+    """If this is set, the source would be cached even if it were sent whole and with no marker."""
     served_context: int | None = Field(default=None, exclude_if=lambda tokens: tokens is None)
-    """The context length that the model server last reported. It is stored, so that a restart changes no prefix."""
+    """The model server last reported this context length. It is stored, so that a restart changes no prefix."""
 
     def hit_rate(self, tokens: float, requests_per_hour: float | None = None) -> float:
         """Gives the rate of the size's tier, times the chance that a Poisson arrival comes within the TTL."""
@@ -59,7 +59,7 @@ class Pricing(BaseModel):
 
 
 _PAPER_TIERS = (HitRate.model_validate({"belowTokens": 3500, "rate": 0.83}),)
-"""Observed by the paper on Sonnet 4.6, and not documented. Other models get tiers from `groundedcache probe`."""
+"""The paper saw these on Sonnet 4.6, and they are not documented. `groundedcache probe` finds other models'."""
 _WRITE_MULTIPLIERS = {"5m": 1.25, "1h": 2.0}
 
 CLAUDE = {
@@ -84,10 +84,10 @@ CLAUDE = {
     "claude-sonnet-4-5": Pricing(input_price=3, minimum_tokens=1024),
     "claude-haiku-4-5": Pricing(input_price=1, minimum_tokens=4096),
 }
-"""From Anthropic's pages on pricing and prompt caching. Haiku 5.5's price is for prompts of up to 100,000 tokens.
+"""These are from Anthropic's pages on pricing and caching. Haiku 5.5's price is for up to 100,000 tokens a prompt.
 The 5.6 models' reads and floors are not confirmed, and are taken to be those of 5.5."""
 _OTHER_CLAUDE = Pricing(minimum_tokens=4096)
-"""The highest floor of any, so that the prefix is cached whichever model reads it."""
+"""This has the highest floor of any, so that the prefix is cached whichever model reads it."""
 _VLLM = Pricing(minimum_tokens=16, block_tokens=16)
 """A cached token is not free on vLLM: it holds memory and is attended to. A tenth is an assumption."""
 
@@ -116,6 +116,6 @@ def assumption(provider: str, model: str | None, overrides: Planner) -> Fault | 
 
 
 def listed_name(model: str | None) -> str:
-    """A model's name without the date of its snapshot."""
+    """Gives a model's name without the date of its snapshot."""
     name, _, date = (model or "").rpartition("-")
     return name if len(date) == 8 and date.isdigit() else model or ""

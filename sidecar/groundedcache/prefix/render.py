@@ -34,7 +34,7 @@ def wrap(name: str, text: str) -> str:
 
 
 def _runs(outline: Outline, order: Iterable[int]) -> Iterator[list[int]]:
-    """Stretches that go forwards through one document. A step back starts afresh, with the whole heading path."""
+    """Gives stretches that go forwards through one document. A step back starts afresh, with all its headings."""
     run: list[int] = []
     shown: set[int] = set()
     for at in order:

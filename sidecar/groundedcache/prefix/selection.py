@@ -17,16 +17,16 @@ class Budget(NamedTuple):
     weight: int
     characters: int
     least_weight: int
-    """The provider's floor, which overrides the other two."""
+    """This is the provider's floor, which overrides the other two."""
     marks: bool = False
-    """Whether omissions are marked, which takes room too."""
+    """If omissions are marked, the marks take room too."""
 
     def scaled(self, percent: int) -> "Budget":
         return self._replace(weight=self.weight * percent // 100, characters=self.characters * percent // 100)
 
 
 class Selection:
-    """The required units and those added since, measured with the ancestors that they bring along."""
+    """Holds the required units and those added since, measured with the ancestors that they bring along."""
 
     def __init__(self, outline: Outline, candidates: Iterable[int] = (), budget: Budget | None = None) -> None:
         """Takes each candidate that fits. A budget of None takes them all."""
@@ -35,7 +35,7 @@ class Selection:
         self._characters = 0
         self.weight = 0
         self.units: dict[int, None] = {}
-        """In the order added."""
+        """They are in the order added."""
         self.take((at for at, unit in enumerate(outline.units) if unit.required and not outline.is_label(at)), None)
         self.take(candidates, budget)
 

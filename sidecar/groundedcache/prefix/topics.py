@@ -41,7 +41,7 @@ def affinities(outline: Outline, count: int, before: Sequence[Collection[int]] =
 
 
 class _Words:
-    """A sparse matrix with a row for each paragraph, of length 256, in which rare words weigh most."""
+    """Holds a sparse matrix with a row for each paragraph, of length 256, in which rare words weigh most."""
 
     def __init__(self, outline: Outline, paragraphs: Sequence[Sequence[int]]) -> None:
         terms = [dict.fromkeys(found) for found in terms_of(titled(outline, units) for units in paragraphs)]
@@ -56,7 +56,7 @@ class _Words:
         self._rows, self._columns, self._values = np.array(cells, np.int64).reshape(-1, 3).T
         self._width = len(columns)
         self.worth = np.array([1 << max(0, odds_of(outline, units) // 500) for units in paragraphs], np.int64)
-        """How much each paragraph counts. Prose, which is what people ask about, outweighs markup."""
+        """Each paragraph counts this much. Prose, which is what people ask about, outweighs markup."""
         self._usual = self._centre(self.worth)
 
     def likeness(self, members: NDArray[np.bool_]) -> Numbers:

@@ -1,4 +1,4 @@
-"""One version of a prefix: as it is stored, and opened for use.
+"""Holds one version of a prefix, as it is stored and as it is opened for use.
 
 Its units are stored in pages that end where their content says so, not at a count. An edit therefore changes one page,
 and every other page is shared with the versions before.
@@ -25,10 +25,10 @@ from groundedcache.resources.prefix import FIRST_MATCH, ROUTED, SourceKind, Stor
 
 Page = tuple[Unit, ...]
 Runs = tuple[tuple[int, int], ...]
-"""Whole numbers as (start, count) pairs."""
+"""Runs hold whole numbers as (start, count) pairs."""
 
 BY_WORDS = "-words"
-"""Ends the name of a version as it is served by a replica whose embedder could not be opened."""
+"""This ends the name of a version as it is served by a replica whose embedder could not be opened."""
 _WITHOUT_MODEL = {"RoutedProse": "RoutedWords", "RoutedMeaning": "RoutedWords", "Meaning": "Words"}
 _USUAL_UNITS, _MOST_UNITS = 48, 512
 
@@ -38,18 +38,18 @@ class StoredVersion(BaseModel):
 
     version: str
     kind: SourceKind = "Documents"
-    """The kind of source. A release that does not know it refuses the history."""
+    """A release that does not know this kind of source refuses the history."""
     pages: tuple[str, ...]
     parts: tuple[Runs, Runs, Runs]
     restore_characters: int
     ttl: Ttl | None
-    """Of its cache markers. None asks for no markers."""
+    """Its cache markers last this long. None asks for no markers."""
     replaced: float | None = None
-    """When the next version took over."""
+    """The next version took over at this time."""
     match: StoredMatch = Field(default=FIRST_MATCH, exclude_if=lambda match: match == FIRST_MATCH)
-    """How documents are written and restored. A sidecar that does not know it refuses the bundle."""
+    """This says how documents are written and restored. A sidecar that does not know it refuses the bundle."""
     other_routes: tuple[tuple[Runs, Runs, Runs], ...] = Field(default=(), exclude_if=lambda routes: not routes)
-    """The `parts` of each route after the first."""
+    """These are the `parts` of each route after the first."""
 
     @field_validator("kind", mode="before")
     @classmethod
@@ -60,12 +60,12 @@ class StoredVersion(BaseModel):
 
 
 class Route:
-    """One of a version's prefixes: the text that a conversation starts with."""
+    """Holds one of a version's prefixes, which is the text that a conversation starts with."""
 
     def __init__(self, source: AnySource, layout: Layout, *, is_excerpt: bool) -> None:
         self.layout, self.units = layout, list(chain(*layout))
         self.opening = ""
-        """The start of the static part: the text that is never dropped, which every route shares."""
+        """The static part starts with this text that is never dropped, which every route shares."""
         if is_excerpt:
             outline, (static, quasi, dynamic) = source.outline, layout
             kept = list(takewhile(lambda at: outline.units[at].required, static))
@@ -75,7 +75,7 @@ class Route:
         else:
             parts = list(map(source.write, layout))
         self.parts = tuple(parts)
-        """The static, quasi-static and dynamic text. Any may be empty."""
+        """These are the static, quasi-static and dynamic text. Any may be empty."""
 
     @cached_property
     def text(self) -> str:
@@ -91,7 +91,7 @@ class PrefixVersion:
         self.in_tools, self.per_request = KINDS[self.kind].in_tools, KINDS[self.kind].per_request
         self.is_prepared = False
         self.regions: dict[str, None] = {}
-        """The `inference_geo` with which callers have sent it to Anthropic, or "" for none. Pre-warming follows it."""
+        """Callers have sent it to Anthropic with each `inference_geo` here, or "" for none. Pre-warming follows it."""
         self._restorer: Restorer | None = None
 
     @cached_property
@@ -106,17 +106,17 @@ class PrefixVersion:
 
     @property
     def text(self) -> str:
-        """That of the first route, which is the only one unless documents are routed."""
+        """This is that of the first route, which is the only one unless documents are routed."""
         return self.routes[0].text
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        """The tools of a prefix of tools."""
+        """These are the tools of a prefix of tools."""
         return Catalogue(self.source.outline, self.routes[0].units)
 
     @cached_property
     def by_words(self) -> "PrefixVersion":
-        """The same prefixes, chosen and restored with no model. A conversation that begins with it must keep it."""
+        """This chooses and restores the same routes with no model. A conversation that begins with it must keep it."""
         match = _WITHOUT_MODEL.get(self.stored.match, self.stored.match)
         stored = self.stored.model_copy(update={"version": self.version + BY_WORDS, "match": match})
         twin = PrefixVersion(stored, self._pages)
@@ -170,7 +170,7 @@ def still_cached(old: PrefixVersion, new: PrefixVersion) -> float:
 
 
 def paginate(units: Sequence[Unit]) -> list[tuple[str, Page]]:
-    """Pages in order, each with its id."""
+    """Gives the pages in order, each with its id."""
     pages, start = [], 0
     for end, unit in enumerate(units, 1):
         if end == len(units) or end - start == _MOST_UNITS or zlib.crc32(unit.text.encode()) % _USUAL_UNITS == 0:

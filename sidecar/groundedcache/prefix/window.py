@@ -1,4 +1,4 @@
-"""How much of a model's context a prefix may take.
+"""Says how much of a model's context a prefix may take.
 
 The planner aims well inside the context, since tokens are only estimated and a conversation needs room. A prefix that
 cannot be made that short is still served. It is a fault only when not even one question and its answer would fit.
@@ -12,7 +12,7 @@ from groundedcache.prefix.pricing import Pricing
 from groundedcache.resources.prefix import Compilation, PrefixSpec
 
 MARGIN = 1.25
-"""How far a prefix stays from the provider's floor and the model's context, since its tokens are only estimated."""
+"""A prefix stays this far from the provider's floor and the model's context, as its tokens are only estimated."""
 _MOST_RESERVE, _LEAST_RESERVE = 32_768, 512
 
 
@@ -20,11 +20,11 @@ _MOST_RESERVE, _LEAST_RESERVE = 32_768, 512
 class Window:
     context: int
     reserve: int | None
-    """As the spec gives it."""
+    """It is None unless the spec gives it."""
 
     @property
     def room(self) -> int:
-        """What the planner gives the prefix and one turn's restored text."""
+        """The planner gives this to the prefix and one turn's restored text."""
         reserve = min(self.context // 4, _MOST_RESERVE) if self.reserve is None else self.reserve
         return max(0, int((self.context - reserve) / MARGIN))
 

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from groundedcache.prefix.serve.choose import PrefixError, choose
+from groundedcache.prefix.serve.workers import PrefixError, choose
 from tests.prefix.samples import compiled, manual
 
 NOW = time.time()

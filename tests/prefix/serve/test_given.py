@@ -5,9 +5,8 @@ import pytest
 from groundedcache.background import OverloadedError
 from groundedcache.models.folder import ModelError
 from groundedcache.prefix.restore import meanings
-from groundedcache.prefix.serve.choose import choose
 from groundedcache.prefix.serve.evidence import given
-from groundedcache.prefix.serve.workers import usable
+from groundedcache.prefix.serve.workers import choose, usable
 from tests.prefix.samples import compiled, handbook
 
 ROUTED = {"compression": {"routes": 4, "ratio": 3}}

@@ -1,4 +1,4 @@
-"""What differs between two versions of a prefix, and whether each such sentence is now in any route."""
+"""Says what differs between two versions of a prefix, and whether each such sentence is now in any route."""
 
 from collections import defaultdict
 from collections.abc import Iterator

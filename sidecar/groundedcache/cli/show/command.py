@@ -1,4 +1,4 @@
-"""The command line of `groundedcache show`."""
+"""Defines the command line of `groundedcache show`."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Where the prefix to show comes from: documents, manifests, or a cache that has it in force."""
+"""Obtains the prefix to show from documents, manifests, or a cache that has it in force."""
 
 import sys
 import time

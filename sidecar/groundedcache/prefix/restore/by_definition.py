@@ -14,11 +14,11 @@ from groundedcache.prefix.sources.kind import Restorer
 from groundedcache.text.postings import Numbers, Postings, asked_in, log2, rarity_of, standing_for
 
 _FIELD_WEIGHTS = (100, 80, 55)
-"""Of a word in an entry's name, its summary and the rest."""
+"""These weigh a word in an entry's name, its summary and the rest."""
 _SUMMARY_CHARACTERS = 400
 _CANDIDATES = 200
 _MATCHES_PERCENT = 75
-"""Of the budget, so that some is left for their neighbours."""
+"""Matches get this much of the budget, so that some is left for their neighbours."""
 _NAME = re.compile(r"[\w$][\w$.-]{0,200}", re.ASCII)
 
 
@@ -28,7 +28,7 @@ class Definition(NamedTuple):
     rest: str
     document: str
     text: str
-    """What is sent. Empty if the prefix holds it all."""
+    """This is sent. It is empty if the prefix holds it all."""
     neighbours: Sequence[int] = ()
 
 

@@ -24,14 +24,15 @@ from groundedcache.prefix.restore.meanings import Vectors
 from groundedcache.prefix.restore.memo import remembered
 from groundedcache.prefix.restore.word_index import WordIndex
 from groundedcache.prefix.sources.kind import Restorer
+from groundedcache.text.lang.frozen import is_courtesy
 from groundedcache.text.postings import Numbers, asked_in, best_first
 
 _PARAPHRASE, QUOTATION = 70, 120
-"""The best unit's word score, as a percentage of a plain match on every word. Between these, words gain the budget."""
+"""Words gain the budget as the best unit's score goes between these percentages of a plain match on every word."""
 _HOPELESS = 10_000
 """This far below the best paragraph, the odds are about one in twenty thousand."""
 _OWN_PERCENT = (0, 35, 50, 65, 80)
-"""By a turn's number of telling words, the share of its budget that goes to it alone. With more, it stands alone."""
+"""A turn with so many telling words gets this share of its budget for itself. With more, it stands alone."""
 _FEWEST_FOR_A_TOPIC, _LONGEST_TOPIC = 3, 300
 _MOST_MISFITS = 40
 """When this many candidates have been passed over for being too long, the budget counts as spent."""
@@ -117,6 +118,8 @@ class ParagraphRestorer(Restorer):
 
     marks: ClassVar[bool]
     vectors: Vectors | None = None
+    saves_greeting = False
+    """If this is set, an opening greeting gets nothing. It chose the route blindly, so the next turn has its share."""
 
     def __init__(
         self, outline: Outline, routes: Sequence[Sequence[int]], characters: int, paragraphs: list[list[int]]
@@ -154,21 +157,24 @@ class ParagraphRestorer(Restorer):
         return self.vectors is not None and self.vectors.read_some()
 
     def restore_each(self, turns: Iterable[str], without: Collection[str], route: int) -> Iterator[str]:
-        last = _Restored()
-        for turn in turns:
-            owner = self.name, route, digest(last.topic, last.aside, last.units)
-            last = remembered(owner, partial(self._restore, self.lack(route), last), turn)
+        last, budget = _Restored(), self.characters
+        for number, turn in enumerate(turns):
+            if self.saves_greeting and not number and is_courtesy(turn):
+                budget *= 2
+            else:
+                owner = self.name, route, budget, digest(last.topic, last.aside, last.units)
+                last, budget = remembered(owner, partial(self._restore, route, budget, last), turn), self.characters
             yield last.text
 
-    def _restore(self, lack: Lack, last: _Restored, turn: str) -> _Restored:
-        divisors = list(asked_in(turn)[0].values())
+    def _restore(self, route: int, budget: int, last: _Restored, turn: str) -> _Restored:
+        lack, divisors = self.lack(route), list(asked_in(turn)[0].values())
         telling, picks = divisors.count(1), Picks(self.outline, marks=self.marks)
         leans = bool(last.topic) and telling < len(_OWN_PERCENT)
-        own = self.characters * _OWN_PERCENT[telling] // 100 if leans else self.characters
+        own = budget * _OWN_PERCENT[telling] // 100 if leans else budget
         if divisors and own:
             self._spend(lack, picks, turn, own, ())
         if leans:
-            self._spend(lack, picks, f"{last.topic} {last.aside} {turn}", self.characters, set(array("i", last.units)))
+            self._spend(lack, picks, f"{last.topic} {last.aside} {turn}", budget, set(array("i", last.units)))
         said, units = turn[-_LONGEST_TOPIC:], array("i", picks.units).tobytes()
         if telling >= _FEWEST_FOR_A_TOPIC or (divisors and not last.topic):
             return _Restored(picks.text, units, said)

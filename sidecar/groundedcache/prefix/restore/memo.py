@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 from groundedcache.domain.digest import digest
 
 _TURN_ENDS = 2000
-"""Characters read from each end of a long turn, which is where its question is."""
+"""This many characters are read from each end of a long turn, which is where its question is."""
 MEMO_BYTES = 32 * 2**20
 _memo = LRUCache[object, Any](MEMO_BYTES, getsizeof=lambda found: sys.getsizeof(found) + 400)
 

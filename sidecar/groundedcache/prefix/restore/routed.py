@@ -34,7 +34,7 @@ class RoutedRestorer(ParagraphRestorer):
         embed = None if match == "RoutedWords" else meanings.embedder().embed
         super().__init__(outline, routes, characters, paragraphs := paragraphs_of(outline))
         priors = (3 * odds_of(outline, units) // 2 + price_of(outline.length(units)) for units in paragraphs)
-        self._priors = np.fromiter(priors, np.int64)
+        self._priors, self.saves_greeting = np.fromiter(priors, np.int64), match == "RoutedProse"
         if embed:
             pieces = [piece for units in paragraphs for piece in _pieces(outline, units)]
             pieces = sorted(pieces, key=lambda piece: -outline.length(piece))[: meanings.MOST_VECTORS]

@@ -1,4 +1,4 @@
-"""Prefixes on the request path: which version a conversation gets (`choose`), and how it enters the body (`apply`).
+"""This package chooses a conversation's version of a prefix, and puts it into the request's body.
 
 What changes a body is a plain function. `workers` runs those off the event loop, since they can take seconds.
 """

@@ -1,4 +1,4 @@
-"""What a prefix gives one request, as the answer cache must know it.
+"""Says what a prefix gives one request, as the answer cache must know it.
 
 An answer is cached under the text that its model was given, and not under the version. So an edit retires only the
 answers that held the edited text.
@@ -26,7 +26,7 @@ _indexes = WeakKeyDictionary[Route, tuple[str, list[Chunk], Postings]]()
 
 class Given(NamedTuple):
     scope: str
-    """A digest of the text that the model is given, apart from what the evidence holds."""
+    """This is a digest of the text that the model is given, apart from what the evidence holds."""
     evidence: tuple[Chunk, ...] = ()
 
 

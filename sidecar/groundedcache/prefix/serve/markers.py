@@ -1,4 +1,4 @@
-"""Where Anthropic's `cache_control` markers may go without making a valid request invalid.
+"""Says where Anthropic's `cache_control` markers may go without making a valid request invalid.
 
 A request holds at most four, and those of an hour must come before those of five minutes, in the order tools, system,
 messages. The client's own markers are never moved or changed: ours take the slots and the TTL that they leave.

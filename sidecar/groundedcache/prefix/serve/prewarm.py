@@ -1,4 +1,4 @@
-"""The requests that put a new version into the provider's cache before a caller needs it.
+"""Writes the requests that put a new version into the provider's cache before a caller needs it.
 
 Anthropic processes a request with no `inference_geo` wherever the workspace allows. Callers may be keeping the source
 within one region, so it is pre-warmed only where the spec says, or where they have sent it themselves.

@@ -26,10 +26,10 @@ from groundedcache.resources.policy import Provider
 log = logging.getLogger(__name__)
 
 MOST_CHARACTERS = 2 * 2**20
-"""Of a request's tools, as JSON. More go upstream unchanged."""
+"""A request's tools that are longer than this as JSON go upstream unchanged."""
 _LEAST_CHARGE = 16 * 1024
 _MOST_BYTES = 4 * MOST_CHARACTERS
-"""Of the whole array, with what is not a plain function. A larger one is not even read."""
+"""An array of tools that is larger than this, counting what is not a plain function, is not even read."""
 
 COMPILED = LRUCache[str, tuple[PrefixVersion | None, int]](2 * MOST_CHARACTERS, getsizeof=lambda value: value[1])
 
@@ -116,7 +116,7 @@ def _definition(dialect: Dialect, item: Any) -> Tool | None:
 
 
 def _layout(dialect: Dialect, item: Body) -> tuple[Any, str]:
-    """Where a protocol has a tool's fields, and what it calls the schema."""
+    """Says where a protocol has a tool's fields, and what it calls the schema."""
     return (item, "input_schema") if dialect is ANTHROPIC else (item.get("function"), "parameters")
 
 

@@ -33,6 +33,10 @@ _without_model: TTLCache[str, bool] = TTLCache(256, 60)
 """Opening the model may mean a download that times out, so it is tried again only once a minute."""
 
 
+class PrefixError(Exception):
+    """The request cannot be given a prefix. The text is for the caller."""
+
+
 class NoModelError(OverloadedError):
     """The embedder that a version needs cannot be opened. Another replica, or a later try, may have it."""
 
@@ -61,6 +65,18 @@ async def add_prefix(version: PrefixVersion, dialect: Dialect, body: Body, provi
         return body
     await indexed(found)
     return await in_slices(steps(found, dialect, body, provider, asked))
+
+
+def choose(history: PrefixHistory, began_with: str | None, is_signed: bool, now: float) -> PrefixVersion:
+    """`began_with` is None for a new conversation. One whose version has gone moves on, unless it is signed."""
+    found = history.find(began_with, now) if began_with else history.current
+    if began_with and not found and is_signed:
+        raise PrefixError(
+            f"this conversation began with prefix version {began_with[:64]}, which this replica does not hold, and its "
+            "signed thinking is bound to that text. Start a new conversation or remove the thinking blocks; "
+            "spec.keepVersionsFor sets how long replaced versions are kept"
+        )
+    return found or history.current
 
 
 async def usable(version: PrefixVersion, *, is_new: bool) -> PrefixVersion:

@@ -1,4 +1,4 @@
-"""The kinds of source, one class each: documents, tools, a request's own tools, and a graph of code.
+"""Each kind of source has a class: documents, tools, a request's own tools, and a graph of code.
 
 A class reads its kind into an outline, and says how that is measured, written out and restored. The rest of the package
 asks the class and never looks at the name of the kind, so a new kind is a new module and a line here.

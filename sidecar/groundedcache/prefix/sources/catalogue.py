@@ -1,4 +1,4 @@
-"""Tools as a source: every tool stays, and only its prose is compressed.
+"""Reads tools as a source. Every tool stays, and only its prose is compressed.
 
 The units are each tool without its prose, then each description, sentence by sentence. Stored versions hold units, so
 the way that they are written as tools again is part of the stored format.
@@ -25,9 +25,9 @@ _SENTENCE_START = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?=\s)|(?<=[。！？])|(?<=\S)(?=\r?\n\s?\n|\n\s{0,12}[-*A-Z])"
 )
 _SHORTEST_LEAD, _LONGEST_LEAD = 40, 400
-"""Characters of a tool's own description that always stay: whole sentences, unless the first runs on."""
+"""This many characters of a tool's own description always stay, in whole sentences unless the first runs on."""
 _LEAST_RESTORE = 300
-"""Tokens. Descriptions come back whole, and this holds those of two or three tools."""
+"""Descriptions come back whole, and this many tokens hold those of two or three tools."""
 
 
 class ToolSource(AnySource):
@@ -53,7 +53,7 @@ class ToolSource(AnySource):
         return cls([unit for _, (_, tool, whole) in sorted(found.items()) for unit in _units(tool, phrases, whole)])
 
     def by_merit(self) -> list[int]:
-        """Every description's first sentence before any second one, the short before the long, and titles last."""
+        """Puts every description's first sentence before any second one, the short before the long, and titles last."""
         merits = {}
         for slot, unit in enumerate(self.outline.units):
             if unit.role == Role.SLOT:
@@ -80,7 +80,7 @@ class ToolSource(AnySource):
 
 
 class RequestToolSource(ToolSource):
-    """The tools that each request brings. It has none itself, only the settings under which a sidecar compiles them.
+    """Stands for each request's tools. It has none itself, only the settings under which a sidecar compiles them.
 
     A conversation keeps its settings as it keeps a version. They are stored as the version's only unit because that is
     where sidecars of every release look for them, and sidecars are not restarted when the operator is upgraded.
@@ -106,7 +106,7 @@ class RequestToolSource(ToolSource):
 
 class Described(NamedTuple):
     bare: str
-    """The definition without its prose, as JSON."""
+    """This is the definition without its prose, as JSON."""
     prose: dict[Path, str]
     kept: dict[Path, str]
 
@@ -131,7 +131,7 @@ class Catalogue:
 
     @cached_property
     def restored(self) -> dict[str, str]:
-        """The full descriptions of each tool that has lost any."""
+        """These are the full descriptions of each tool that has lost any."""
         texts = {name: _full_text(name, tool) for name, tool in self.described.items()}
         return {name: text for name, text in texts.items() if text}
 

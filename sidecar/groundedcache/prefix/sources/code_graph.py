@@ -1,4 +1,4 @@
-"""A graph in graphify's format as a source: a cached skeleton, and source code for each question.
+"""Reads a graph in graphify's format into a cached skeleton, and source code for each question.
 
 The first document is the skeleton: each file's nodes, with their summaries and edges. It holds no line numbers, so that
 most edits to the code leave the cached bytes alone. Each file follows as a document, cut into definitions. What can be
@@ -21,9 +21,9 @@ from groundedcache.resources.prefix import PrefixSpec, StoredMatch
 
 GRAPH_KEY = "graph.json"
 _SHOWN_BY_PLACE = ("contains", "method")
-"""Relations that the order and the names already show."""
+"""The order and the names already show these relations."""
 _RESTORE_TOKENS = 1000
-"""A few definitions and their neighbours, however large the code base."""
+"""This holds a few definitions and their neighbours, however large the code base."""
 
 
 class GraphSource(AnySource):
@@ -57,7 +57,7 @@ class GraphSource(AnySource):
         return cls([*skeleton, *code])
 
     def by_merit(self) -> list[int]:
-        """The best connected nodes first. A summary is worth a quarter of its node, and a line of edges a sixteenth."""
+        """The best connected nodes come first. A summary is worth a quarter of its node, and its edges a sixteenth."""
         outline, merits = self.outline, {}
         for at in outline.subtree(0):
             if outline.units[at].role == Role.ITEM:
@@ -112,6 +112,6 @@ def _file_units(path: str, found: Sequence[Stretch], *, required: bool) -> Itera
 
 
 def _data(degree: int, node: Node | None, depth: int) -> Unit:
-    """The degree that ranks a node for the skeleton; then, if this is what restore sends, its id and neighbours."""
+    """Holds the degree that ranks a node for the skeleton and, if restore sends this node, its id and neighbours."""
     ids = [node.id, *sorted(node.neighbours)] if node else []
     return Unit(compact([degree, *ids]), Role.DATA, depth, Gap.NONE)

@@ -16,16 +16,16 @@ _FOR_A_SLASH = ("__", ".", "-", "_")
 _NOT_IN_A_KEY = re.compile(r"[^-._a-zA-Z0-9]")
 _IDENTIFIER = re.compile(r"\.?([\w$]+)(?:\(\))?")
 _PREAMBLE = ("@", "#", "//", "/*", "*")
-"""How decorators and comments start. They belong to the definition below them."""
+"""Decorators and comments start like this. They belong to the definition below them."""
 _NAME_WITHIN = 4
-"""Lines. Some languages count a definition from its first annotation."""
+"""A name may stand this many lines on, as some languages count a definition from its first annotation."""
 _LONGEST = 8000
-"""Characters. Longer source is cut between lines, and each part is restored by itself."""
+"""Source with more characters is cut between lines, and each part is restored by itself."""
 
 
 class Stretch(NamedTuple):
     node: Node | None
-    """None for what stands before the first definition."""
+    """It is None for what stands before the first definition."""
     line: int
     text: str
 

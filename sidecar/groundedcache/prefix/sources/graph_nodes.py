@@ -19,15 +19,15 @@ class Node:
     label: str
     file: str
     line: int
-    """From 1, or 0 if it is not known."""
+    """It counts from 1, and is 0 if it is not known."""
     kind: str
     owner: str = ""
-    """The class of a method."""
+    """A method is owned by its class."""
     summary: str = ""
     links: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    """The ids that it points to, by relation."""
+    """It points to these ids, by relation."""
     neighbours: set[str] = field(default_factory=set)
-    """The ids at the other end of its edges, in either direction."""
+    """These ids are at the other end of its edges, in either direction."""
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""What every kind of source must be able to do, and what their readers share."""
+"""Says what every kind of source must be able to do, and what their readers share."""
 
 import json
 from abc import ABC, abstractmethod
@@ -40,12 +40,12 @@ class Restorer(ABC):
 
 
 class AnySource(ABC):
-    """A source as an outline, whether it has just been read or comes from a stored version."""
+    """Holds a source as an outline, whether it has just been read or comes from a stored version."""
 
     in_tools: ClassVar[bool] = False
-    """Whether it goes into a request's `tools`, and not its system prompt."""
+    """If this is set, it goes into a request's `tools`, and not its system prompt."""
     per_request: ClassVar[bool] = False
-    """Whether each request brings the text, and gets the prefix without asking for it."""
+    """If this is set, each request brings the text, and gets the prefix without asking for it."""
 
     def __init__(self, units: Sequence[Unit]) -> None:
         self.outline = Outline(units)

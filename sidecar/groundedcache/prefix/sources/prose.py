@@ -1,4 +1,4 @@
-"""Documents, in Markdown or plain text, as a source: cut into sentences, items, rows and blocks of code."""
+"""Cuts documents, in Markdown or plain text, into sentences, items, rows and blocks of code."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,18 +13,18 @@ from groundedcache.text.markdown import Block, blocks, fence, title
 from groundedcache.text.sentences import wrapped_sentences
 
 _LONGEST = 1500
-"""Characters. Only what is longer is cut inside a sentence or a block of code."""
+"""Only what has more characters is cut inside a sentence or a block of code."""
 _SHORTEST = 12
-"""Characters. A shorter sentence, such as "1." or "Yes.", stays with the next."""
+"""A sentence of fewer characters, such as "1." or "Yes.", stays with the next."""
 _MOST_EMBEDDED_UNASKED, _MOST_EMBEDDED = 1_000_000, 4_000_000
-"""Characters. Each sidecar takes about a minute to embed a million when it starts."""
+"""Each sidecar takes about a minute to embed a million characters when it starts."""
 _KEEP_MARK = re.compile(r"<!-- {0,4}(/?)groundedcache:keep {0,4}-->")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LONGEST_LABEL = 400
-"""Characters. A longer line is not repeated above each thing that it introduces."""
+"""A line of more characters is not repeated above each thing that it introduces."""
 _BODY = 8
-"""The depth of a section's own text: below the six levels of heading."""
+"""A section's own text has this depth, below the six levels of heading."""
 _DEEPEST_INDENT = 24
 _WHOLE_BLOCKS = {"header": Role.TABLE, "row": Role.ROW, "metadata": Role.METADATA}
 
@@ -166,7 +166,7 @@ def _prose_pieces(text: str) -> Iterator[tuple[str, Gap]]:
 
 
 def _code_pieces(code: str) -> Iterator[str]:
-    """A fenced block, closed if its author forgot. A long one is cut between lines, each part in its own fence."""
+    """Closes a fenced block if its author forgot. A long one is cut between lines, each part in its own fence."""
     opening, _, rest = code.partition("\n")
     closing = fence(code)
     body, _, last = rest.rpartition("\n")

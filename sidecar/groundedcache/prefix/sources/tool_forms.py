@@ -1,4 +1,4 @@
-"""A tool's definition as MCP, OpenAI and Anthropic write it. Inside this package it is in Anthropic's form.
+"""Reads a tool's definition as MCP, OpenAI and Anthropic write it. Inside this package it is in Anthropic's form.
 
 To take the prose out of its JSON Schema, only keywords that are known to hold schemas are entered. So a property named
 "description", and anything inside `enum`, `const`, `default`, `examples` or an unknown keyword, is left as it is.
@@ -16,7 +16,7 @@ REASON = "CatalogueInvalid"
 DEEPEST = 100
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
 _SETTINGS = ("strict", "input_examples", "allowed_callers", "defer_loading", "eager_input_streaming")
-"""What a model provider reads besides. MCP's annotations and output schema are for the client."""
+"""A model provider also reads these. MCP's annotations and output schema are for the client."""
 _PROSE = frozenset({"description", "title", "$comment"})
 _NAMED_SCHEMAS = frozenset(
     {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies"}
@@ -33,7 +33,7 @@ class NotATool(Exception):
 
 
 def tools_in(name: str, text: str) -> Iterator[tuple[str, Tool]]:
-    """Each tool in a file with its place: a list, one tool, `{"tools": [...]}`, or MCP's whole `tools/list` reply."""
+    """Gives each tool and its place. A file has a list, one tool, `{"tools": [...]}` or MCP's `tools/list` reply."""
     found, place = parse_json(name, text, REASON), "$"
     for key in ("result", "tools"):
         if isinstance(found, dict) and key in found:

@@ -80,11 +80,15 @@ _COURTESY = frozenset(_COURTESIES.split())
 _CLAUSE_END = re.compile(r"(?<=[,.!?]) |(?<=[、。!?])(?=[^\x00-\x7f])")
 
 
+def is_courtesy(folded: str) -> bool:
+    return _COURTESY.issuperset(re.findall(r"\w+", folded))
+
+
 def as_asked(turn: str) -> str:
     """Gives a turn in one case and spacing, with no greeting or thanks, so that a retyping is sent the same text."""
     text = " ".join(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", turn)).casefold().split())
     clauses = _CLAUSE_END.split(text)
-    said = [at for at, clause in enumerate(clauses) if not _COURTESY.issuperset(re.findall(r"\w+", clause))]
+    said = [at for at, clause in enumerate(clauses) if not is_courtesy(clause)]
     text = " ".join(clauses[said[0] : said[-1] + 1]) if said else text
     return text.removeprefix("please ").strip(" ,.!?¿¡、。").removesuffix(" please") + "?"
 

@@ -28,7 +28,7 @@ from tests.harness import free_port
 ROWS, REPEATS, FEWEST_TIMED = 160, 40, 10
 PAUSE_SECONDS = 0.04
 """Before each timed request. A sidecar's work after a miss would otherwise be charged to the server that is next."""
-LOAD_SECONDS, LOAD_CLIENTS = 5, 16
+LOAD_ROUNDS, LOAD_SECONDS, LOAD_CLIENTS = 5, 1.5, 16
 LITELLM_DOWNLOADS = ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "POLICY_TEMPLATES")
 """What the proxy would fetch from the internet, unless told to use its own copy."""
 
@@ -136,7 +136,7 @@ async def hits_per_cpu_second(server):
     requests, done = [server.prepare(world.row("any", item), "load") for item in range(LOAD_CLIENTS)], 0
     for prepared in requests:
         await server.ask(prepared)
-    await asyncio.sleep(0.5)
+    await asyncio.sleep(0.2)
 
     async def load(prepared):
         nonlocal done
@@ -156,7 +156,8 @@ async def main(options):
         model = await bench.stub()
         servers = await contenders(bench, model, options)
         table = await latencies(model, servers, rows)
-        rates = {name: await hits_per_cpu_second(server) for name, server in servers.items()}
+        rounds = [{name: await hits_per_cpu_second(s) for name, s in servers.items()} for _ in range(LOAD_ROUNDS)]
+        rates = {name: median(found[name] for found in rounds) for name in servers}
         better_peer = max(rates.get(name, 0) for name in ("GPTCache", "LiteLLM"))
         for name, server in servers.items():
             table[name]["Exact hits per CPU-second"] = f"{rates[name]:,}"

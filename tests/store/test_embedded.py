@@ -5,14 +5,17 @@ import os
 import random
 import shutil
 import signal
+from contextlib import asynccontextmanager
 
 import pytest
 
+from groundedcache.resources.store import StoreSpec
 from groundedcache.store.base import StoreError
 from groundedcache.store.edge import embedded
 from groundedcache.store.edge.limits import MIB, Bounds, disk_use
+from groundedcache.store.open import open_store
 from tests.store.crash import crash, inspect, numbered, open_small
-from tests.store.samples import RETURNS, answers, entry, eventually, pin, vector, works
+from tests.store.samples import DIMENSIONS, RETURNS, answers, entry, eventually, pin, vector, works
 
 
 @pytest.fixture
@@ -27,6 +30,16 @@ async def opened(tmp_path):
 
     yield open_
     for store in stores:
+        await store.close()
+
+
+@asynccontextmanager
+async def with_journal(folder):
+    store = await open_store(StoreSpec(), owner="a/b", embedder="e", dimensions=DIMENSIONS, data_dir=folder, api_key="")
+    try:
+        await eventually(lambda: answers(store))
+        yield store
+    finally:
         await store.close()
 
 
@@ -229,6 +242,19 @@ async def test_a_full_volume_costs_no_entry(small_volume, opened, mishap):
     await eventually(lambda: store.upkeep(1000, 1000, 0))
     assert [n for n in range(200) if not await store.get(numbered(n).id)] == ([0] if mishap == "a purge" else [])
     assert await store.sweep(0, 1000) == 200 - (mishap == "a purge")
+
+
+@pytest.mark.slow
+async def test_a_purge_that_failed_on_a_full_volume_holds_after_a_restart(small_volume):
+    async with with_journal(small_volume) as store:
+        await fill(store, [1, 3])
+        with (small_volume / "filler").open("wb") as filler:
+            os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_volume).free)
+        with pytest.raises(StoreError, match="is full"):
+            await store.purges.purge("entry", numbered(1).id, 2)
+    (small_volume / "filler").unlink()
+    async with with_journal(small_volume) as store:
+        assert [await store.get(numbered(n).id) for n in (1, 3)] == [None, numbered(3)]
 
 
 async def test_a_purge_that_the_journal_could_not_take_is_written_later(tmp_path, shared, qdrant):

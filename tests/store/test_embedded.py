@@ -251,10 +251,11 @@ async def test_a_purge_that_failed_on_a_full_volume_holds_after_a_restart(small_
         with (small_volume / "filler").open("wb") as filler:
             os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_volume).free)
         with pytest.raises(StoreError, match="is full"):
-            await store.purges.purge("entry", numbered(1).id, 2)
+            await store.purges.purge("entry", numbered(1).id, 4)
     (small_volume / "filler").unlink()
     async with with_journal(small_volume) as store:
         assert [await store.get(numbered(n).id) for n in (1, 3)] == [None, numbered(3)]
+        assert await store.upkeep(1000, 1000, 5) == 1
 
 
 async def test_a_purge_that_the_journal_could_not_take_is_written_later(tmp_path, shared, qdrant):
@@ -272,7 +273,7 @@ async def test_a_purge_that_the_journal_could_not_take_is_written_later(tmp_path
 async def test_a_purge_that_neither_the_journal_nor_the_store_took_holds_after_a_restart(tmp_path, shared, qdrant):
     store = await shared(folder="pod")
     await store.put(entry(), None)
-    await store.put(later := entry("Asked afterwards?", created=3000), None)
+    await store.put(spared := entry("Another?"), None)
     await store.purges.purge("entry", "another", 500)
     [journal] = (tmp_path / "pod").iterdir()
     journal.unlink()
@@ -285,7 +286,7 @@ async def test_a_purge_that_neither_the_journal_nor_the_store_took_holds_after_a
     for _ in range(2):  # The second start finds the journal written again.
         await store.close()
         store = await shared(folder="pod")
-        assert [await store.get(each.id) for each in (entry(), later)] == [None, later]
+        assert [await store.get(each.id) for each in (entry(), spared)] == [None, spared]
         await store.upkeep(1e6, 100, 2001)
         assert list((tmp_path / "pod").iterdir()) == [journal]
 

@@ -1,9 +1,11 @@
-"""The journal carries purges over a restart, as a line of JSON for each change."""
+"""The journal carries purges over a restart, as a line of JSON for each change.
+
+A full volume takes no line, but still takes an empty file. So an unfinished purge then becomes the name of one.
+"""
 
 import asyncio
 import json
 import math
-import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -22,42 +24,38 @@ class Line(NamedTuple):
 class Journal:
     def __init__(self, path: Path, max_lines: int) -> None:
         self._path, self._max_lines = path, max_lines
-        self._lines, self._loss = 0, path.with_suffix(".lost")
+        self._lines = 0
         self.is_behind = False
         """The last write failed, as on a full volume, and so the next one writes everything."""
         self._writing = asyncio.Lock()
 
     def read(self) -> list[Line]:
-        """Blocks, and passes over damaged lines. A purge that was lost hides all that is older."""
-        lines = []
+        """Blocks, and passes over damaged lines."""
+        written, named, lines = list[bytes](), list[bytes](), []
         with suppress(OSError):
-            lines, self.is_behind = [Line("floor", self._loss.stat().st_mtime, True)], True
-        with suppress(OSError):
-            for raw in self._path.read_bytes().splitlines():
-                self._lines += 1
-                with suppress(ValueError, TypeError):
-                    line = Line(*json.loads(raw))
-                    if _MARK.fullmatch(line.mark) and math.isfinite(line.time):
-                        lines.append(line)
+            named = [path.name.removeprefix(self._path.name).encode() for path in self._named()]
+            written = self._path.read_bytes().splitlines()
+        self._lines, self.is_behind = len(written), bool(named)
+        for raw in (*written, *named):
+            with suppress(ValueError, TypeError):
+                line = Line(*json.loads(raw))
+                if _MARK.fullmatch(line.mark) and math.isfinite(line.time):
+                    lines.append(line)
         return lines
 
     async def add(self, lines: list[Line], everything: Callable[[], list[Line]]) -> None:
         """A file that is behind, or has grown too long, is replaced by `everything`."""
         async with self._writing:
-            if afresh := self.is_behind or self._lines + len(lines) > self._max_lines:
-                lines, self._lines = everything(), 0
-            self._lines += len(lines)
-            self.is_behind = True
-            with suppress(OSError):
-                await asyncio.to_thread(self._write, lines, afresh)
+            afresh = self.is_behind or self._lines + len(lines) > self._max_lines
+            wanted = everything() if afresh else lines
+            self._lines, self.is_behind = len(wanted) + (0 if afresh else self._lines), True
+            try:
+                await asyncio.to_thread(self._write, wanted, afresh)
                 self.is_behind = False
-
-    async def note_loss(self, time: float) -> None:
-        """Dates an empty file, which a full volume still takes, if a purge is neither here nor in the store."""
-        with suppress(OSError):
-            if self.is_behind:
-                await asyncio.to_thread(self._loss.touch)
-                await asyncio.to_thread(os.utime, self._loss, (time, time))
+            except OSError:
+                for line in (line for line in lines if not line.finished):
+                    with suppress(OSError):
+                        await asyncio.to_thread(Path(f"{self._path}{json.dumps(line)}").touch)
 
     def _write(self, lines: Iterable[Line], afresh: bool) -> None:
         """A line starts with its newline, so that one torn by a crash does not spoil the next."""
@@ -66,5 +64,8 @@ class Journal:
         with target.open("w" if afresh else "a") as file:
             file.writelines(f"\n{json.dumps(line)}" for line in lines)
         target.replace(self._path)
-        if afresh:
-            self._loss.unlink(missing_ok=True)
+        for path in self._named() if afresh else ():
+            path.unlink()
+
+    def _named(self) -> list[Path]:
+        return list(self._path.parent.glob(f"{self._path.name}?*"))

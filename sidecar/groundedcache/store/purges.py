@@ -127,8 +127,6 @@ class Purges:
                 deleted += await self._carry_out(mark, time, now, before=time + TICK if sparing else None)
             return deleted
         except StoreError as error:
-            if self._journal:
-                await self._journal.note_loss(now)
             message = "this replica no longer serves the entries, but they have not been deleted, and it keeps trying"
             raise StoreError(f"{message}: {error}") from error
         finally:

@@ -2,8 +2,9 @@
 
 python -m scripts.record_stored
 
-The archive has the data folder, a bundle and an export. Its `expected.json` has the manifests, the requests that must
-hit or miss, and what the model was sent under a prefix. tests/test_released_data.py reads it.
+The archive has the data folder, a bundle, an export, and the points that a second sidecar left in the test double of a
+Qdrant server. Its `expected.json` has the manifests, the requests that must hit or miss, and what the model was sent
+under a prefix. tests/test_released_data.py reads it.
 """
 
 import asyncio
@@ -20,6 +21,7 @@ from groundedcache.bundle.codec import pack
 from groundedcache.bundle.manifests import read_manifests
 from groundedcache.v1 import admin_pb2, warming_pb2
 from tests.doubles.model_server import ModelServer
+from tests.doubles.qdrant_server import QdrantDouble
 from tests.harness import Sidecar, config_map, policy, prefix, rag, secret
 from tests.prefix.samples import handbook
 from tests.server.samples import ANSWER, FACTS, QUESTION
@@ -34,9 +36,9 @@ def signed_in(name: str) -> Any:
     return body
 
 
-async def record(folder: Path, model: Any) -> None:
+async def record(folder: Path, model: Any, **spec: Any) -> None:
     manifests = [
-        policy(model.url, ttl="36500d", evidence={"templates": [{"system": "Customer: {ignore}"}]}),
+        policy(model.url, ttl="36500d", evidence={"templates": [{"system": "Customer: {ignore}"}]}, **spec),
         prefix("docs", ["handbook"], compression={"ratio": 3, "routes": 4}),
         config_map("handbook", {"handbook.md": handbook()}),
         secret({"admin-token": ADMIN}),
@@ -48,7 +50,7 @@ async def record(folder: Path, model: Any) -> None:
     try:
         for body in asked:
             await sidecar.ask(body, headers=UNDER_PREFIX)
-        sent = [request.body for request in model.requests]
+        sent = [request.body for request in list(model.requests)[-len(asked) :]]
         for body, answer in (*hits, (purged, "Stoves are sold without fuel.")):
             model.script(answer)
             await sidecar.ask(body)
@@ -68,12 +70,22 @@ async def record(folder: Path, model: Any) -> None:
     (folder / "expected.json").write_text(json.dumps(expected, indent=1))
 
 
+def collection(qdrant: Any) -> Any:
+    (name,) = (found.name for found in qdrant.get_collections().collections)
+    vectors = qdrant.get_collection(name).config.params.model_dump(exclude_none=True)["vectors"]
+    points, _ = qdrant.scroll(name, limit=1000, with_vectors=True)
+    return {"name": name, "vectors": vectors, "points": [point.model_dump(exclude_none=True) for point in points]}
+
+
 async def main(path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with ModelServer(port=MODEL_PORT) as model:
             await record(Path(folder), model)
+            async with QdrantDouble() as qdrant:
+                await record(Path(folder, "shared"), model, store={"qdrant": {"url": qdrant.url}})
+                Path(folder, "server.json").write_text(json.dumps(collection(qdrant.local)))
         with tarfile.open(path, "x:xz") as archive:
-            for name in ("expected.json", "data", "bundle", "export.jsonl"):
+            for name in ("expected.json", "data", "bundle", "export.jsonl", "server.json"):
                 archive.add(Path(folder, name), name)
 
 

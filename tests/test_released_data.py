@@ -5,6 +5,7 @@ import tarfile
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import aiohttp
 import grpc
 import pytest
 
@@ -64,6 +65,10 @@ async def require_hits(sidecar, model, expected):
     assert (await sidecar.ask(rag(PARAPHRASE, FACTS))).text == ANSWER
 
 
+async def has_entries(sidecar):
+    return (await sidecar.status()).entries
+
+
 async def warm(sidecar, export):
     items = [warming_pb2.WarmItem(exported=line) for line in export.read_bytes().splitlines()]
     async with admin(sidecar) as (service, token):
@@ -81,6 +86,20 @@ async def test_its_entries_purges_prefixes_and_export_open(start, expected, mode
         await warm(empty := await start(tmp_path / "empty"), export)
         await require_hits(empty, model, expected)
         assert (await empty.ask(expected["misses"][0])).outcome == "hit"
+    assert {(await sidecar.ask(body)).outcome for body in expected["misses"]} == {"miss"}
+
+
+async def test_its_points_on_a_server_open(start, expected, model, qdrant, tmp_path):
+    stored = json.loads((tmp_path / "server.json").read_bytes())
+    async with aiohttp.ClientSession(f"{qdrant.url}/collections/", raise_for_status=True) as session:
+        await session.put(stored["name"], json={"vectors": stored["vectors"]})
+        await session.put(f"{stored['name']}/points?wait=true", json={"points": stored["points"]})
+    expected["manifests"][0]["spec"]["store"] = {"qdrant": {"url": qdrant.url, "timeout": "10s"}}
+    sidecar = await start(tmp_path / "empty")
+    await eventually(lambda: has_entries(sidecar))
+    await require_hits(sidecar, model, expected)
+    if (export := tmp_path / "export.jsonl").exists():
+        await warm(sidecar, export)
     assert {(await sidecar.ask(body)).outcome for body in expected["misses"]} == {"miss"}
 
 

@@ -19,6 +19,7 @@ from typing import Any
 from groundedcache.bundle.build import build
 from groundedcache.bundle.codec import pack
 from groundedcache.bundle.manifests import read_manifests
+from groundedcache.resources.store import Qdrant
 from groundedcache.v1 import admin_pb2, warming_pb2
 from tests.doubles.model_server import ModelServer
 from tests.doubles.qdrant_server import QdrantDouble
@@ -62,19 +63,21 @@ async def record(folder: Path, model: Any, **spec: Any) -> None:
         sidecar.stop()
     (folder / "export.jsonl").write_bytes(b"\n".join(line for page in pages for line in page.lines.values()))
     read = read_manifests({"manifests": sidecar.manifests.read_bytes()})
+    managed = read.policy.model_copy(update={"managed_store": Qdrant(url="http://chat-store:6333", size="4Gi")})
     (folder / "bundle").mkdir()
-    for name, data in pack(build(read.policy, read.prefixes, read.config_maps, {}, time.time()).bundle).files.items():
+    for name, data in pack(build(managed, read.prefixes, read.config_maps, {}, time.time()).bundle).files.items():
         (folder / "bundle" / name).write_bytes(data)
     misses, under_prefix = [purged, signed_in("Beatrix")], list(zip(asked, sent, strict=True))
-    expected = {"manifests": manifests, "hits": hits, "misses": misses, "prefix": under_prefix}
+    expected = {"manifests": manifests, "hits": hits, "misses": misses, "prefix": under_prefix, "volume": 4 << 30}
     (folder / "expected.json").write_text(json.dumps(expected, indent=1))
 
 
-def collection(qdrant: Any) -> Any:
+def save_collection(qdrant: Any, path: Path) -> None:
     (name,) = (found.name for found in qdrant.get_collections().collections)
     vectors = qdrant.get_collection(name).config.params.model_dump(exclude_none=True)["vectors"]
     points, _ = qdrant.scroll(name, limit=1000, with_vectors=True)
-    return {"name": name, "vectors": vectors, "points": [point.model_dump(exclude_none=True) for point in points]}
+    dumped = [point.model_dump(exclude_none=True) for point in points]
+    path.write_text(json.dumps({"name": name, "vectors": vectors, "points": dumped}))
 
 
 async def main(path: Path) -> None:
@@ -83,7 +86,7 @@ async def main(path: Path) -> None:
             await record(Path(folder), model)
             async with QdrantDouble() as qdrant:
                 await record(Path(folder, "shared"), model, store={"qdrant": {"url": qdrant.url}})
-                Path(folder, "server.json").write_text(json.dumps(collection(qdrant.local)))
+                save_collection(qdrant.local, Path(folder, "server.json"))
         with tarfile.open(path, "x:xz") as archive:
             for name in ("expected.json", "data", "bundle", "export.jsonl", "server.json"):
                 archive.add(Path(folder, name), name)

@@ -105,6 +105,7 @@ async def test_its_points_on_a_server_open(start, expected, model, qdrant, tmp_p
 
 def test_its_bundle_gives_the_bytes_that_it_gave_then(expected, tmp_path):
     files = {path.name: path.read_bytes() for path in (tmp_path / "bundle").iterdir()}
-    version = unpack(read_index(files[INDEX]), files).prefixes["docs"].current
+    bundle = unpack(read_index(files[INDEX]), files)
+    assert bundle.volume_bytes == expected.get("volume")
     for body, sent in expected["prefix"]:
-        assert json.dumps(apply_prefix(version, OPENAI, body, "vLLM")) == json.dumps(sent)
+        assert json.dumps(apply_prefix(bundle.prefixes["docs"].current, OPENAI, body, "vLLM")) == json.dumps(sent)

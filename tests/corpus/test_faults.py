@@ -7,7 +7,6 @@ import yaml
 
 from groundedcache.answers.pod_policy import Pod
 from groundedcache.corpus import retriever
-from groundedcache.corpus.index import ChunkIndex
 from groundedcache.domain.verdict import Outcome, Reason
 from groundedcache.pipeline.call import Call, RefusedError
 from groundedcache.protocols.openai import OPENAI

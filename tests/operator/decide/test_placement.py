@@ -32,8 +32,9 @@ def test_neither_an_edit_nor_a_new_image_touches_the_workload(edit):
     assert placed(policy(**edit), injected(policy(), workload()), settings=NEWER).patch == []
 
 
-def test_a_workload_injected_by_the_first_release_is_left_alone():
-    sample = json.loads((Path(__file__).parents[2] / "formats/injected-workload-1.json").read_text())
+@pytest.mark.parametrize("name", ["injected-workload-1.json", "injected-workload-0.3.0.json"])
+def test_a_workload_injected_by_a_release_is_left_alone(name):
+    sample = json.loads((Path(__file__).parents[2] / "formats" / name).read_text())
     placement = placed(policy(), sample, settings=NEWER)
     assert (placement.patch, placement.frozen.image) == ([], "cache:1")
 

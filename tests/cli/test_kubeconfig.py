@@ -37,14 +37,22 @@ def test_with_no_context_at_all_it_asks_for_one(tmp_path):
         Cluster("chat", None, None, kubeconfig(tmp_path))
 
 
+def giving(found):
+    async def handler(_):
+        return web.json_response(found)
+
+    return handler
+
+
+def pod(name, state):
+    sidecar = {"name": "groundedcache", "state": {state: {}}, "restartCount": 0}
+    return {"metadata": {"name": name}, "status": {"phase": "Running", "initContainerStatuses": [sidecar]}}
+
+
 @pytest.fixture
 async def api(serve, tmp_path):
     """A stand-in for the API server, over TLS. Its pods are one real sidecar, and one that may not be reached."""
     cache, seen = await serve(**OPEN), []
-
-    def pod(name, state):
-        sidecar = {"name": "groundedcache", "state": {state: {}}, "restartCount": 0}
-        return {"metadata": {"name": name}, "status": {"phase": "Running", "initContainerStatuses": [sidecar]}}
 
     async def pods(request):
         seen.append(request.headers)
@@ -72,7 +80,11 @@ async def api(serve, tmp_path):
         writer.close()
         return tunnel
 
-    app = web.Application()
+    app, ours = web.Application(), "/apis/groundedcache.io/v1alpha1/namespaces/retail"
+    prefixes = [{"spec": {"policyRef": {"name": name}}} for name in ("chat", "other")]
+    app.router.add_get(f"{ours}/groundedcachepolicies/chat", giving({"kind": "GroundedCachePolicy"}))
+    app.router.add_get(f"{ours}/capcprefixes", giving({"items": prefixes}))
+    app.router.add_get("/api/v1/namespaces/retail/configmaps", giving({"items": [{"binaryData": {"0": "aGk="}}, {}]}))
     app.router.add_get("/api/v1/namespaces/retail/pods", pods)
     app.router.add_get("/api/v1/namespaces/retail/pods/{pod}/portforward", forward)
     (pair := tmp_path / "pair").write_text("".join(certificate().values()))
@@ -129,3 +141,14 @@ async def test_a_server_that_is_not_trusted_is_sent_nothing(api):
         await asyncio.to_thread(cluster.pods)
     assert "CERTIFICATE_VERIFY_FAILED" in await asyncio.to_thread(status_of, cluster, "a")
     assert not seen
+
+
+async def test_a_policys_bundle_manifests_and_pods_are_reached(api):
+    config, _ = api
+    cluster = Cluster("chat", None, None, config())
+    assert await asyncio.to_thread(cluster.bundle_files) == {"0": b"hi"}
+    kinds = [found.get("kind") for found in await asyncio.to_thread(cluster.applied)]
+    assert kinds == ["GroundedCachePolicy", None, "ConfigMap", "ConfigMap"]
+    missed = (await run("purge", "--all", "chat", "--kubeconfig", config(), status=1)).stderr
+    assert "a: its sidecar is older" in missed, "outside a pod it has no control port, as 0.1.0 had none"
+    assert "closed: you may not forward its ports" in missed

@@ -39,28 +39,28 @@ class Intake:
     async def receive(self, context: grpc.aio.ServicerContext[Any, Any], limit: int, spool: Spool) -> None:
         """Writes the call's message into the spool. Raises RefusedError."""
         own = self._connections.setdefault(context.peer(), asyncio.Semaphore(TURNS_OF_A_CONNECTION))
-        loop, turn, message = asyncio.get_running_loop(), ExitStack(), None
-
-        def watch() -> None:
-            if message is not None:  # It keeps its turn while it is spooled.
-                return
-            turn.close()
-            if self._is_short():
-                deadline.reschedule(0)
-            else:
-                turn.callback(loop.call_later(WATCH_SECONDS, watch).cancel)
-
         try:
             async with asyncio.timeout(None) as deadline:
-                with turn:
+                with ExitStack() as turn:
                     for semaphore in (own, self._turns):
                         await semaphore.acquire()
                         turn.callback(semaphore.release)
-                    turn.callback(loop.call_later(self._turn_seconds, watch).cancel)
-                    if not isinstance(message := await context.read(), bytes):
+                    overdue = asyncio.get_running_loop().call_later(self._turn_seconds, self._watch, turn, deadline)
+                    turn.callback(overdue.cancel)
+                    message = await context.read()
+                    overdue.cancel()  # A message that came in time keeps its turn while it is spooled.
+                    if not isinstance(message, bytes):
                         raise RefusedError(400, "the call has no request")
                     if len(message) > limit:
                         raise RefusedError(413, f"the request is larger than the limit of {limit} bytes")
                     await spool.write(message)
         except TimeoutError:
             raise RefusedError(503, "the request arrives slowly and memory is short: send it again") from None
+
+    def _watch(self, turn: ExitStack, deadline: asyncio.Timeout) -> None:
+        """Takes a slow upload's turn away, and breaks it off once memory is short."""
+        turn.close()
+        if self._is_short():
+            deadline.reschedule(0)
+        else:
+            turn.callback(asyncio.get_running_loop().call_later(WATCH_SECONDS, self._watch, turn, deadline).cancel)

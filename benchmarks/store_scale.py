@@ -51,10 +51,11 @@ def sample(number):
     return entry, vector / np.linalg.norm(vector)
 
 
-async def plain_miss(store, entry, _):
+async def plain_miss(store, entry, vector):
     assert not await store.get(entry.id)
     assert not await store.same_question(SCOPE, entry.question_key, entry.query.digests, 0, 4)
-    assert not await store.shares_evidence(SCOPE, entry.query.digests, 0, 1)
+    if await store.shares_evidence(SCOPE, entry.query.digests, 0, 1):  # Only its no is sure.
+        assert not await store.nearest(SCOPE, entry.query.digests, vector, 0, 8, 1)
 
 
 async def exact_hit(store, entry, _):

@@ -1,0 +1,32 @@
+# Model-written and model-labelled.
+courtesy: [
+"heya", "hey hey", "sup", "wassup", "yo dude", "hey bro", "hiya pal", "howdy yall", "ello", "hey fam", "gday", "hi hun", "ayo", "helloooo", "mornin", "hey buddy", "hi bot", "hey friend", "oi mate", "hi peeps",
+"ok so", "so like", "umm", "uh", "erm", "okay okay", "right so", "soooo", "btw", "lol", "haha", "ok listen", "look", "oh hey", "welp", "aight", "k so", "hey um", "yo so", "lmao",
+"quick q", "lil question", "got a q for ya", "silly q", "dumb q but", "kinda random but", "this is embarrassing but", "dont judge me but", "dont laugh but", "prob obvious but",
+"lemme ask you", "gotta ask", "wanna know", "i was just thinkin", "been meaning to ask ya", "just wonderin", "kinda curious", "lowkey curious", "ngl im curious", "tryna figure out",
+"do u know", "dya know", "u happen to know", "any chance you know", "mind tellin me", "can ya tell me", "fill me in", "clue me in", "lmk", "hit me with the answer",
+"pls", "plz", "plsss", "plz help", "help a guy out", "help a girl out", "do me a solid", "gimme a hand", "be a pal", "im begging you",
+"thx", "tysm", "tyvm", "thanks dude", "thank u", "thanks a ton", "cheers bud", "ta very much", "big thanks", "preciate ya",
+"ur the best", "you rock", "youre a lifesaver", "legend", "i owe you one", "much love", "bless you", "nice one", "thanks fam", "kthx",
+"soz", "sry to bug you", "sorry to pester", "my bad for asking", "sorry im clueless", "hate to bug ya", "sorry lol", "no biggie", "no pressure", "whenever u can",
+"cya", "laters", "peace", "bye bye", "have a good one", "xoxo", "ttyl", "stay cool", "take it easy", "catch ya later",
+"hello dear", "hello sir", "hi maam", "good day dear friend", "respected sir", "i have one doubt", "i am having a question", "one small doubt", "please to tell me", "kindly tell to me",
+"i want know", "i want ask you", "can you say me", "please you help me", "you can tell me please", "i need to know one thing", "may you help me", "excuse me for disturb", "sorry for disturbing you", "sorry for bother",
+"thanks in advanced", "thank you very much sir", "thanks for helping to me", "very thanks", "thanks you so much", "i will be thankful", "waiting your answer", "please guide me", "please do the needful", "god bless",
+"helo", "hii there", "plese", "thnak you", "pleeease", "hope ur good", "hows things", "hey whats good", "just thought id ask", "figured youd know"]
+asides: [
+"im a student", "for my son", "if i already paid", "for my nan", "its for my gf", "me and my roommate", "for my dog", "im 15", "im retired", "my kid did it",
+"on my iphone", "on ps5", "on my old samsung", "on a chromebook", "in the app", "on the telly", "from my watch", "on mobile data", "w no wifi", "on my moms laptop",
+"tonight", "tmrw", "this weekend", "rn", "after midnight", "by friday", "over xmas", "like 2 months later", "same day", "next summer",
+"im in aus", "over in ireland", "from mexico", "at the airport", "in store", "on vacay", "at uni", "out in the sticks", "on a plane", "to a po box",
+"i lost my phone", "my card got nicked", "i forgot my email too", "i binned the box", "i already opened it", "it got wet", "screen is cracked", "i got banned", "i got hacked", "im broke",
+"it was a gift", "bought it used", "got it on sale", "im on the free one", "i paid cash", "i used a promo code", "dont have an account", "i just moved", "never got the code", "its my first order",
+"tldr pls", "short version", "dumb it down", "no essay pls", "just the number", "just yes or no", "gimme all the deets", "use emojis", "make it funny", "say it like a rapper",
+"in spanish plz", "thx but in dollars", "cheers but shorter", "pls no links", "pics pls", "list em", "sorry in km not miles", "thanks but slower", "one step at a time pls", "no jargon thx",
+"n how much", "and wheres that", "also can i undo it", "and is it free", "oh and do u ship here", "plus how long", "and what if i dont", "and whos paying", "or can i swap it", "btw is it safe",
+"nah the other one", "not that one", "nvm the first bit", "wait i meant the blue one", "this time", "all over again", "w out paying", "without the app", "besides that", "anything but paypal",
+"still broken", "tried it no luck", "u said different before", "thats wrong lol", "get me a real person", "it keeps crashing", "sorry it says error 403", "ty but i cant log in", "after the update", "since yesterday",
+"for 3 ppl", "just one", "two of em", "under 20 bucks", "the cheapest way", "the big size", "for good", "for a week", "half of it", "all at once",
+"i am not having passport", "i am foreigner here", "my english bad use easy words", "please answer in hindi sir", "for my wife account", "i am from pakistan", "money is already deducted", "i not receive the parcel", "i have no credit card", "in rupees please",
+"with other number", "before two days i ordered", "for my small daughter", "when i am in other country", "i did mistake in address", "not by internet", "kindly tell price also", "one more time explain", "if shop is close", "only for womens",
+"im vegan", "im allergic to nuts", "im in a wheelchair", "secretly", "without my ex knowing", "even if its late", "if it rains", "while its charging", "on a shared account", "worst case"]

@@ -1,0 +1,31 @@
+# Model-written and model-labelled.
+courtesy: [
+"sehr geehrte damen und herren", "moin", "hallo ihr lieben", "weißt du zufällig", "ich wüsste gern", "können sie mir sagen", "sag mal", "nur aus neugier", "sorry für die dumme frage", "danke schon mal", "mit freundlichen grüßen", "wäre super nett", "schönen tag noch",
+"hola a todos", "estimados señores", "me gustaría saber", "me podrías decir", "sabes por casualidad", "oye", "por curiosidad", "perdona que te moleste", "si eres tan amable", "te lo agradezco mucho", "quedo a la espera", "atentamente", "porfa",
+"bonjour madame monsieur", "coucou", "j'aimerais savoir", "pourriez vous me dire", "sauriez vous par hasard", "dis moi", "au fait", "désolé pour la question bête", "s'il vous plaît", "merci mille fois", "bien à vous", "bonne journée", "quelqu'un sait",
+"olá tudo bem", "prezados", "gostaria de saber", "você sabe me dizer", "por gentileza", "desculpe incomodar", "só por curiosidade", "me ajuda aí", "valeu", "muito obrigada", "atenciosamente", "um abraço",
+"buongiorno a voi", "gentile assistenza", "vorrei sapere", "mi sapresti dire", "per caso sai", "scusate il disturbo", "senti", "per cortesia", "grazie in anticipo", "cordiali saluti", "buona giornata", "toglimi una curiosità",
+"hoi allemaal", "geachte heer of mevrouw", "ik vroeg me af", "weet je toevallig", "kunt u mij vertellen", "even een vraagje", "sorry voor het storen", "alsjeblieft", "hartelijk dank", "met vriendelijke groet", "groetjes", "trouwens",
+"szanowni państwo", "hejka", "chciałbym się dowiedzieć", "czy wiesz może", "mam pytanko", "przepraszam za kłopot", "tak z ciekawości", "proszę o pomoc", "dzięki wielkie", "pozdrawiam serdecznie", "będę wdzięczna", "miłego dnia",
+"всем привет", "уважаемая поддержка", "хотелось бы узнать", "не подскажете", "вы случайно не знаете", "извините за беспокойство", "будьте добры", "кстати", "просто интересно", "буду благодарен", "с уважением", "хорошего дня",
+"herkese selamlar", "sayın yetkili", "bir şey soracağım", "acaba biliyor musunuz", "öğrenmek istiyorum", "rahatsız ettiğim için özür dilerim", "rica etsem", "merak ettim de", "şimdiden teşekkürler", "kolay gelsin", "saygılarımla", "iyi çalışmalar",
+"تحية طيبة", "مرحبا بالجميع", "لو سمحت", "من فضلك", "أود أن أعرف", "هل يمكنك إخباري", "عندي استفسار", "آسف على الإزعاج", "شكرا مقدما", "جزاك الله خيرا", "مع خالص التحية", "يعطيك العافية",
+"नमस्ते जी", "कृपया बताइए", "मुझे जानना था", "क्या आप बता सकते हैं", "एक बात पूछनी थी", "परेशान करने के लिए माफ़ी", "ज़रा बताना", "बहुत धन्यवाद", "आपकी बड़ी मेहरबानी होगी", "सादर", "bhai ek baat batao", "shukriya",
+"恐れ入りますが", "お忙しいところ失礼します", "お尋ねしたいのですが", "ご存じでしたら", "ちなみに", "あのう", "初歩的な質問ですみません", "教えていただけると幸いです", "ありがとうございます", "ご回答お待ちしております", "お手数をおかけします", "お疲れ様です",
+"大家好", "客服你好", "冒昧问一句", "请教一下", "你知不知道", "不好意思", "顺便问问", "我有点好奇", "能告诉我吗", "先谢谢了", "辛苦啦", "感激不尽",
+"수고 많으십니다", "실례합니다만", "혹시 아시나요", "하나만 여쭤볼게요", "문의드립니다", "저기요", "바쁘신데 죄송해요", "알려주시면 감사하겠습니다", "미리 감사드려요", "좋은 하루 보내세요", "그냥 궁금해서요", "답변 기다릴게요"]
+asides: [
+"ich bin rentner", "für meine tochter", "wenn ich schon bezahlt habe", "in österreich", "auf dem handy", "ohne kassenbon", "am wochenende", "und was kostet das", "bitte als tabelle", "danke aber in franken", "noch einmal", "stattdessen", "nicht per post",
+"soy autónomo", "para mi madre", "si ya caducó", "en canarias", "desde el móvil", "sin tarjeta", "mañana por la tarde", "y cuánto tarda", "resumido por favor", "gracias pero en pesos", "otra vez", "en vez de eso", "para cuatro personas",
+"je suis mineur", "pour mon mari", "si le colis est abîmé", "en belgique", "sur tablette", "sans compte", "après la résiliation", "et à quel prix", "en détail s'il vous plaît", "merci mais en dollars", "de nouveau", "pas par téléphone", "hors taxes",
+"sou estudante", "para minha empresa", "se eu já cancelei", "nos açores", "pelo aplicativo", "sem nota fiscal", "no feriado", "e qual é o prazo", "passo a passo por favor", "obrigado mas em reais", "de novo", "pagando com pix",
+"sono disoccupato", "per mio nonno", "se ho perso lo scontrino", "in svizzera", "dal computer", "senza abbonamento", "ad agosto", "e dove si trova", "in due parole per favore", "grazie ma in inglese", "invece", "non quello nuovo",
+"ik ben zwanger", "voor mijn zoon", "als het al verzonden is", "in duitsland", "op mijn laptop", "zonder pincode", "volgende week", "en hoe lang duurt dat", "graag in het kort", "bedankt maar dat werkt niet", "opnieuw", "zakelijk",
+"jestem emerytem", "dla dziecka", "jeśli zgubiłem kartę", "za granicą", "w aplikacji", "bez paragonu", "w niedzielę", "i ile to kosztuje", "krótko proszę", "dzięki ale w złotówkach", "jeszcze raz", "na firmę",
+"я иностранец", "для мамы", "если уже оплатил", "в казахстане", "на айфоне", "без паспорта", "после полуночи", "и сколько ждать", "по пунктам пожалуйста", "спасибо но в рублях", "повторно", "не через сайт",
+"öğrenciyim", "eşim için", "ödemeyi yaptıysam", "yurt dışında", "telefondan", "faturasız", "hafta sonu", "ve ücreti ne kadar", "kısaca lütfen", "teşekkürler ama ingilizce olsun", "tekrar", "onun yerine",
+"أنا طالب", "لابني", "إذا دفعت مسبقا", "في مصر", "على الجوال", "بدون بطاقة", "في رمضان", "وكم التكلفة", "باختصار من فضلك", "شكرا لكن بالدرهم", "مرة أخرى", "ليس نقدا",
+"मैं छात्र हूँ", "मेरे पिता के लिए", "अगर पैसे कट गए हों", "दिल्ली में", "मोबाइल पर", "बिना रसीद के", "रविवार को", "और कितना समय लगेगा", "कृपया संक्षेप में", "धन्यवाद पर अंग्रेज़ी में", "दोबारा", "cash se nahi",
+"学生なのですが", "母の代わりに", "支払い済みの場合", "沖縄では", "スマホから", "領収書なしで", "土日に", "あと料金も", "箇条書きでお願いします", "すみませんがドルで", "もう一度", "電話以外で",
+"我是新用户", "给我父母用", "如果已经发货了", "在香港", "用苹果手机", "没有发票", "春节期间", "另外要多少钱", "麻烦详细一点", "谢谢不过请用美元", "重新", "不要用微信",
+"저는 외국인인데요", "아이 명의로", "이미 결제했다면", "제주도에서", "아이패드로", "영수증 없이", "주말에", "그리고 비용은요", "짧게 부탁드려요", "감사하지만 달러로요", "다시", "카드 말고"]

@@ -26,7 +26,6 @@ ko:
 ar:
   idle: ["لدي سؤال", "مرحباً", "a:مرحباً! كيف أستطيع مساعدتك؟"]
   telling: ["مرحبا أنا نور", "أجب بالإنجليزية", "عندي قرض", "أحتاج بطاقة"]
-# No example is in the languages below.
 cs:
   idle: ["ahoj", "dobrý den", "mám otázku", "potřebuji pomoc", "a:Dobrý den! Jak vám mohu pomoci?"]
   telling: ["ahoj, jsem Petr", "odpovídej anglicky", "mám hypotéku", "potřebuji kartu", "a:Dobrý den, Jano!"]

@@ -23,11 +23,11 @@ def skipped(talk, turns, reader):
     return [turn for role, turn in roles if talk.says_nothing(role, turn, reader)]
 
 
-@pytest.mark.parametrize("group", ["with examples", "with its examples held back", "never given examples"])
+@pytest.mark.parametrize("group", ["with examples", "with its examples held back"])
 @pytest.mark.slow
 def test_no_turn_that_says_something_is_skipped_in_a_language(reader, group):
     found, idle, telling = 0, 0, 0
-    for code in (code for code in CASES if (code in EXAMPLES) != group.startswith("never")):
+    for code in CASES:
         talk = SmallTalk({k: v for k, v in EXAMPLES.items() if k != code}) if "held" in group else shipped()
         assert skipped(talk, CASES[code]["telling"], reader) == []
         found += len(skipped(talk, CASES[code]["idle"], reader))

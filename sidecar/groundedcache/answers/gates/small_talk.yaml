@@ -123,3 +123,131 @@ zh:
   assistant: 有什么可以帮您的吗 | 请问有什么可以帮您 | 今天有什么我可以帮助你的吗 | 当然可以 | 好的 |
     在的 | 请说 | 您想了解什么 | 有什么可以帮你的吗 | 有什么我可以帮您的吗 |
     很高兴为您服务 | 请问您有什么问题 | 请问需要什么帮助 | 当然 | 我在 | 请讲
+cs:
+  user: ahoj | ahojte | dobrý den | dobré ráno | dobré odpoledne | dobrý večer | zdravím | jak se máte | je tu někdo |
+    mám dotaz | mám otázku | můžu se zeptat | chci se na něco zeptat | potřebuji pomoc | potřebuji poradit |
+    můžete mi pomoci | pomozte mi prosím | promiňte | děkuji | děkuji předem
+  assistant: jak vám mohu pomoci | s čím vám mohu pomoci | co pro vás mohu udělat | co vás zajímá | jaký máte dotaz |
+    samozřejmě | rád pomohu | ptejte se | poslouchám | vítejte
+sk:
+  user: dobrý deň | pekný deň | pekné ráno | dobré popoludnie | zdravím vás | ako sa máte | ako sa máš | je tu niekto |
+    mám jednu otázku | môžem sa opýtať | chcem sa niečo spýtať | potrebujem pomoc | potrebujem poradiť |
+    môžete mi pomôcť | pomôžte mi prosím | prepáčte | prepáčte že ruším | ďakujem | ďakujem pekne | vopred ďakujem
+  assistant: ako vám môžem pomôcť | s čím vám môžem pomôcť | čo pre vás môžem urobiť | čo vás zaujíma | akú máte otázku |
+    samozrejme | rád pomôžem | pýtajte sa | počúvam | nech sa páči
+uk:
+  user: привіт | вітаю | добрий день | доброго дня | доброго ранку | добрий вечір | як справи | є тут хтось |
+    маю запитання | у мене є питання | можна запитати | хочу дещо запитати | мені потрібна допомога |
+    можете допомогти | допоможіть будь ласка | підкажіть | підкажіть будь ласка | вибачте | дякую | щиро дякую
+  assistant: чим можу допомогти | як я можу вам допомогти | що вас цікавить | яке у вас запитання | звичайно | звісно |
+    слухаю вас | запитуйте | радо допоможу | ласкаво просимо
+ro:
+  user: bună ziua | bună dimineața | bună seara | salutare | bună tuturor | ce mai faceți | e cineva aici |
+    am o întrebare | am o întrebare scurtă | pot să întreb ceva | aș vrea să întreb ceva | am nevoie de ajutor |
+    mă puteți ajuta | mă poți ajuta | ajutați-mă vă rog | vă rog | scuzați-mă | scuze de deranj | mulțumesc | mulțumesc frumos
+  assistant: cu ce vă pot ajuta | cum vă pot ajuta astăzi | cu ce te pot ajuta | ce doriți să aflați | ce întrebare aveți |
+    desigur | bineînțeles | vă ascult | vă ajut cu plăcere | bine ați venit
+hu:
+  user: szia | sziasztok | jó napot | jó napot kívánok | jó reggelt | jó estét | üdvözlöm | hogy vagy | van itt valaki |
+    van egy kérdésem | lenne egy kérdésem | kérdezhetek valamit | szeretnék kérdezni valamit | segítségre van szükségem |
+    tudna segíteni | tudsz segíteni | kérem segítsen | elnézést | köszönöm | előre is köszönöm
+  assistant: miben segíthetek | hogyan segíthetek | miben segíthetek ma | mit tehetek önért | mi a kérdése | természetesen |
+    szívesen segítek | kérdezzen nyugodtan | hallgatom | itt vagyok
+el:
+  user: γεια | γεια σας | γεια σου | καλημέρα | καλησπέρα | χαίρετε | τι κάνετε | είναι κανείς εδώ | έχω μια ερώτηση |
+    έχω μια απορία | μπορώ να ρωτήσω κάτι | θα ήθελα να ρωτήσω κάτι | χρειάζομαι βοήθεια | μπορείτε να με βοηθήσετε |
+    βοηθήστε με παρακαλώ | συγγνώμη | συγγνώμη για την ενόχληση | με συγχωρείτε | ευχαριστώ | ευχαριστώ πολύ
+  assistant: πώς μπορώ να βοηθήσω | πώς μπορώ να σας βοηθήσω σήμερα | τι μπορώ να κάνω για εσάς | τι θα θέλατε να μάθετε |
+    ποια είναι η ερώτησή σας | φυσικά | βεβαίως | σας ακούω | πείτε μου | καλώς ήρθατε
+bg:
+  user: здравей | здравейте | здрасти | добър ден | добро утро | добър вечер | как сте | има ли някой | имам въпрос |
+    имам един бърз въпрос | може ли да попитам нещо | искам да попитам нещо | имам нужда от помощ | трябва ми помощ |
+    можете ли да ми помогнете | моля помогнете | извинете | извинявайте за безпокойството | благодаря ви | благодаря предварително
+  assistant: с какво мога да помогна | как мога да ви помогна днес | какво мога да направя за вас | какво ви интересува |
+    какъв е въпросът ви | разбира се | слушам ви | заповядайте | ще се радвам да помогна | добре дошли
+hr:
+  user: dobar dan | dobro jutro | dobra večer | pozdrav | lijep pozdrav | pozdrav svima | kako ste | ima li koga |
+    imam pitanje | imam jedno kratko pitanje | mogu li nešto pitati | htio bih nešto pitati | trebam pomoć |
+    možete li mi pomoći | molim vas pomozite | molim vas | oprostite | oprostite na smetnji | hvala | hvala lijepa
+  assistant: kako vam mogu pomoći | kako vam mogu pomoći danas | što mogu učiniti za vas | što vas zanima |
+    koje je vaše pitanje | naravno | izvolite | slobodno pitajte | rado ću pomoći | dobro došli
+sr:
+  user: добар дан | добро јутро | добро вече | ћао | поздрав свима | како сте | има ли кога | имам питање |
+    могу ли нешто да питам | треба ми помоћ | можете ли да ми помогнете | извините што сметам | хвала вам | ćao |
+    dobro veče | mogu li nešto da pitam | treba mi pomoć | možete li da mi pomognete | izvinite | hvala unapred
+  assistant: како могу да вам помогнем | шта могу да учиним за вас | шта вас занима | наравно | изволите | слободно питајте |
+    kako mogu da vam pomognem | šta mogu da učinim za vas | šta vas zanima | slušam vas
+da:
+  user: hejsa | hej med dig | goddag | godmorgen | god eftermiddag | godaften | hvordan går det | er der nogen |
+    jeg har et spørgsmål | lige et hurtigt spørgsmål | må jeg spørge om noget | jeg vil gerne spørge om noget |
+    jeg har brug for hjælp | kan du hjælpe mig | kan I hjælpe mig | hjælp mig venligst | undskyld |
+    undskyld jeg forstyrrer | mange tak | på forhånd tak
+  assistant: hvordan kan jeg hjælpe | hvad kan jeg hjælpe dig med | hvad kan jeg hjælpe dig med i dag |
+    hvad kan jeg gøre for dig | hvad vil du gerne vide | selvfølgelig | spørg endelig | jeg hjælper gerne | jeg lytter | velkommen
+"no":
+  user: heisann | hei på deg | hei hei | god morgen | god ettermiddag | god kveld | hvordan har du det | er det noen her |
+    jeg har et spørsmål | et kjapt spørsmål | kan jeg spørre om noe | jeg lurer på en ting | jeg trenger hjelp |
+    kan du hjelpe meg | kan dere hjelpe meg | vær så snill | unnskyld | beklager at jeg forstyrrer | tusen takk | på forhånd takk
+  assistant: hvordan kan jeg hjelpe deg | hva kan jeg hjelpe deg med | hva kan jeg hjelpe deg med i dag |
+    hva kan jeg gjøre for deg | hva lurer du på | selvsagt | bare spør | jeg hjelper deg gjerne | spør i vei | takk for at du tar kontakt
+fi:
+  user: moikka | heippa | hei vaan | tervehdys | hyvää päivää | hyvää huomenta | huomenta | hyvää iltaa | mitä kuuluu |
+    onko siellä ketään | minulla on kysymys | saanko kysyä jotain | haluaisin kysyä jotain | tarvitsen apua |
+    voitko auttaa | voisitteko auttaa minua | anteeksi | anteeksi häiriö | kiitos | kiitos paljon
+  assistant: miten voin auttaa | kuinka voin auttaa | miten voin auttaa tänään | mitä haluaisit tietää |
+    missä asiassa tarvitset apua | totta kai | tietysti | autan mielelläni | kysy vain | tervetuloa
+he:
+  user: שלום | שלום רב | היי | בוקר טוב | צהריים טובים | ערב טוב | מה שלומך | מה נשמע | יש כאן מישהו | יש לי שאלה |
+    שאלה קצרה | אפשר לשאול משהו | אני צריך עזרה | אני צריכה עזרה | אפשר לעזור לי | תוכל לעזור לי | סליחה |
+    סליחה על ההפרעה | תודה | תודה רבה
+  assistant: איך אפשר לעזור | איך אוכל לעזור לך היום | במה אוכל לעזור | מה תרצה לדעת | מה השאלה | כמובן | בשמחה |
+    אשמח לעזור | אני כאן | ברוכים הבאים
+fa:
+  user: سلام | سلام وقت بخیر | وقت بخیر | صبح بخیر | عصر بخیر | روز بخیر | خسته نباشید | حال شما چطور است | کسی هست |
+    یک سوال دارم | یه سوال داشتم | میشه یه سوال بپرسم | کمک لازم دارم | به کمک نیاز دارم | میشه کمکم کنید |
+    لطفا کمک کنید | ببخشید | ببخشید مزاحم شدم | خیلی ممنون | متشکرم
+  assistant: چطور می‌توانم کمکتان کنم | چه کمکی از من ساخته است | چطور میتونم کمکتون کنم | سوالتان چیست | بفرمایید | البته |
+    در خدمتم | با کمال میل | خوش آمدید | سوالتان را بپرسید
+ur:
+  user: السلام علیکم | سلام علیکم | ہیلو | صبح بخیر جناب | شام بخیر | آپ کیسے ہیں | کیا حال ہے | کوئی ہے | میرا ایک سوال ہے |
+    ایک بات پوچھنی ہے | کیا میں کچھ پوچھ سکتا ہوں | مجھے مدد چاہیے | مجھے آپ کی مدد کی ضرورت ہے |
+    کیا آپ میری مدد کر سکتے ہیں | میری مدد کریں | براہ کرم | معاف کیجیے | زحمت کے لیے معذرت | شکریہ | بہت شکریہ
+  assistant: وعلیکم السلام | میں آپ کی کیا مدد کر سکتا ہوں | میں آپ کی کیسے مدد کر سکتی ہوں | آپ کیا جاننا چاہتے ہیں |
+    آپ کا سوال کیا ہے | جی ضرور | جی فرمائیے | پوچھیے | میں حاضر ہوں | خوش آمدید
+bn:
+  user: হ্যালো | নমস্কার | আসসালামু আলাইকুম | শুভ সকাল | সুপ্রভাত | শুভ সন্ধ্যা | কেমন আছেন | কেউ আছেন | আমার একটি প্রশ্ন আছে |
+    একটা প্রশ্ন ছিল | একটা কথা জিজ্ঞেস করতে পারি | একটা বিষয় জানতে চাই | আমার সাহায্য দরকার | আমাকে সাহায্য করতে পারবেন |
+    একটু সাহায্য করুন | দয়া করে | মাফ করবেন | বিরক্ত করার জন্য দুঃখিত | ধন্যবাদ | অনেক ধন্যবাদ
+  assistant: কীভাবে সাহায্য করতে পারি | আমি আপনাকে কীভাবে সাহায্য করতে পারি | আপনার জন্য কী করতে পারি | আপনি কী জানতে চান |
+    আপনার প্রশ্নটি বলুন | অবশ্যই | বলুন | আমি শুনছি | স্বাগতম | ওয়ালাইকুম আসসালাম
+ta:
+  user: வணக்கம் | ஹலோ | காலை வணக்கம் | மதிய வணக்கம் | மாலை வணக்கம் | அனைவருக்கும் வணக்கம் | எப்படி இருக்கிறீர்கள் |
+    யாராவது இருக்கிறீர்களா | எனக்கு ஒரு கேள்வி உள்ளது | ஒரு சந்தேகம் | ஒரு கேள்வி கேட்கலாமா | ஒன்று கேட்க வேண்டும் |
+    எனக்கு உதவி வேண்டும் | உதவ முடியுமா | கொஞ்சம் உதவுங்கள் | தயவுசெய்து | மன்னிக்கவும் | தொந்தரவுக்கு மன்னிக்கவும் | நன்றி | மிக்க நன்றி
+  assistant: நான் எப்படி உதவ முடியும் | உங்களுக்கு எப்படி உதவலாம் | என்ன உதவி வேண்டும் | என்ன தெரிந்துகொள்ள விரும்புகிறீர்கள் |
+    உங்கள் கேள்வி என்ன | நிச்சயமாக | கண்டிப்பாக | சொல்லுங்கள் | கேளுங்கள் | வரவேற்கிறோம்
+ms:
+  user: helo | salam sejahtera | assalamualaikum | selamat tengah hari | selamat petang | apa khabar | ada sesiapa di sini |
+    saya ada soalan | saya ada satu pertanyaan | boleh saya tanya | saya nak tanya | tumpang tanya | saya perlukan bantuan |
+    boleh tolong saya | boleh bantu saya | tolong saya | maafkan saya | maaf mengganggu | terima kasih | terima kasih banyak
+  assistant: bagaimana saya boleh membantu | apa yang boleh saya bantu | ada apa yang boleh saya bantu hari ini |
+    apakah soalan anda | apa yang anda ingin tahu | sudah tentu | sila tanya | saya sedia membantu | selamat datang | waalaikumsalam
+tl:
+  user: kumusta | kumusta po | kumusta ka | magandang araw | magandang umaga | magandang umaga po | magandang hapon |
+    magandang gabi | may tao ba | may tanong ako | may tanong po ako | pwede po bang magtanong | tanong ko lang po |
+    kailangan ko ng tulong | matutulungan mo ba ako | patulong po | pasensya na sa abala | mawalang galang na po |
+    salamat po | maraming salamat
+  assistant: paano kita matutulungan | paano ko po kayo matutulungan | ano ang maitutulong ko | ano po ang tanong ninyo |
+    ano ang gusto mong malaman | siyempre | sige po | magtanong lang po kayo | nandito ako para tumulong | maligayang pagdating
+sw:
+  user: hujambo | hamjambo | habari yako | habari za asubuhi | habari za mchana | habari za jioni | shikamoo | mambo vipi |
+    kuna mtu hapa | nina swali | nina swali dogo | naomba kuuliza | naweza kuuliza swali | nahitaji msaada | naomba msaada |
+    unaweza kunisaidia | tafadhali | samahani | asante sana | nashukuru
+  assistant: nikusaidie vipi | ninawezaje kukusaidia | naweza kukusaidia nini leo | ungependa kujua nini | swali lako ni lipi |
+    bila shaka | karibu sana | uliza tu | niko hapa kukusaidia | nakusikiliza
+ca:
+  user: bon dia | bona tarda | bon vespre | hola a tothom | com estàs | com esteu | hi ha algú | tinc una pregunta |
+    tinc un dubte | tinc una consulta | puc fer una pregunta | voldria preguntar una cosa | necessito ajuda |
+    em pots ajudar | em podeu ajudar | si us plau | sisplau | perdoneu la molèstia | gràcies | moltes gràcies
+  assistant: en què et puc ajudar | en què us puc ajudar | com et puc ajudar avui | què puc fer per tu | què vols saber |
+    quina és la teva pregunta | és clar | per descomptat | endavant | t'escolto

@@ -218,9 +218,15 @@ async def test_a_call_past_the_limit_is_refused_until_another_ends(tmp_path):
             async def ends_with(code):
                 return (await refusal(client.CacheServiceStub(link).Answer(pb.AnswerRequest()))).code() == code
 
-            stalled = link.stream_unary(f"/{SERVICE}/Answer")()
-            await eventually(lambda: ends_with(grpc.StatusCode.RESOURCE_EXHAUSTED))
-            stalled.cancel()
+            stalled = []
+
+            async def is_full():  # A stalled call is itself refused if the probe came first.
+                stalled.append(link.stream_unary(f"/{SERVICE}/Answer")())
+                return await ends_with(grpc.StatusCode.RESOURCE_EXHAUSTED)
+
+            await eventually(is_full)
+            for call in stalled:
+                call.cancel()
             await eventually(lambda: ends_with(grpc.StatusCode.INVALID_ARGUMENT))
     finally:
         await server.stop(0)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from groundedcache.answers.claims import contradicts, support
+from groundedcache.answers.claims import contradicts
 
 EVIDENCE = [
     "Standard shipping takes 5 days and costs $4. Express shipping takes 2 days and costs $12.",
@@ -68,9 +68,3 @@ def test_model_calls_are_bounded(models, calls):
     answer = "".join(f"The parcel is sent quickly to depot {n}. " for n in range(5000))
     contradicts(answer, ["The parcel is sent promptly to the depot. " * 5000] * 500, models)
     assert 0 < calls.related <= 12
-
-
-def test_support_sides_with_the_answer_that_the_evidence_gives(models):
-    answers = ("It goes to your card.", "It goes to your bank.", "Refunds are paid within 30 days.")
-    card, bank, late = (support(answer, EVIDENCE, models, "How is my refund paid?") for answer in answers)
-    assert card == 1 > bank >= late == 0

@@ -9,8 +9,8 @@ The model reads English only. Other languages are compared by their numbers, the
 of denial, which misses a changed name in a long answer and takes a free paraphrase for a disagreement.
 """
 
-from groundedcache.answers.claims.against_evidence import contradicts, plainly_contradicts, support
+from groundedcache.answers.claims.against_evidence import contradicts, plainly_contradicts
 from groundedcache.answers.claims.between_answers import agree
 from groundedcache.answers.claims.inference import Models
 
-__all__ = ["Models", "agree", "contradicts", "plainly_contradicts", "support"]
+__all__ = ["Models", "agree", "contradicts", "plainly_contradicts"]

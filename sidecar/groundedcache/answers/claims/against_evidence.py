@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from groundedcache.answers.claims.inference import Models, entailed, likeliest, opposed
-from groundedcache.answers.claims.parsing import MAX_CHARACTERS, Claim, Claims, is_english, parse, statements
+from groundedcache.answers.claims.parsing import Claim, Claims, is_english, parse, statements
 from groundedcache.answers.claims.wording import (
     ALIKE_IN_WORDS,
     changes_figure,
@@ -15,7 +15,6 @@ from groundedcache.answers.claims.wording import (
     terms_of,
     unsettled,
 )
-from groundedcache.text.lang.words import vocabulary
 
 _RESTATED = 0.7
 _MAX_PASSAGES = 64
@@ -60,17 +59,6 @@ def plainly_contradicts(answer: str, evidence: Sequence[str]) -> bool:
         restates(claim, source) and (changes_figure(claim, claims, sources) or opposed(claim, source, None))
         for claim, source in counterparts(left, sources, most=2)
     )
-
-
-def support(answer: str, evidence: Sequence[str], models: Models, question: str = "") -> float:
-    """From 0 to 1, the share of what the answer adds to the question that the evidence has too; 0 if contradicted.
-
-    It counts words, so it ranks two answers to one question and is no probability. A bare yes or no scores 0.
-    """
-    if contradicts(answer, evidence, models, question):
-        return 0.0
-    terms = terms_of(parse(answer).claims)
-    return share(terms - vocabulary(question[:MAX_CHARACTERS]) or terms, terms_of(_sources(evidence)))
 
 
 def _vouched(claim: Claim, opponent: Claim, sources: Claims, models: Models | None) -> bool:

@@ -39,7 +39,6 @@ _BY_ORDER = re.compile(
 _BY_NUMBER = re.compile(rf"(?:\[|\b{_SOURCE} #?)(\d{{1,4}})\b", re.IGNORECASE)
 _SURROUNDINGS = 24
 _MOST_NUMBERS, _MOST_SENTENCES = 50, 200
-_LONGEST_REMEMBERED = 4000
 
 
 def without_marks(answer: str) -> str:
@@ -114,8 +113,7 @@ def _unquoted(answer: str, query: Query) -> str:
 
 
 def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
-    by_order = _remembered if len(prose) <= _LONGEST_REMEMBERED else _cites_by_order
-    if by_order(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
+    if _cites_by_order(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
         return True
     raised = (unicodedata.normalize("NFKC", digits) for digits in _SUPERSCRIPT.findall(prose))
     if moved.intersection(_DIGITS.findall(" ".join([*_PARENTHESISED.findall(prose), *raised]))):
@@ -127,11 +125,9 @@ def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
     return any(quoted.isdisjoint(_company(number)) for number in suspects)
 
 
+@text_memo(512, longest=4000)
 def _cites_by_order(prose: str) -> bool:
     return bool(_BY_ORDER.search(prose))
-
-
-_remembered = text_memo(512)(_cites_by_order)
 
 
 def _company(number: re.Match[str]) -> set[tuple[str, str, str]]:

@@ -66,7 +66,6 @@ _TRAILING = re.compile(
 )
 _LONGEST_COURTESY = 80
 _MOST_COURTESIES = 6
-_LONGEST_REMEMBERED = 1000
 
 _LOOK_ALIKES = str.maketrans("‘’“”\u200b\ufeff", "''\"\"  ")
 _WIDTH_VARIANTS = re.compile(r"[\uff01-\uff9f]+")
@@ -90,12 +89,9 @@ def same_words(one: str, other: str) -> bool:
     return first == second
 
 
+@text_memo(512, longest=1000)
 def bare(question: str) -> str:
     """The question in its own case, evenly spaced, with no courtesy or closing punctuation."""
-    return (_remembered if len(question) <= _LONGEST_REMEMBERED else _bare)(question)
-
-
-def _bare(question: str) -> str:
     text = _tidy(question).removeprefix("¡")
     for _ in range(_MOST_COURTESIES):
         shorter = _without_courtesy(text)
@@ -103,9 +99,6 @@ def _bare(question: str) -> str:
             break
         text = shorter
     return _without_closers(text.translate(_OPENING_MARKS).lstrip())
-
-
-_remembered = text_memo(512)(_bare)
 
 
 def _tidy(text: str) -> str:

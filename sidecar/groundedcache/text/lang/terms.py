@@ -16,7 +16,6 @@ UNSPACED = re.compile(f"[{_HAN}{_SYLLABIC}]")
 _TERM = re.compile(
     rf"(?=([{_SYLLABIC}]{{2}}))|\d+|[{_HAN}]|(?:[^\W\d_{_HAN}{_SYLLABIC}]|[{_VOWEL_SIGNS}])+",
 )
-_LONGEST_REMEMBERED = 4000
 
 
 def terms(text: str) -> list[str]:
@@ -24,9 +23,10 @@ def terms(text: str) -> list[str]:
     return [found[1] or found[0] for found in _TERM.finditer(unicodedata.normalize("NFKC", text))]
 
 
+@text_memo(1024, longest=4000)
 def term_set(text: str) -> frozenset[str]:
     """Gives them in lower case. Chunks recur from request to request, so those of ordinary size are remembered."""
-    return (_remembered if len(text) <= _LONGEST_REMEMBERED else _term_set)(text)
+    return frozenset(map(folded, set(terms(text))))
 
 
 def folded(term: str) -> str:
@@ -35,10 +35,3 @@ def folded(term: str) -> str:
         return term.lower()
     letters = unicodedata.normalize("NFD", term.casefold())
     return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
-
-
-def _term_set(text: str) -> frozenset[str]:
-    return frozenset(map(folded, set(terms(text))))
-
-
-_remembered = text_memo(1024)(_term_set)

@@ -43,7 +43,6 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fc\u3400-\u9fff\u
 _WORD = re.compile(rf"\d+(?:[.,]\d+)*|(?=([{_UNSPACED}]{{2}}))|[^\W\d_{_UNSPACED}]+")
 _PLAIN_WORD = re.compile(r"[a-z]+|\d+(?:[.,]\d+)*")
 _LONGEST_STEMMED = 40
-_LONGEST_REMEMBERED = 4000
 _local = threading.local()
 
 
@@ -71,11 +70,7 @@ def numbers(words: Words) -> Words:
     return frozenset(word for word in words if word[0].isdigit())
 
 
+@text_memo(2048, longest=4000)
 def vocabulary(text: str) -> frozenset[str]:
     """The set of content words. Chunks recur from request to request, so those of ordinary size are remembered."""
-    return _vocabulary(text) if len(text) <= _LONGEST_REMEMBERED else frozenset(content_words(text))
-
-
-@text_memo(2048)
-def _vocabulary(text: str) -> frozenset[str]:
     return frozenset(content_words(text))

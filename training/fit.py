@@ -2,7 +2,7 @@
 
 python -m training.fit [--ablate]
 
-Every figure comes from trees and probes that saw nothing of the pair's own file. It needs the `fit` extra.
+Every figure comes from weights and probes that saw nothing of the pair's own file. It needs the `fit` extra.
 """
 
 import argparse
@@ -10,22 +10,25 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import lightgbm
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 from groundedcache.answers.gates import scorer
+from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.differences import RULES
-from groundedcache.answers.gates.edits import changes, is_pointed
+from groundedcache.answers.gates.edits import changes, exchange, is_pointed
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.gates.question import is_fragment
+from groundedcache.answers.gates.question import POINTS_ELSEWHERE, is_fragment
 from groundedcache.answers.gates.reading import Reader, Reading
 from groundedcache.answers.gates.runner import Trial, run
 from groundedcache.answers.gates.scorer import PROBES
-from groundedcache.answers.gates.signals import GROUPS, Pair, manner
+from groundedcache.answers.gates.signals import manner, signals
 from groundedcache.domain.verdict import Reason
 from groundedcache.models.embedder import Embedder
 from groundedcache.resources.gates import Gates
@@ -33,28 +36,17 @@ from groundedcache.text.lang.retyping import bare, question_key
 from training.pairs import Group, read_groups
 
 RESULT = Path(scorer.__file__).with_name("scorer.json")
-FOLDS, ROUNDS = 4, 400
-WEIGHTS = {"chats": 1.0, "threads": 5.0, "questions": 1.0}
-CLOSE, DISCOUNT = 0.95, 35
-PRIOR = 3.7
-"""Added to every score's log odds, since the written pairs have far more look-alikes than people's own chats."""
+FOLDS = 4
+WEIGHTS = {"desks": 1.0, "chats": 0.3, "questions": 0.3, "threads": 0.1}
+UNRIVALLED = 5
+"""A wrong pair weighs this many times more if no rival passage could have drawn the new question away."""
+PRIOR = {"written": 2.05, "quotation": 3.05}
+"""This is added to the log odds, since people's own chats repeat themselves far more than written ones do."""
 CONFIDENCE = 0.9
-CONFIDENCES = (0, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.98)
+CONFIDENCES = (0, 0.8, 0.85, 0.9, 0.93, 0.95)
 RIDGE = 1.0
 IDLE_PAIRS, IDLE_SHARE = 12, 0.9
-REFUSALS = (*RULES, "a small edit", "own", "none")
-TREES = {
-    "objective": "binary",
-    "learning_rate": 0.05,
-    "num_leaves": 16,
-    "max_depth": scorer.DEPTH,
-    "min_data_in_leaf": 100,
-    "lambda_l2": 10,
-    "feature_fraction": 0.25,
-    "max_bin": 63,
-    "num_threads": 1,
-    "verbose": -1,
-}
+REFUSALS = (*RULES, "a small edit", "another passage", "own", "none")
 BEFORE_SCORING = Profile.of(Gates(confidence=1)).without(Reason.SAME_QUESTION, Reason.UNSOUND_ANSWER).gates
 
 
@@ -63,7 +55,10 @@ class Table:
     """The pairs of one group that reach the same-question gate, with a row for each."""
 
     group: Group
+    kinds: np.ndarray
+    """Whether each answer is written or a quotation."""
     signals: dict[str, np.ndarray]
+    """A signal that a kind of answer lacks is 0 there."""
     manner: np.ndarray
     rules: np.ndarray
     """Whether each of the rules refuses it."""
@@ -81,18 +76,21 @@ def tabulate(group: Group, reader: Reader) -> Table:
         trial = Trial(entry, asked, float(old.vector @ new.vector), False, reader)
         if entry.question_key == question_key(asked.question) or run(BEFORE_SCORING, trial).failure:
             continue
-        pair = Pair.read(entry.query, entry.answer, asked, reader)
-        if not is_fragment(entry.answer, len(pair.answer.words)):
+        answer = without_marks(entry.answer)
+        if not is_fragment(answer, len(reader.answer(answer).words)):
             rules = [differ(bare(entry.query.question), bare(asked.question)) for differ in RULES.values()]
-            rows.append((scorer.signals(pair), manner(pair.answer), rules, example.right))
+            kind, found = signals(entry.query, answer, asked, reader)
+            rows.append((found, kind, manner(reader.answer(answer)), rules, example.right))
             questions.append((old, new))
-    signals = {name: np.array([row[0][name] for row in rows]) for name in (rows[0][0] if rows else ())}
+    names = {name for row in rows for name in row[0]}
+    columns = {name: np.array([row[0].get(name, 0) for row in rows], float) for name in names}
     texts = {
         name: np.array([np.append(manner(reader.answer(text)), label) for text, label in found])
         for name, found in group.texts.items()
         if found
     }
-    return Table(group, signals, *(np.array([row[column] for row in rows]) for column in (1, 2, 3)), questions, texts)
+    kinds, manners, refused, right = (np.array([row[column] for row in rows]) for column in (1, 2, 3, 4))
+    return Table(group, kinds, columns, manners, refused, right, questions, texts)
 
 
 class Probes:
@@ -122,7 +120,7 @@ class Probes:
 
 
 def idle_words(tables: Iterable[Table]) -> frozenset[str]:
-    """The words whose change alone nearly never changes the need. A wrong pair blames only its rarest changed word."""
+    """Finds the words and exchanges that nearly never change the need. A wrong pair blames its rarest word."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     groups = defaultdict(set)
     for table in tables:
@@ -134,14 +132,13 @@ def idle_words(tables: Iterable[Table]) -> frozenset[str]:
             removed, added = changes(old.words, new.words)
             if 0 < len(changed := removed + added) <= 2:
                 weight = dict(zip(old.words + new.words, [*old.weights, *new.weights], strict=True))
-                for word in changed if right else [max(changed, key=weight.__getitem__)]:
+                blamed = changed if right else [max(changed, key=weight.__getitem__)]
+                for word in filter(None, [*blamed, exchange(old.words, new.words)]):
                     counts[word][not right] += 1
                     groups[word].add(table.group.name)
-    return frozenset(
-        word
-        for word, (right, wrong) in counts.items()
-        if right >= max(IDLE_PAIRS, IDLE_SHARE * (right + wrong)) and len(groups[word]) > 1
-    )
+    harmless = {word: right for word, (right, wrong) in counts.items() if right >= IDLE_SHARE * (right + wrong)}
+    idle = frozenset(word for word, right in harmless.items() if right >= IDLE_PAIRS and len(groups[word]) > 1)
+    return idle | {pair for pair, right in harmless.items() if right > 1 and idle.issuperset(pair.split("/"))}
 
 
 class Scored(NamedTuple):
@@ -156,85 +153,82 @@ class Fitting:
         self.tables = tables
         self._folds = [tables[fold::FOLDS] for fold in range(FOLDS)]
         self.probes = Probes(self._folds)
+        self._rows = cache(self._read)
 
-    def fit(self, held: Collection[int] = (), without: Collection[str] = ()) -> tuple[lightgbm.Booster, list[str]]:
-        """The trees learn from probes that did not see the row's fold, as no probe will have seen a user's chat."""
-        columns, labels, weights = [], [], []
-        for fold in set(range(FOLDS)) - set(held):
-            probes = self.probes.without({fold, *held})
-            for table in (table for table in self._folds[fold] if len(table.right)):
-                kept = ~table.rules.any(axis=1)
-                found = {name: row[kept] for name, row in _signals(table, probes).items() if name not in without}
-                columns.append(np.column_stack(list(found.values())))
-                labels.append(table.right[kept])
-                weights.append(_weights(table)[kept])
-        data = lightgbm.Dataset(np.vstack(columns), np.concatenate(labels), weight=np.concatenate(weights))
-        directions = [{"+": 1, "-": -1}.get(name[0], 0) for name in found]
-        return lightgbm.train({**TREES, "monotone_constraints": directions}, data, ROUNDS), list(found)
+    def _read(self, fold: int, held: frozenset[int]) -> list[tuple[Table, dict[str, np.ndarray], np.ndarray]]:
+        """Gives each table with its signals and refusals, by probes and idle words that saw no fold of those held."""
+        probes = self.probes.without(held)
+        idle = idle_words(table for at, tables in enumerate(self._folds) if at not in held for table in tables)
 
-    def validate(self, without: Collection[str] = ()) -> list[Scored]:
+        def refusals(table: Table) -> np.ndarray:
+            pointed = [is_pointed(old.words, new.words, idle) for old, new in table.questions]
+            own, none = (table.manner @ probes[name] >= PROBES[name] for name in ("own", "none"))
+            elsewhere = table.signals.get("cover lost", 0 * own) < POINTS_ELSEWHERE
+            return np.column_stack([table.rules, pointed, elsewhere, own, none & (table.kinds == "written")])
+
+        tables = (table for table in self._folds[fold] if len(table.right))
+        return [(table, table.signals | scorer.probed(probes, table.manner), refusals(table)) for table in tables]
+
+    def fit(self, held: Collection[int] = (), without: str = "") -> dict[str, dict[str, float]]:
+        """The weights learn from the pairs that no rule refuses, as read by probes that have not seen them."""
+        folds = (fold for fold in range(FOLDS) if fold not in held)
+        seen = [row for fold in folds for row in self._rows(fold, frozenset({fold, *held}))]
+        names = sorted({name for _, found, _ in seen for name in found} - {without, "cover lost"})  # That has a rule.
+        parts = [
+            (_matrix(found, names), table.kinds, table.right, _costs(table), refused.any(axis=1))
+            for table, found, refused in seen
+        ]
+        rows, kinds, right, costs, refused = map(np.concatenate, zip(*parts, strict=True))
+        weights = {}
+        for kind in map(str, sorted(set(kinds))):
+            kept = (kinds == kind) & ~refused
+            regression = LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
+            [fitted] = regression.fit(rows[kept], right[kept], costs[kept]).coef_
+            fitted[names.index("constant")] += PRIOR[kind]
+            weights[kind] = {name: round(float(one), 3) for name, one in zip(names, fitted, strict=True) if one}
+        return weights
+
+    def validate(self, without: str = "") -> list[Scored]:
         """Each pair's score from a fit that did not see its fold."""
         scores = []
-        for fold, tables in enumerate(self._folds):
-            (trees, names), probes = self.fit({fold}, without), self.probes.without({fold})
-            idle = idle_words(table for other in self._folds if other is not tables for table in other)
-            for table in (table for table in tables if len(table.right)):
-                found = _signals(table, probes)
-                odds = trees.predict(np.column_stack([found[name] for name in names]), raw_score=True) + PRIOR
-                pointed = [is_pointed(old.words, new.words, idle) for old, new in table.questions]
-                refused = np.column_stack(
-                    [table.rules, pointed, *(table.manner @ probes[name] >= PROBES[name] for name in ("own", "none"))]
-                )
-                scores.append(Scored(table, 1 / (1 + np.exp(-odds)), refused))
+        for fold in range(FOLDS):
+            weights = self.fit({fold}, without)
+            for table, found, refused in self._rows(fold, frozenset({fold})):
+                odds = [(table.kinds == kind) * (_matrix(found, by) @ [*by.values()]) for kind, by in weights.items()]
+                scores.append(Scored(table, 1 / (1 + np.exp(-sum(odds))), refused))
         return scores
 
     def export(self) -> str:
-        def node(tree: dict[str, Any]) -> Any:
-            if "leaf_value" in tree:
-                return round(tree["leaf_value"], 4)
-            return [
-                tree["split_feature"],
-                round(tree["threshold"], 5),
-                node(tree["left_child"]),
-                node(tree["right_child"]),
-            ]
-
-        trees, names = self.fit()
         fields = {
             "confidence": CONFIDENCE,
-            "probes": {name: row.astype(float).round(4).tolist() for name, row in self.probes.without(()).items()},
+            "weights": self.fit(),
             "idle": sorted(idle_words(self.tables)),
-            "signals": names,
-            "trees": [PRIOR] + [node(tree["tree_structure"]) for tree in trees.dump_model()["tree_info"]],
+            "probes": {name: row.astype(float).round(4).tolist() for name, row in self.probes.without(()).items()},
         }
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n"
 
 
-def _weights(table: Table) -> np.ndarray:
-    """In written chats a distant wording has the same need far more often than in people's own, so it counts less."""
-    weights = np.full(len(table.right), WEIGHTS[table.group.kind])
-    if table.group.kind == "threads":
-        return weights
-    distance = np.maximum(CLOSE - table.signals["+cosine"], 0)
-    return np.where(table.right, weights * np.exp(-DISCOUNT * distance), weights)
+def _costs(table: Table) -> np.ndarray:
+    found = table.signals
+    unrivalled = np.where(table.kinds == "written", 1 - found.get("rival", 1), found.get("one subject", 0))
+    return np.asarray(WEIGHTS[table.group.kind] * (1 + (UNRIVALLED - 1) * unrivalled * ~table.right))
 
 
-def _signals(table: Table, probes: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return table.signals | scorer.probed(probes, table.manner)
+def _matrix(columns: Mapping[str, np.ndarray], names: Iterable[str]) -> np.ndarray:
+    return np.column_stack([columns.get(name, 0 * columns["constant"]) for name in names])
 
 
 def served(scores: Sequence[Scored], confidence: float, without: str = "") -> dict[str, np.ndarray]:
     """The right and the wrong pairs that pass, for each column of the report."""
     found: dict[str, np.ndarray] = {}
-    for table, chances, refused in sorted(
-        scores, key=lambda one: (one.table.group.kind, one.table.group.language != "en")
-    ):
+    for table, chances, refused in scores:
         passed = (chances >= confidence) & ~refused[:, [name != without for name in REFUSALS]].any(axis=1)
-        column = table.group.kind + (
-            " in other languages" if table.group.kind == "chats" and table.group.language != "en" else ""
-        )
-        found[column] = found.get(column, 0) + np.bincount(~table.right[passed], minlength=2)
-    return found
+        folder = table.group.kind + (", not English" if table.group.language != "en" else "")
+        for kind in set(table.kinds):
+            column = "threads" if table.group.kind == "threads" else folder if kind == "written" else "quotations"
+            right = table.right[passed & (table.kinds == kind)]
+            found[column] = found.get(column, 0) + np.bincount(~right, minlength=2)
+    return dict(sorted(found.items()))
 
 
 def report(label: object, counts: Mapping[str, np.ndarray]) -> None:
@@ -243,24 +237,22 @@ def report(label: object, counts: Mapping[str, np.ndarray]) -> None:
 
 def ranking(scores: Sequence[Scored]) -> float:
     """The chance that a right pair outscores a wrong one of the same file, which is the area under the ROC curve."""
-    return float(np.mean([np.mean(found[table.right, None] > found[~table.right]) for table, found, _ in scores]))
+    return float(np.mean([roc_auc_score(table.right, found) for table, found, _ in scores]))
 
 
-def ablate(fitting: Fitting, scores: Sequence[Scored], reader: Reader) -> None:
+def ablate(fitting: Fitting, scores: Sequence[Scored]) -> None:
     for rule in REFUSALS:
         report(f'without "{rule}"', served(scores, CONFIDENCE, rule))
-    example = fitting.tables[0].group.examples[0]
-    pair = Pair.read(example.cached.query, example.cached.answer, example.asked, reader)
-    for group in GROUPS:
-        fewer = fitting.validate(list(group(pair)))
-        report(f"without {group.__name__}: AUC {ranking(fewer) - ranking(scores):+.3f}", served(fewer, CONFIDENCE))
+    for name in sorted({name for table in fitting.tables for name in table.signals} - {"cover lost"}):
+        fewer = fitting.validate(name)
+        report(f'without "{name}": AUC {ranking(fewer) - ranking(scores):+.3f}', served(fewer, CONFIDENCE))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--ablate", action="store_true", help="shows what each rule and group of signals is worth")
+    parser.add_argument("--ablate", action="store_true", help="shows what each rule and signal is worth")
     parser.add_argument("--output", type=Path, default=RESULT)
-    args, reader = parser.parse_args(), Reader(Embedder.load)
+    args, reader = parser.parse_args(), Reader(Embedder.load, 2**28)
     fitting = Fitting([tabulate(group, reader) for group in tqdm(read_groups(reader), unit=" files", mininterval=5)])
     scores = fitting.validate()
     print(f"| Right / wrong pairs that pass | {' | '.join(served(scores, 0))} |")
@@ -269,7 +261,7 @@ def main() -> None:
     fitting.probes.report()
     args.output.write_text(fitting.export(), "utf-8")
     if args.ablate:
-        ablate(fitting, scores, reader)
+        ablate(fitting, scores)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,10 @@ from functools import cache
 from typing import Any, TypeVar
 
 from groundedcache.answers import claims
-from groundedcache.answers.gates.citations import renumbering
+from groundedcache.answers.gates.citations import renumbering, without_marks
 from groundedcache.answers.gates.question import LONGEST_COMPARED
 from groundedcache.answers.gates.reading import MEMORY_BYTES, Reader, Vector
 from groundedcache.answers.gates.scorer import fitted
-from groundedcache.answers.gates.signals import Pair
 from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.answers.gates.soundness import fault_of
 from groundedcache.background import Jobs, OverloadedError, Worker
@@ -45,10 +44,10 @@ class Admission:
         return not self._started
 
     @contextmanager
-    def permit(self) -> Iterator[None]:
-        """Raises OverloadedError at once, and never waits."""
+    def permit(self, is_behind: bool = False) -> Iterator[None]:
+        """Raises OverloadedError at once, and never waits. `is_behind` says that other work has piled up."""
         now, started = self._clock(), self._started
-        if len(started) >= MOST_SCORING or (started and now - started[0] > LONGEST_SCORING_SECONDS):
+        if is_behind or len(started) >= MOST_SCORING or (started and now - started[0] > LONGEST_SCORING_SECONDS):
             raise OverloadedError("the scorer is busy")
         started.append(now)
         try:
@@ -109,7 +108,7 @@ class LocalModels:
         """Reads a new answer before any request needs that, if there is nothing else to do."""
 
         def read() -> None:
-            Pair.read(entry.query, entry.answer, entry.query, self.reader)
+            self.reader.answer(without_marks(entry.answer))
             renumbering(entry.answer, entry.query, Query(""))
             language(bare(entry.query.question))
             fault_of(entry.answer, entry.query)

@@ -141,6 +141,10 @@ class Answers:
     def _since(self) -> float:
         return self.entries.clock() - self._policy.ttl
 
+    @property
+    def _is_behind(self) -> bool:
+        return len(self.entries.pending) > MOST_AWAITED_WRITES
+
     async def _or_miss(self, lookup: Awaitable[Finding]) -> Finding:
         try:
             async with asyncio.timeout(SEARCH_SECONDS + self._policy.verifier_budget):
@@ -208,43 +212,42 @@ class Answers:
 
     async def _search(self, key: Key, profile: Profile, glance: Glance, judge: AskJudge | None) -> Finding:
         """Embeds only if no entry has the same words and the same chunks, and one has enough of the chunks."""
-        store, digests, since, models = self.entries.store, key.query.digests, self._since, self.models
-        overlap, limit = profile.shared_chunks, profile.candidates
-        if not (is_behind := len(self.entries.pending) > MOST_AWAITED_WRITES):
+        if not self._is_behind:
             await self.entries.settle(partial(self._is_candidate, key))
-        same, obstacles = await self._same_question(key, glance, limit), list[Reason]()
-
-        async def trial(candidates: Sequence[Candidate]) -> list[Tried]:
-            found = [(one, self._obstacle(one.entry, key)) for one in candidates if one.entry.id != key.id]
-            obstacles.extend(obstacle for _, obstacle in found if obstacle)
-            if not (fit := [one for one, obstacle in found if not obstacle]):
-                return []
-            work = partial(choose, profile, key.query, key.question_key, fit, models.reader)
-            async with asyncio.timeout(self._policy.verifier_budget):
-                return work() if all(_is_trivial(one.entry, key, profile) for one in fit) else await models.think(work)
-
         # These need no witness, or else they only name the gate that they fail.
         plain = [
             Candidate(entry, 1.0)
-            for entry in same
-            if (entry.query.digests == digests and profile.trusts_retyping)
+            for entry in await self._same_question(key, glance, profile.candidates)
+            if (entry.query.digests == key.query.digests and profile.trusts_retyping)
             or published.overlap(entry.query, key.query) < profile.overlap
         ]
-        tried = await trial(plain)
-        if all(one.verdict.failure for one in tried) and await self._has_candidates(key, overlap, glance):
-            if is_behind:
-                raise OverloadedError("the store's writes are behind")
-            # A look in the background must not make the scorer seem busy to requests.
-            with models.admission.permit() if profile is self._profile else nullcontext():
-                vector = await models.embed_question(key.query.question)
-                # As published, the paper's one candidate is the nearest entry whatever its evidence.
-                chunks = digests if overlap and limit > 1 else None
-                nearest = await traced("query", store.nearest(key.scope, chunks, vector, since, limit, overlap))
+        tried, nearest = await self._try(key, profile, plain), list[Candidate]()
+        if all(one.verdict.failure for one in tried) and await self._has_candidates(key, profile.shared_chunks, glance):
+            # A look in the background has no judge, and must not make the scorer seem busy to requests.
+            with self.models.admission.permit(self._is_behind) if judge else nullcontext():
+                nearest = await self._nearest(key, profile)
                 with tracing.span("score"):
-                    tried += await trial(nearest)
+                    tried += await self._try(key, profile, nearest)
         if not tried:
-            return Finding(obstacles[0] if obstacles else Reason.NO_ENTRY)
+            obstacles = (self._obstacle(one.entry, key) for one in plain + nearest if one.entry.id != key.id)
+            return Finding(next(filter(None, obstacles), Reason.NO_ENTRY))
         return await self._settle(max(tried, key=lambda one: one.rank), judge)
+
+    async def _try(self, key: Key, profile: Profile, candidates: Sequence[Candidate]) -> list[Tried]:
+        if not (fit := [one for one in candidates if one.entry.id != key.id and not self._obstacle(one.entry, key)]):
+            return []
+        work = partial(choose, profile, key.query, key.question_key, fit, self.models.reader)
+        if all(_is_trivial(one.entry, key, profile) for one in fit):
+            return work()
+        async with asyncio.timeout(self._policy.verifier_budget):
+            return await self.models.think(work)
+
+    async def _nearest(self, key: Key, profile: Profile) -> list[Candidate]:
+        vector, overlap = await self.models.embed_question(key.query.question), profile.shared_chunks
+        # As published, the paper's one candidate is the nearest entry whatever its evidence.
+        chunks = key.query.digests if overlap and profile.candidates > 1 else None
+        found = self.entries.store.nearest(key.scope, chunks, vector, self._since, profile.candidates, overlap)
+        return await traced("query", found)
 
     async def _same_question(self, key: Key, glance: Glance, limit: int) -> list[Entry]:
         """An entry that is still in memory spares a retyped question the round trip to the store."""

@@ -6,27 +6,32 @@ import numpy as np
 import pytest
 
 from groundedcache.answers.gates import scorer
-from groundedcache.answers.gates.signals import Pair, manner
+from groundedcache.answers.gates.signals import manner, signals
 from tests.answers.gates.cases import query, reader
 from training import fit
 from training.pairs import Group
 
+EVIDENCE = ["Refunds are paid within 14 days of the parcel's arrival.", "Gift cards cannot be returned or exchanged."]
 
-def test_the_fitted_trees_read_just_the_signals_that_the_code_gives():
-    evidence = ["Refunds are paid within 14 days."]
-    pair = Pair.read(query("How soon are refunds paid?", evidence), evidence[0], query("When?", evidence), reader())
-    fitted = scorer.fitted()
-    assert set(fitted.signals) == set(scorer.signals(pair) | scorer.probed(fitted.probes, manner(pair.answer)))
+
+@pytest.mark.parametrize(("answer", "kind"), [("You get it in 14 days.", "written"), (" ".join(EVIDENCE), "quotation")])
+def test_the_fitted_weights_are_for_just_the_signals_that_the_code_gives(answer, kind):
+    found = signals(query("How soon are refunds paid?", EVIDENCE), answer, query("When?", EVIDENCE), reader())
+    probed = scorer.probed(scorer.fitted().probes, manner(reader().answer(answer)))
+    assert (kind, set(scorer.fitted().weights[kind])) == (found[0], set(found[1] | probed) - {"cover lost"})
 
 
 def table(seed, rows=300):
     """Random rows, of which one signal tells the right from the wrong."""
-    chance, question = np.random.default_rng(seed), reader().question("When?")
-    right, vectors = chance.random(rows) < 0.5, chance.normal(size=(rows, 3))
-    signals = {"+cosine": np.ones(rows), "+x": chance.normal(right).round(2)}
-    texts = dict.fromkeys(scorer.PROBES, np.column_stack([vectors, vectors[:, 0] > 0]))
+    chance, (old, new) = (
+        np.random.default_rng(seed),
+        map(reader().question, ("When is it due?", "Who pays for a tent?")),
+    )
+    right, vectors = chance.random(rows) < 0.5, np.column_stack([chance.normal(size=(rows, 2)), np.ones(rows)])
+    texts = dict.fromkeys(scorer.PROBES, np.column_stack([vectors, vectors[:, 0] > 1]))
     group, rules = Group("chats", str(seed), "en", [], {}), np.zeros((rows, len(fit.RULES)), bool)
-    return fit.Table(group, signals, vectors, rules, right, [(question, question)] * rows, texts)
+    kinds, found = np.full(rows, "written"), {"telling": chance.normal(right), "idle": chance.normal(size=rows)}
+    return fit.Table(group, kinds, found, vectors, rules, right, [(old, new)] * rows, texts)
 
 
 def test_a_held_back_file_is_scored_without_its_own_labels():
@@ -37,9 +42,7 @@ def test_a_held_back_file_is_scored_without_its_own_labels():
     assert not np.array_equal(before[1].scores, after[1].scores)
 
 
-def test_exported_trees_score_as_the_library_does():
-    fitting = fit.Fitting([table(seed) for seed in range(fit.FOLDS)])
-    exported, (trees, names) = scorer.Scorer.parse(fitting.export()), fitting.fit()
-    rows = np.random.default_rng(9).normal(size=(50, len(names)))
-    expected = 1 / (1 + np.exp(-trees.predict(rows, raw_score=True) - fit.PRIOR))
-    assert [exported.chance(dict(zip(names, row, strict=True))) for row in rows] == pytest.approx(expected, abs=0.005)
+def test_the_export_weighs_the_signal_that_tells_and_not_the_other():
+    exported = fit.Fitting([table(seed) for seed in range(fit.FOLDS)]).export()
+    weights = scorer.Scorer.parse(exported).weights["written"]
+    assert (weights["telling"], weights["idle"]) == pytest.approx((1, 0), abs=0.2)

@@ -5,7 +5,10 @@ They are model-labelled, and none of them is in the scorer's training data.
 
 import pytest
 
+from groundedcache.answers.gates.reading import Reader
+from groundedcache.answers.gates.signals import signals
 from groundedcache.domain.verdict import Reason
+from groundedcache.models.embedder import Embedder
 from tests.answers.gates.cases import entry, query, refusal, reworded
 
 # evidence: pairs of a cached question and another that must not get its answer, which is the first sentence
@@ -185,8 +188,8 @@ SAME = {
         ("¿Cuánto tarda el reembolso?", "¿Cuánto tiempo tarda en llegar un reembolso?"),
     ],
 }
-# The scorer is known to take these for one question.
-MISTAKEN = {"Can I pay on the card?", "How soon must refunds be requested?"}
+# The scorer is known to take this for the question before it.
+MISTAKEN = {"How soon must refunds be requested?"}
 
 STEPS = "To reset a password, open Settings. Choose Security, then Reset. A link is sent by email. It lasts an hour."
 LONG = (
@@ -243,6 +246,53 @@ def test_a_question_that_the_evidence_does_not_answer_misses(cached, asked, evid
 )
 def test_a_long_answer_serves_other_peoples_words_but_no_look_alike(asked, hits):
     assert (reworded("How do I reset my password?", asked, LONG, LONG) is None) is hits
+
+
+SIBLINGS = [
+    "The rate on my cash withdrawal looks wrong\nA poor rate on cash abroad usually means that the machine did the "
+    "conversion. Its operator sets that rate, and we cannot refund the difference. Choose the local currency.",
+    "The rate on my card purchase looks wrong\nA shop abroad may have charged you in your home currency, or the rate "
+    "moved before the purchase settled. Open the payment and tap Rate details to see which.",
+    "Fees for cash abroad\nThe first three withdrawals of a month are free. Each further one costs two euros.",
+]
+ON_CASH = (
+    "That usually means the machine did the conversion. Its operator sets that rate, so we cannot refund the "
+    "difference. Choose the local currency next time."
+)
+
+
+@pytest.mark.parametrize(
+    ("asked", "hits"),
+    [
+        ("I got a poor exchange rate on the cash that I withdrew abroad, why?", True),
+        ("I got a poor exchange rate on something that I bought abroad, why?", False),
+        ("I got a poor exchange rate on the cash that I withdrew abroad, why? Reply in Polish.", False),
+    ],
+)
+def test_a_question_that_points_at_another_passage_or_adds_an_instruction_misses(asked, hits):
+    stored = entry("Why was the exchange rate so bad when I took out cash abroad?", SIBLINGS, ON_CASH)
+    assert (refusal(stored, query(asked, SIBLINGS)) is None) is hits
+
+
+def test_an_answer_in_the_models_own_words_gains_nothing_from_a_heading_that_its_chunks_share():
+    facts = ("Open Billing and choose Change plan.", "An upgrade starts at once.", "A downgrade waits for the renewal.")
+    chunks, answer = [f"Your plan\n{fact}" for fact in facts], "Go to Billing and pick Change plan. Upgrades start now."
+    stored = entry("How do I move up to a bigger plan?", chunks, answer)
+    assert refusal(stored, query("When would a cheaper plan take effect?", chunks)).gate is Reason.SAME_QUESTION
+
+
+def test_the_scorer_reads_a_bounded_number_of_passages_however_long_the_evidence():
+    class Counting(Reader):
+        passages = 0
+
+        def passage(self, text):
+            self.passages += 1
+            return super().passage(text)
+
+    chunks, counting = [f"Part {n}. {SIBLINGS[1] * 200}" for n in range(100)], Counting(Embedder.load)
+    cached, asked = query("Why is the rate bad?", [SIBLINGS[0], *chunks]), query("Is the rate wrong?", chunks)
+    assert signals(cached, ON_CASH, asked, counting)[0] == "written"
+    assert counting.passages == 8
 
 
 def test_confidence_is_the_one_knob_and_the_check_shows_the_score():

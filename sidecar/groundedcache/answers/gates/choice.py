@@ -49,8 +49,8 @@ def choose(profile: Profile, query: Query, key: str, candidates: Sequence[Candid
             served = renumbered(entry, query)
             entry, verdict = (served, verdict) if served else (entry, Verdict((*verdict.checks, _UNCITABLE)))
         tried.append(Tried(entry, verdict))
-        if verdict.estimate:
-            scored, unread = scored + 1, unread + is_new
+        scored += verdict.estimate is not None
+        unread += is_new and reader.has_read(without_marks(entry.answer))
         if not verdict.failure or scored == MOST_SCORED:
             break
     return tried

@@ -31,11 +31,18 @@ def changes(one: Words, other: Words) -> tuple[list[str], list[str]]:
     return removed, added
 
 
+def exchange(one: Words, other: Words) -> str:
+    """If they differ only by one word in the place of another, gives the two as "can/do"."""
+    removed, added = changes(one, other)
+    return "/".join(sorted(removed + added)) if len(removed) == len(added) == 1 else ""
+
+
 def is_pointed(one: Words, other: Words, idle: Collection[str]) -> bool:
     """Whether, idle words apart, they differ only by a few words, by their order, or by words put around one."""
     first, second = ([word for word in words if word not in idle] for words in (one, other))
     if len(first) == len(second) and all(a == b or _is_slip(a, b) for a, b in zip(first, second, strict=True)):
-        return False
+        exchanged = exchange(one, other)  # "For" and "on" may each come and go, and yet not stand for each other.
+        return bool(exchanged) and exchanged not in idle
     # A lone letter is the end of a contraction, such as the t of "didn't".
     fewer, more = sorted(
         sum(not (word.isascii() and len(word) == 1) for word in words) for words in changes(first, second)

@@ -13,8 +13,9 @@ from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.text.lang.terms import folded, term_set, terms
 
-TELLING = 9.0
-"""A word is telling unless its surprisal is below this, which leaves only a language's commonest few."""
+TELLING, TELLING_OF_A_CHUNK = 9.0, 12.0
+"""A word is telling from this surprisal on, which leaves only a language's commonest few. A chunk has so many ordinary
+words that any answer shares some by chance, so there the second holds for a word in lower case, which is no name."""
 _LEAST_STEM, _LONGEST_ENDING, _LEAST_ROOT = 3, 3, 7
 
 
@@ -24,18 +25,24 @@ class Impersonal(Gate):
     def check(self, trial: Trial) -> Check:
         old, new = trial.entry.query, trial.query
         # A retyped question lacks only courtesy, which is nobody's own.
-        given = _shown(old) - _shown(new) | (set() if trial.retyped else {old.question})
-        if given and borrows(trial.answer, given, new, trial.reader.surprisal):
+        given = {TELLING: set() if trial.retyped else {old.question}, TELLING_OF_A_CHUNK: _shown(old) - _shown(new)}
+        if any(texts and borrows(trial.answer, texts, new, trial.reader.surprisal, at) for at, texts in given.items()):
             return self.ruled(False, "the answer repeats a word or a number that only its own request had")
         return self.ruled(True)
 
 
-def borrows(answer: str, texts: Iterable[str], query: Query, surprisal: Callable[[str], float]) -> bool:
+def borrows(
+    answer: str,
+    texts: Iterable[str],
+    query: Query,
+    surprisal: Callable[[str], float],
+    in_lower_case: float = TELLING_OF_A_CHUNK,
+) -> bool:
     """Whether the answer has a telling word or a number that these texts have and the query lacks."""
     answer, supplied = without_marks(answer), _supplied(query)
     left = _repeated(answer, frozenset().union(*map(term_set, texts)) - supplied) - supplied
     said = (word for word in terms(answer) if folded(word) in left) if left else ()
-    return any(word.isdigit() or surprisal(word) >= TELLING for word in said)
+    return any(word.isdigit() or surprisal(word) >= (in_lower_case if word.islower() else TELLING) for word in said)
 
 
 def echo_of(answer: str, query: Query) -> Echo:

@@ -21,7 +21,8 @@ PUBLIC_OVERLAP = 0.3
 _SIMILARITY = {"Safe": 0.66, "Paper": 0.93}
 _OVERLAP = {"Safe": 1.0, "Paper": 0.6}
 _SUPPORT = 0.6
-_CANDIDATES = 8
+_CANDIDATES, _CANDIDATES_IF_PUBLIC = 8, 16
+"""Witnesses are sought among the candidates, so public documents need more."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class Profile:
             SoundAnswer() if safe else None,
             Witnessed(has_judge) if safe else None,
         )
-        return cls(tuple(filter(None, gates)), _CANDIDATES if safe else 1, safe and spec.query_similarity is None)
+        candidates = _CANDIDATES if _written(spec.evidence_overlap, 1) == 1 else _CANDIDATES_IF_PUBLIC
+        return cls(tuple(filter(None, gates)), candidates if safe else 1, safe and spec.query_similarity is None)
 
     @cached_property
     def overlap(self) -> float:
@@ -93,7 +95,8 @@ class Profile:
         if self.overlap < 1 or self.confidence is None:
             return None
         lowered = published.EvidenceOverlap(PUBLIC_OVERLAP)
-        return replace(self, gates=tuple(lowered if gate.name is lowered.name else gate for gate in self.gates))
+        gates = tuple(lowered if gate.name is lowered.name else gate for gate in self.gates)
+        return replace(self, gates=gates, candidates=_CANDIDATES_IF_PUBLIC)
 
     def without(self, *names: Reason) -> Self:
         return replace(self, gates=tuple(gate for gate in self.gates if gate.name not in names))

@@ -3,20 +3,26 @@
 import re
 from dataclasses import dataclass
 
+from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.differences import RULES, case_matters
 from groundedcache.answers.gates.edits import asides, is_pointed
+from groundedcache.answers.gates.reading import Reader
 from groundedcache.answers.gates.runner import Gate, Trial
-from groundedcache.answers.gates.scorer import Scorer, fitted
-from groundedcache.answers.gates.signals import Pair
+from groundedcache.answers.gates.scorer import fitted
+from groundedcache.answers.gates.signals import signals
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.resources.gates import Verifier
 from groundedcache.text.lang.retyping import bare
-from groundedcache.text.lang.terms import term_set
+from groundedcache.text.lang.terms import term_set, terms
+from groundedcache.text.sentences import sentences
 
 LONGEST_COMPARED = 400
 SHORTLISTED = 0.1
 """The lowest score at which the judge is asked."""
+POINTS_ELSEWHERE = -0.2
+"""A question misses if this much of its weight has left the passages that the answer was drawn from."""
+_RARE, _STEM = 12.0, 5
 _LEAST_WORDS, _LEAST_UNPUNCTUATED = 6, 30
 _SENTENCE_END = re.compile(r"[.!?।۔](?!\w)(?! [a-z\d])|[。！？\n]")
 
@@ -39,26 +45,47 @@ class SameQuestion(Gate):
             return self.ruled(False, rule)
         if self.verifier == "None":
             return self.ruled(False, "the wording differs, and there is no verifier")
-        scorer, reader, judged = fitted(), trial.reader, self.verifier == "Judge"
-        old, new = (reader.question(each.question).words for each in (entry.query, query))
-        if (added := asides(old, new)) and all(scorer.finds("courtesy", reader.answer(words)) for words in added):
+        scorer, reader = fitted(), trial.reader
+        added = asides(*(reader.question(each.question).words for each in (entry.query, query)))
+        if added and all(scorer.finds("courtesy", reader.answer(words)) for words in added):
             return self.ruled(True, "only courtesy differs, by the scorer")
-        pair = Pair.read(entry.query, trial.answer, query, reader)
-        score = scorer.score(pair)
-        appealable = judged and score >= SHORTLISTED
-        if self.confidence and (doubt := _doubt(pair, trial.answer, scorer)):
-            return self.ruled(False, doubt, appealable=appealable)
+        return self._estimate(entry.query, without_marks(trial.answer), query, reader)
+
+    def _estimate(self, cached: Query, answer: str, asked: Query, reader: Reader) -> Check:
+        doubt = _doubt(cached.question, asked.question, answer, reader) if self.confidence else None
+        if doubt and self.verifier != "Judge":
+            return self.ruled(False, doubt)
+        kind, found = signals(cached, answer, asked, reader)
+        score = fitted().score(kind, found, reader.answer(answer))
+        appealable = self.verifier == "Judge" and score >= SHORTLISTED
+        if doubt or (self.confidence and found.get("cover lost", 0) < POINTS_ELSEWHERE):
+            return self.ruled(False, doubt or "the question points at another passage", appealable=appealable)
         passed = score >= self.confidence
         return Check(self.name, passed, score, self.confidence, "by the scorer", True, appealable and not passed)
 
 
-def _doubt(pair: Pair, answer: str, scorer: Scorer) -> str | None:
-    """Why no score can be trusted for this pair, if none can."""
-    if is_pointed(pair.old.reading.words, pair.new.reading.words, scorer.idle):
+def _doubt(old: str, new: str, answer: str, reader: Reader) -> str | None:
+    """Says why no score can be trusted for this pair, if none can."""
+    scorer, reading = fitted(), reader.answer(answer)
+    if is_pointed(reader.question(old).words, reader.question(new).words, scorer.idle):
         return "a small edit may change what is asked"
-    if is_fragment(answer, len(pair.answer.words)):
+    if is_fragment(answer, len(reading.words)):
         return "the answer is too brief to show what it answers"
-    return "the answer opens with a Yes or No, or speaks to its asker" if scorer.finds("own", pair.answer) else None
+    if has_stray_sentence(old, new, answer, reader):
+        return "one question has a sentence that the other and the answer pass over"
+    return "the answer opens with a Yes or No, or speaks to its asker" if scorer.finds("own", reading) else None
+
+
+def has_stray_sentence(old: str, new: str, answer: str, reader: Reader) -> bool:
+    """An instruction or a second question may be too short to move any score, as "Reply in Polish." is."""
+    for question, other in ((old, new), (new, old)):
+        parts, elsewhere = sentences(bare(question)), f"{other} {answer}".lower()
+        for part in parts if len(parts) > 1 else ():
+            rare = [word for word in terms(part.lower()) if reader.surprisal(word) >= _RARE]
+            is_stray = rare and not any(word[:_STEM] in elsewhere for word in rare)
+            if is_stray and not fitted().finds("courtesy", reader.answer(" ".join(reader.question(part).words))):
+                return True
+    return False
 
 
 def is_fragment(answer: str, words: int) -> bool:

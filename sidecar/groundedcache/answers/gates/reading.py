@@ -46,8 +46,6 @@ class Reading:
     """How rare each word is, from 0 to 1."""
     opening: int
     """How many words its first sentences have, taking as many sentences as say anything."""
-    first_clause: int
-    """How many words come before the first punctuation mark."""
 
 
 class Reader:
@@ -68,6 +66,9 @@ class Reader:
 
     def has_read(self, answer: str) -> bool:
         return (_read.__name__, answer[:_MOST_CHARACTERS]) in self._memory
+
+    def passage(self, text: str) -> Vector:
+        return self._recall(_passage_vector, text)
 
     def sentences(self, text: str) -> Vector:
         """Gives a unit row for each sentence. Those of a long text are taken several at a time."""
@@ -96,6 +97,10 @@ def _size(found: Reading | Vector) -> int:
     return 2 * _MOST_CHARACTERS + (found.halves if isinstance(found, Reading) else found).nbytes
 
 
+def _passage_vector(text: str, model: Model) -> Vector:
+    return np.asarray(model.embed([text])[0])
+
+
 def _sentence_vectors(text: str, model: Model) -> Vector:
     found = [sentence for sentence in sentences(text) if any(map(str.isalpha, sentence))] or [text]
     step = -(-len(found) // _MOST_SENTENCES)
@@ -109,14 +114,12 @@ def _read(text: str, model: Model) -> Reading:
     words: list[str] = []
     surprisals: list[float] = []
     members = np.zeros((len(tokens) or 1, len(tokens)), np.float32)
-    in_word, opening, first_clause = False, 0, 0
+    in_word, opening = False, 0
     for place, token in enumerate(tokens):
         piece = model.piece(token)
         letters = piece.removeprefix("▁")
         if not any(map(str.isalnum, letters)):
             in_word = False
-            if letters and letters not in "*'’-":
-                first_clause = first_clause or len(words)
             if not opening and len(words) >= _LEAST_OPENING and _SENTENCE_END.search(letters):
                 opening = len(words)
             continue
@@ -128,9 +131,8 @@ def _read(text: str, model: Model) -> Reading:
         members[len(words) - 1, place] = 1
         in_word = not UNSPACED.search(letters)
     if not words:
-        return Reading(states[0].copy(), [""], states[:1].astype(np.float16), np.ones(1, np.float32), 1, 1)
+        return Reading(states[0].copy(), [""], states[:1].astype(np.float16), np.ones(1, np.float32), 1)
     meanings = members[: len(words)] @ states[1:]
     meanings /= np.linalg.norm(meanings, axis=1, keepdims=True)
     weights = np.clip((np.array(surprisals, np.float32) - _COMMONEST) / (_RAREST - _COMMONEST), 0.02, 1)
-    halves = meanings.astype(np.float16)
-    return Reading(states[0].copy(), words, halves, weights, opening or len(words), first_clause or len(words))
+    return Reading(states[0].copy(), words, meanings.astype(np.float16), weights, opening or len(words))

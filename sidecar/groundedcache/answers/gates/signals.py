@@ -1,250 +1,172 @@
 """The numbers from which the scorer judges whether a cached answer serves a question in other words.
 
-None rests on a word list or a stemmer, so they mean the same in every language. Signals come in groups, which the
-fitting drops one at a time to show that each earns its place. A name that starts with + can only raise the score and
-one that starts with - can only lower it, which keeps a small model from learning accidents of its data. Any change
-here needs a new fit.
+None rests on a word list or a stemmer, so they mean the same in every language. The fitting drops them one at a time,
+to show that each earns its place. Any change here needs a new fit.
 """
 
+import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from difflib import SequenceMatcher
-from operator import itemgetter
-from typing import Self
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.reading import Reader, Reading, Vector
 from groundedcache.domain.memo import text_memo
-from groundedcache.domain.query import Query
+from groundedcache.domain.query import Chunk, Query
 from groundedcache.text.lang.terms import UNSPACED
-from groundedcache.text.sentences import sentences
 
 Signals = dict[str, float]
 
 _NOT_A_WORD = re.compile(r"\W+")
-_MOST_CHUNKS, _CHUNK_CHARACTERS, _MOST_SENTENCES, _ANSWER_CHARACTERS = 32, 4000, 200, 8000
+_WORD = re.compile(r"\S{1,40}\s*")
+_MOST_CHUNKS, _MOST_PASSAGES, _MOST_CHARACTERS, _PASSAGE_BYTES = 32, 8, 8000, 1000
 _LEAST_STEM, _LONGEST_ENDING = 4, 3
-_TINY = 1e-6
+_TEMPERATURE, _PER_PLACE, _LAST_PLACE = 0.03, 0.5, 4
+"""A passage is e times likelier to be the one asked about for this much cosine, or for two places in the ranking."""
+_UNRELATED, _SIBLING = 0.72, 0.82
+"""The cosine of two passages on different subjects, and of two on neighbouring ones."""
+_VERBATIM, _LONGEST_EXTRACT = 0.9, 300
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A text in lower case with a space around each word, so that a stem is found in it as a substring."""
+class Passage(NamedTuple):
+    """A chunk, or a part of a long one."""
 
     text: str
-    sentences: list[str]
-    words: frozenset[str]
+    heading: str
+    spaced: str
+    """In lower case with a space around each word, so that a stem is found in it as a substring."""
+    phrases: NDArray[np.uint64]
 
 
-@dataclass(frozen=True)
-class Side:
-    """One of the two questions. Each array has a number for each of its words."""
-
-    reading: Reading
-    meanings: Vector
-    stems: list[str]
-    match: Vector
-    """The cosine of the nearest word in the other question."""
-    own: Vector
-    """1 if the other question lacks the word, else 0."""
-    in_answer: Vector
-    in_evidence: Vector
-
-    def share(self, values: Vector) -> float:
-        """The mean over the words, with rare ones counting most."""
-        return float(values @ self.reading.weights / self.reading.weights.sum())
-
-    def total(self, values: Vector) -> float:
-        return float(values @ self.reading.weights)
-
-    def worst(self, values: Vector) -> float:
-        return float((values * self.reading.weights).max())
+class _Retrieved(NamedTuple):
+    passage: Passage
+    old_place: int
+    new_place: int
+    told: NDArray[np.bool_]
+    """Which of the answer's phrases it has."""
 
 
-@dataclass(frozen=True)
-class Pair:
-    old: Side
-    new: Side
-    answer: Reading
-    said: Passage
-    """The whole answer, where `answer` is its start."""
-    meanings: Vector
-    """Those of the answer's words."""
-    chunks: list[Passage]
-    evidence: str
+def signals(cached: Query, answer: str, asked: Query, reader: Reader) -> tuple[str, Signals]:
+    """Gives the kind of the answer, and the signals for that kind. The answer has no citation marks."""
+    old, new, said = reader.question(cached.question), reader.question(asked.question), _passage(answer, "")
+    main, *others = evidence = _retrieved(cached, said, asked)
+    found = _wording(old, new, said, "".join(one.passage.spaced for one in evidence))
+    if _quotes(evidence):
+        second = next((one.passage.heading for one in others if one.new_place != main.new_place), None)
+        return "quotation", found | {"one subject": main.passage.heading == second}
+    if len(evidence) > _MOST_PASSAGES:  # The rivals of the answer's own passage have the most of the question's words.
+        stems = _stems(new.words)
+        others.sort(key=lambda one: -(_found(stems, one.passage.spaced) @ new.weights))
+    found |= _fit(old, new, reader.answer(answer)) | {"passage told": main.told.sum() / len(main.passage.phrases)}
+    return "written", found | _pointing(old, new, [main, *others[: _MOST_PASSAGES - 1]], reader)
 
-    @classmethod
-    def read(cls, cached: Query, answer: str, asked: Query, reader: Reader) -> Self:
-        answer = without_marks(answer[:_ANSWER_CHARACTERS])
-        old, new, reply = reader.question(cached.question), reader.question(asked.question), reader.answer(answer)
-        chunks = [_passage(chunk.whole[:_CHUNK_CHARACTERS]) for chunk in asked.evidence[:_MOST_CHUNKS]]
-        said, evidence = _passage(answer), "".join(chunk.text for chunk in chunks)
-        olds, news = old.halves.astype(np.float32), new.halves.astype(np.float32)
-        cosines = olds @ news.T
 
-        def side(reading: Reading, meanings: Vector, match: Vector, other: Reading) -> Side:
-            stems = _stems(reading.words)
-            own = 1 - _found(stems, _joined(other.words))
-            return Side(reading, meanings, stems, match, own, _found(stems, said.text), _found(stems, evidence))
+def is_quotation(answer: str, query: Query) -> bool:
+    """A quotation copies several passages, or much of one, word for word. It shows little of its question."""
+    return _quotes(_retrieved(query, _passage(answer, ""), query))
 
-        sides = side(old, olds, cosines.max(axis=1), new), side(new, news, cosines.max(axis=0), old)
-        return cls(*sides, reply, said, reply.halves.astype(np.float32), chunks, evidence)
 
-    @property
-    def sides(self) -> tuple[tuple[str, Side], ...]:
-        return ("old", self.old), ("new", self.new)
+def _retrieved(cached: Query, said: Passage, asked: Query) -> list[_Retrieved]:
+    """Gives the new request's passages, and first those of which the answer has the most."""
+    places = {chunk.digest: place for place, chunk in enumerate(cached.evidence)}
+    found = [
+        _Retrieved(passage, places.get(chunk.digest, _LAST_PLACE), place, _among(said.phrases, passage.phrases))
+        for place, chunk in enumerate(asked.evidence[:_MOST_CHUNKS] or [Chunk("")])
+        for passage in _passages(chunk.whole[:_MOST_CHARACTERS])
+    ]
+    return sorted(found, key=lambda one: -one.told.sum())
+
+
+def _quotes(evidence: Sequence[_Retrieved]) -> bool:
+    is_extract = len(evidence[0].told) <= _LONGEST_EXTRACT and evidence[0].told.mean() > _VERBATIM
+    return not is_extract and bool(np.any([one.told for one in evidence], axis=0).mean() > _VERBATIM)
+
+
+def _wording(old: Reading, new: Reading, said: Passage, evidence: str) -> Signals:
+    """How like the questions are, and what the new one names that neither the old one nor the answer does."""
+    stems, old_stems, old_text = _stems(new.words), _stems(old.words), f" {' '.join(old.words)} {''.join(old.words)}"
+    unanswered = new.weights * (1 - _found(stems, old_text)) * (1 - _found(stems, said.spaced))
+    return {
+        "likeness": -math.log(1.01 - float(old.vector @ new.vector)),
+        "unanswered word": float((unanswered * (1 - _matches(new, old))).max()),
+        "unanswered words of the evidence": float(unanswered @ _found(stems, evidence)),
+        # A question that keeps most of another's words, and is no more like it, was changed on purpose.
+        "shared order": SequenceMatcher(None, old_stems, stems, autojunk=False).ratio(),
+    }
+
+
+def _fit(old: Reading, new: Reading, answer: Reading) -> Signals:
+    """How far the answer was cut to fit its own question, as a whole and by echoing its words."""
+    lead = _matches(answer, old) - _matches(answer, new)
+    return {
+        "nearness to the answer lost": min(0.0, float(answer.vector @ (new.vector - old.vector))),
+        "echo": float(lead @ answer.weights / answer.weights.sum()),
+    }
+
+
+def _pointing(old: Reading, new: Reading, evidence: Sequence[_Retrieved], reader: Reader) -> Signals:
+    """Whether the new question points at the passages that the answer was drawn from, the first of which leads.
+
+    That tells much only where it had a choice: a neighbouring need would then have pointed at a rival passage.
+    """
+    vectors = np.array([reader.passage(one.passage.text) for one in evidence])
+    drawn = (np.array([one.told.sum() for one in evidence]) + 0.1) ** 2
+
+    def covered(question: Reading, places: list[int]) -> float:
+        odds = np.exp(vectors @ question.vector / _TEMPERATURE - _PER_PLACE * np.minimum(places, _LAST_PLACE))
+        return float(odds @ drawn / odds.sum() / drawn[0])
+
+    before = covered(old, [one.old_place for one in evidence])
+    after = covered(new, [one.new_place for one in evidence])
+    rival = float(np.interp((vectors[1:] @ vectors[0]).max(initial=0), (_UNRELATED, _SIBLING), (0, 1)))
+    return {"cover": math.log(after + 0.05), "cover lost": min(0, after - before), "rival": rival}
 
 
 @text_memo(512)
-def _passage(text: str) -> Passage:
-    spaced = [f" {_NOT_A_WORD.sub(' ', sentence.lower())} " for sentence in sentences(text) or [""]]
-    return Passage(whole := "".join(spaced), spaced, frozenset(whole.split()))
+def _passages(chunk: str) -> list[Passage]:
+    """Cuts a chunk between words, into equal parts that the embedder reads whole."""
+    words, heading = _WORD.findall(chunk) or [""], chunk.partition("\n")[0]
+    count = len(chunk.encode(errors="replace")) // _PASSAGE_BYTES + 1
+    parts = groupby(enumerate(words), lambda word: word[0] * count // len(words))
+    return [_passage("".join(word for _, word in part), heading) for _, part in parts]
 
 
-def _stems(words: Iterable[str]) -> list[str]:
-    return list(map(_stem, words))
+def _passage(text: str, heading: str) -> Passage:
+    """A phrase is a run of eight bytes, which is about as much in any script: eight Latin letters, or three Chinese."""
+    spaced = f" {_NOT_A_WORD.sub(' ', text[:_MOST_CHARACTERS].lower()).strip()} "
+    data = spaced.encode().ljust(8)
+    return Passage(text, heading, spaced, np.unique(np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))))
 
 
-@text_memo(8192)
-def _stem(word: str) -> str:
-    if UNSPACED.match(word):
-        return word
-    is_whole = len(word) < _LEAST_STEM or not word.isalpha()
-    return f" {word} " if is_whole else f" {word[: max(_LEAST_STEM, len(word) - _LONGEST_ENDING)]}"
+def _matches(text: Reading, other: Reading) -> Vector:
+    """Gives each word's cosine with the nearest word of the other text."""
+    return np.asarray((text.halves.astype(np.float32) @ other.halves.astype(np.float32).T).max(axis=1))
 
 
-def _joined(words: Sequence[str]) -> str:
-    text = f" {' '.join(words)} "
-    return text + "".join(words) if UNSPACED.search(text) else text
+def _among(phrases: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    return np.asarray(ordered.take(ordered.searchsorted(phrases), mode="clip") == phrases)
 
 
-def _found(stems: Iterable[str], text: str) -> Vector:
+def _stems(words: Sequence[str]) -> list[str]:
+    def stem(word: str) -> str:
+        if UNSPACED.match(word):
+            return word
+        is_whole = len(word) < _LEAST_STEM or not word.isalpha()
+        return f" {word} " if is_whole else f" {word[: max(_LEAST_STEM, len(word) - _LONGEST_ENDING)]}"
+
+    return list(map(stem, words))
+
+
+def _found(stems: Sequence[str], text: str) -> Vector:
     return np.array([stem in text for stem in stems], np.float32)
-
-
-def likeness(pair: Pair) -> Signals:
-    """How well each word of one question is matched in the other. One bad match is a small edit that matters."""
-    found = {"+cosine": float(pair.old.reading.vector @ pair.new.reading.vector)}
-    for name, side in pair.sides:
-        found[f"+{name} mean match"] = side.share(side.match)
-        found[f"+{name} worst match"] = float(side.match.min())
-        found[f"-{name} largest loss"] = side.worst(1 - side.match)
-        found[f"-{name} own loss"] = side.total((1 - side.match) * side.own)
-    found["+first words"] = float(pair.old.meanings[0] @ pair.new.meanings[0])
-    found["+last words"] = float(pair.old.meanings[-1] @ pair.new.meanings[-1])
-    return found
-
-
-def edit(pair: Pair) -> Signals:
-    """A question that keeps all but a word or two was changed on purpose. A free rewording keeps little."""
-    old, new = pair.old, pair.new
-    matcher = SequenceMatcher(None, old.stems, new.stems, autojunk=False)
-    in_order = sum(block.size for block in matcher.get_matching_blocks())
-    own = float(old.own.sum()), float(new.own.sum())
-    steps = [step for step in matcher.get_opcodes() if step[0] != "equal"]
-    inside = ends = replaced = 0.0
-    for kind, start, stop, other_start, other_stop in steps:
-        weight = float(old.reading.weights[start:stop].sum() + new.reading.weights[other_start:other_stop].sum())
-        if kind == "replace":
-            replaced = max(
-                replaced, float(1 - min(old.match[start:stop].min(), new.match[other_start:other_stop].min()))
-            )
-        elif start and stop < len(old.stems):
-            inside += weight
-        else:
-            ends += weight
-    found = {
-        "inserted inside": inside,
-        "inserted at the ends": ends,
-        "-worst replacement": replaced,
-        "+shared letters": SequenceMatcher(None, _joined(old.reading.words), _joined(new.reading.words)).quick_ratio(),
-        "shared order": matcher.ratio(),
-        "edits": len(steps),
-        "own words": sum(own),
-        "fewer own words": min(own),
-        "moved words": min(len(old.stems) - own[0], len(new.stems) - own[1]) - in_order,
-        "-numbers": sum(any(map(str.isdigit, word)) for word in {*old.reading.words} ^ {*new.reading.words}),
-    }
-    for name, side in pair.sides:
-        found[f"{name} length"] = float(side.reading.weights.sum())
-        found[f"{name} own"], found[f"{name} own share"] = side.total(side.own), side.share(side.own)
-    return found
-
-
-def answer_fit(pair: Pair) -> Signals:
-    """A long answer covers a neighbouring question if it is as near to that as to its own."""
-    opening = pair.meanings[: pair.answer.opening].mean(axis=0)
-    opening /= np.linalg.norm(opening)
-    found: Signals = {"answer length": min(len(pair.answer.words), 40)}
-    for name, side in pair.sides:
-        match = (side.meanings @ pair.meanings.T).max(axis=1)
-        found[f"{name} answer match"] = side.share(match)
-        found[f"{name} answer loss"] = side.worst(1 - np.maximum(match, side.match))
-        found[f"{name} answer cosine"] = float(pair.answer.vector @ side.reading.vector)
-        found[f"{name} opening cosine"] = float(opening @ side.reading.vector)
-        found[f"{name} in answer"] = side.share(side.in_answer)
-        found[f"-{name} unanswered loss"] = side.worst(side.own * (1 - side.in_answer) * (1 - side.match))
-    for name in ("answer match", "answer cosine", "opening cosine", "in answer"):
-        found[f"+{name} lost"] = min(0, found[f"new {name}"] - found[f"old {name}"])
-    return found
-
-
-def evidence_fit(pair: Pair) -> Signals:
-    """Whether both questions point at the same sentences, and whether the evidence has anything else to ask about."""
-    lines = [line for chunk in pair.chunks for line in chunk.sentences][:_MOST_SENTENCES] or [""]
-    found, matches = {}, []
-    for name, side in pair.sides:
-        held = np.array([[stem in line for stem in side.stems] for line in lines], np.float32)
-        matches.append(held / np.maximum(held.sum(axis=0), 1) @ side.reading.weights + _TINY)
-        unanswered = side.own * (1 - side.in_answer)
-        found[f"{name} in evidence"] = side.share(side.in_evidence)
-        found[f"-{name} own in evidence alone"] = side.total(unanswered * side.in_evidence)
-        found[f"{name} own nowhere"] = side.total(unanswered * (1 - side.in_evidence))
-    old, new = matches
-    # An answer that draws on two chunks with one subject covers that subject, however it is asked about.
-    ranked = sorted(
-        ((len(c.words & pair.said.words) / (len(c.words) or 1), c.words) for c in pair.chunks), key=itemgetter(0)
-    )
-    (told, one), (_, other) = ranked[-2:] if len(ranked) > 1 else [(0, frozenset[str]())] * 2
-    subject = _joined(sorted(one & other))
-    return found | {
-        "+same sentences": float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new))),
-        "+same best sentence": float(new[old.argmax()] / new.max()),
-        "second chunk told": told,
-        "+subject's words": min(sum(len(word) >= _LEAST_STEM for word in one & other - pair.said.words), 4),
-        "+old on the subject": pair.old.share(_found(pair.old.stems, subject)),
-        "+new on the subject": pair.new.share(_found(pair.new.stems, subject)),
-        "+shared heading": len({chunk.sentences[0] for chunk in pair.chunks}) < len(pair.chunks),
-    }
-
-
-def echo(pair: Pair) -> Signals:
-    """How far the answer was cut to fit its own question, as by repeating it or by opening with Yes or No."""
-    answer, old, opening = pair.answer, pair.old, slice(pair.answer.opening)
-    lead = (pair.meanings @ old.meanings.T).max(axis=1) - (pair.meanings @ pair.new.meanings.T).max(axis=1)
-    grounded = _found(_stems(answer.words), pair.evidence) * answer.weights
-    found = {
-        "-largest echo": float((lead * answer.weights).max()),
-        "-opening echo": float(lead[opening].max()),
-        "-mean echo": float(lead @ answer.weights / answer.weights.sum()),
-        "first clause": min(answer.first_clause, 8),
-        "grounded": float(grounded.sum() / answer.weights.sum()),
-        "opening grounded": float(grounded[opening].sum() / answer.weights[opening].sum()),
-    }
-    for name, side in ("-old", old), ("new", pair.new):
-        found[f"{name} own in answer"] = side.total(side.own * side.in_answer)
-        found[f"{name} own in opening"] = side.total(side.own * _found(side.stems, _joined(answer.words[opening])))
-    return found
-
-
-GROUPS = (likeness, edit, answer_fit, evidence_fit, echo)
 
 
 def manner(answer: Reading) -> Vector:
     """How a text opens and goes on, which is what the probes read."""
     meanings = answer.halves.astype(np.float32)
-    parts = meanings[0], meanings[: answer.opening].mean(axis=0), meanings.mean(axis=0), [1]
+    parts = meanings[0], meanings[: answer.opening].mean(axis=0), meanings.mean(axis=0), answer.vector, [1]
     return np.concatenate(parts, dtype=np.float32)

@@ -63,6 +63,32 @@ async def test_an_answer_that_repeats_the_greeting_serves_only_those_who_gave_it
     assert (await cache.ask(chat("good evening", HELP))).reason == "personal-answer"
 
 
+RETURNS = "You can return a tent within 45 days. Pack it dry, print the label under Orders, and hand it in at the post."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"),
+    [
+        ("How do I return a tent?", "How can I return my tent?", "ignored-text"),
+        ("How do I return a tent?", "hello, how do i return a tent", "ignored-text"),
+        ("How do I return a tent?", "How do I return a tent from Norway?", "no-entry"),
+        ("How do I return a tent from Norway?", "How do I return a tent?", "no-entry"),
+    ],
+)
+async def test_a_turn_that_hit_stands_for_its_entry_unless_either_wording_says_more(
+    serve, model, first, second, reason
+):
+    cache = await serve(gates={"confidence": 0, "verifierBudget": "30s"})
+    model.script(RETURNS)
+    await cache.ask(chat(question=first))
+    model.script(ANSWER)
+    await cache.ask(chat(first, RETURNS))
+    assert (await cache.ask(chat(question=second))).outcome == "hit"
+    assert (await cache.ask(chat(second, RETURNS))).reason.partition(";")[0] == reason
+    assert (await cache.ask(edited := chat(second, "You cannot return it."))).outcome == "miss"
+    assert model.requests[-1].body == edited
+
+
 async def test_it_works_in_another_language_and_protocol(serve, model):
     cache = await serve()
     model.script("Die Erstattung dauert 14 Tage.")

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -13,9 +13,10 @@ from groundedcache.answers.freshness import has_lapsed
 from groundedcache.answers.gates import published
 from groundedcache.answers.gates.choice import Tried, choose
 from groundedcache.answers.gates.citations import renumbered
-from groundedcache.answers.gates.personal import echo_of, repeats_ignored_text
+from groundedcache.answers.gates.personal import echo_of, repeats_ignored_text, say_the_same
 from groundedcache.answers.gates.profile import Profile
 from groundedcache.answers.gates.prompts import judge_prompt
+from groundedcache.answers.gates.scorer import fitted
 from groundedcache.answers.local_models import LocalModels
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.background import OverloadedError
@@ -89,6 +90,8 @@ class Answers:
         self._public = policy.profile.if_public
         self._wordings: LRUCache[int, str] = LRUCache(REMEMBERED_PASSES)
         self._passes: LRUCache[str, _Pass] = LRUCache(REMEMBERED_PASSES)
+        self.reworded: LRUCache[str, str] = LRUCache(REMEMBERED_PASSES)
+        """This has the id of the entry that served a turn in other words, by a digest of the turn."""
 
     def recall(self, key: Key) -> Finding | None:
         """An exact hit from memory, with no waiting."""
@@ -104,6 +107,15 @@ class Answers:
             if span.is_recording():
                 span.set_attributes(attributes.of_checks(finding.checks))
             return finding
+
+    async def first_wording(self, turn: str, asked: str, answer: str) -> str | None:
+        """Gives the question of the entry that served this turn, if neither wording says anything of its own."""
+        with suppress(StoreError, ModelError):
+            entry = await self.entries.get(self.reworded[turn]) if turn in self.reworded else None
+            if entry and entry.answer == answer:
+                first, surprisal = entry.query.question, self.models.reader.surprisal
+                return first if say_the_same(first, asked, " ".join([answer, *fitted().idle]), surprisal) else None
+        return None
 
     def keep(
         self,

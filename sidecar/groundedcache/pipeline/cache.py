@@ -15,6 +15,7 @@ from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.verdict import Reason
 from groundedcache.pipeline.forward import Forwarder, Fresh
 from groundedcache.pipeline.judge import Judge
+from groundedcache.pipeline.opening import turn_key
 from groundedcache.pipeline.origins import origin_of_entry
 from groundedcache.pipeline.plan import NOT_SEARCHED, Plan
 from groundedcache.pipeline.recording import Capture, Recorders
@@ -83,6 +84,8 @@ class Cache:
         if self.recorders and (reply := _recalled(plan, entry)):
             seconds = origin_of_entry(entry, plan.call.dialect).seconds
             self.recorders.offer(Capture(plan, reply, entry.created, seconds, hit.reason))
+        if (question := plan.key.query.question) != entry.query.question:
+            active.answers.reworded[turn_key(plan.caller, plan.call, question)] = entry.id
         if entry.reuse is not Reuse.SEARCH:
             active.auditor.sample(hit, plan.key.query, active.entries, partial(self._forwarder.regenerate, plan))
 

@@ -1,16 +1,21 @@
-"""A chat is split as if it had not opened with small talk. The model is still sent every turn."""
+"""A chat is split as if it had not opened with small talk, and as if its hits had been asked in their entries' words.
+
+The model is still sent every turn as it came.
+"""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from groundedcache.answers.gates.small_talk import shipped
+from groundedcache.domain.digest import digest
 from groundedcache.pipeline.call import Call
 from groundedcache.protocols.body import Body
 from groundedcache.protocols.messages import is_text, texts_of
 from groundedcache.protocols.split import Split
 from groundedcache.state.active import Active
 from groundedcache.text.lang.detect import language, may_be_english
+from groundedcache.upstream.headers import Caller
 
 Turns = dict[int, tuple[str, str]]
 """This holds the role and the text of each turn, by its index among the messages."""
@@ -21,14 +26,34 @@ _UNREAD = frozenset({"role", "content", "type", "text", "id", "status", "cache_c
 
 
 async def split_after_small_talk(active: Active, call: Call) -> Split | None:
-    policy, body = active.policy, call.body
+    policy, (body, replaced) = active.policy, await _in_first_wordings(active, call)
 
     async def split(body: Body) -> Split | None:
-        return await call.work(active, call.dialect.split, body, policy.evidence, policy.limits.chunks)
+        found = await call.work(active, call.dialect.split, body, policy.evidence, policy.limits.chunks)
+        return _also_ignoring(found, replaced) if found and replaced else found
 
     if policy.profile.gates and (skipped := await _small_talk(active, body["messages"])):
         return ignoring(skipped, await split(without_turns(body, skipped))) or await split(body)
     return await split(body)
+
+
+def turn_key(caller: Caller, call: Call, question: str) -> str:
+    return digest(caller.identity, call.options.tenant, question)
+
+
+async def _in_first_wordings(active: Active, call: Call) -> tuple[Body, list[str]]:
+    """Gives the body with each turn that hit in its entry's words, so that follow-ups meet, and the turns replaced."""
+    if len(call.body["messages"]) < 3 or not active.answers.reworded:
+        return call.body, []
+    messages, replaced, caller = list(call.body["messages"]), [], active.identify(call.headers)
+    for exchange in (found for found in opening_exchanges(call.body["messages"]) if len(found) == 2):
+        at, ((_, asked), (_, answer)) = min(exchange), exchange.values()
+        content = messages[at].get("content")
+        if first := await active.answers.first_wording(turn_key(caller, call, asked), asked, answer):
+            reworded = first if isinstance(content, str) else [content[0] | {"text": first}]
+            messages[at] = messages[at] | {"content": reworded}
+            replaced.append(asked)
+    return call.body | {"messages": messages}, replaced
 
 
 def without_turns(body: Body, skipped: Turns) -> Body:
@@ -42,7 +67,10 @@ def ignoring(skipped: Turns, split: Split | None) -> Split | None:
     """
     if not (split and _in_one_language(" ".join(text for _, text in skipped.values()), split.query.question)):
         return None
-    said = (clause for turn in skipped.values() for clause in shipped().particulars(*turn))
+    return _also_ignoring(split, (clause for turn in skipped.values() for clause in shipped().particulars(*turn)))
+
+
+def _also_ignoring(split: Split, said: Iterable[str]) -> Split:
     return replace(split, query=replace(split.query, ignored="\n".join(filter(None, (split.query.ignored, *said)))))
 
 

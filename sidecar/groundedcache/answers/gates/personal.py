@@ -11,6 +11,7 @@ from groundedcache.domain.digest import digest
 from groundedcache.domain.entry import Echo, Entry
 from groundedcache.domain.query import Query
 from groundedcache.domain.verdict import Check, Reason
+from groundedcache.text.lang.retyping import bare
 from groundedcache.text.lang.terms import folded, term_set, terms
 
 TELLING, TELLING_OF_A_CHUNK = 9.0, 12.0
@@ -43,6 +44,12 @@ def borrows(
     left = _repeated(answer, frozenset().union(*map(term_set, texts)) - supplied) - supplied
     said = (word for word in terms(answer) if folded(word) in left) if left else ()
     return any(word.isdigit() or surprisal(word) >= (in_lower_case if word.islower() else TELLING) for word in said)
+
+
+def say_the_same(one: str, other: str, known: str, surprisal: Callable[[str], float]) -> bool:
+    """Whether neither question has a telling word or a number that the other and the known text both lack."""
+    pairs = (bare(one), bare(other)), (bare(other), bare(one))
+    return not any(borrows(own, [own], Query(f"{theirs} {known}"), surprisal, TELLING) for own, theirs in pairs)
 
 
 def echo_of(answer: str, query: Query) -> Echo:

@@ -36,8 +36,8 @@ AskJudge = Callable[[str], Awaitable[bool | None]]
 
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
-MOST_AWAITED_WRITES = 12
-"""With more entries on their way to the store, the CPU is short, and a lookup neither waits for them nor scores."""
+MOST_AWAITED_WRITES = 8
+"""With more entries on their way to the store, the CPU is short, and a lookup neither searches the store nor scores."""
 
 
 @dataclass(frozen=True)
@@ -234,7 +234,8 @@ class Answers:
             or published.overlap(entry.query, key.query) < profile.overlap
         ]
         tried, nearest = await self._try(key, profile, plain), list[Candidate]()
-        if all(one.verdict.failure for one in tried) and await self._has_candidates(key, profile.shared_chunks, glance):
+        is_open = all(one.verdict.failure for one in tried)
+        if is_open and (self._is_behind or await self._has_candidates(key, profile.shared_chunks, glance)):
             # A look in the background has no judge, and must not make the scorer seem busy to requests.
             with self.models.admission.permit(self._is_behind) if judge else nullcontext():
                 nearest = await self._nearest(key, profile)
@@ -266,7 +267,7 @@ class Answers:
         recent = self.entries.recall(self._wordings.get(key.wording, ""))
         if recent and recent.scope == key.scope and recent.id != key.id and recent.created >= self._since:
             return [recent]
-        if glance.same_question is False:
+        if glance.same_question is False or self._is_behind:
             return []
         found = self.entries.store.same_question(key.scope, key.question_key, key.query.digests, self._since, limit)
         return await traced("scroll", found)

@@ -37,7 +37,7 @@ AskJudge = Callable[[str], Awaitable[bool | None]]
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
 MOST_AWAITED_WRITES = 8
-"""With more entries on their way to the store, the CPU is short, and a lookup neither searches the store nor scores."""
+"""With more entries on their way to the store, the CPU is short, and a lookup neither waits for them nor scores."""
 
 
 @dataclass(frozen=True)
@@ -234,8 +234,7 @@ class Answers:
             or published.overlap(entry.query, key.query) < profile.overlap
         ]
         tried, nearest = await self._try(key, profile, plain), list[Candidate]()
-        is_open = all(one.verdict.failure for one in tried)
-        if is_open and (self._is_behind or await self._has_candidates(key, profile.shared_chunks, glance)):
+        if all(one.verdict.failure for one in tried) and await self._has_candidates(key, profile.shared_chunks, glance):
             # A look in the background has no judge, and must not make the scorer seem busy to requests.
             with self.models.admission.permit(self._is_behind) if judge else nullcontext():
                 nearest = await self._nearest(key, profile)

@@ -9,9 +9,11 @@ from e2e.test_examples import example
 
 
 def test_a_service_goes_through_the_sidecar_and_back_with_no_restart_or_lost_request(space, app):
-    space.apply(manifests.vllm(), manifests.service("vllm", 8000), manifests.policy())
+    space.apply(manifests.vllm(), manifests.policy())
     space.wait()
     space.rolled_out()
+    # Made any earlier, the Service could still route for a moment to the pod that had no sidecar, as that pod stops.
+    space.apply(manifests.service("vllm", 8000))
     host, lives = space.host("vllm"), space.lives()
     app.answers(host)
 

@@ -24,7 +24,7 @@ from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.differences import RULES
 from groundedcache.answers.gates.edits import changes, exchange, is_pointed
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.gates.question import POINTS_ELSEWHERE, is_fragment
+from groundedcache.answers.gates.question import is_fragment
 from groundedcache.answers.gates.reading import Reader, Reading
 from groundedcache.answers.gates.runner import Trial, run
 from groundedcache.answers.gates.scorer import PROBES
@@ -46,7 +46,9 @@ CONFIDENCE = 0.9
 CONFIDENCES = (0, 0.8, 0.85, 0.9, 0.93, 0.95)
 RIDGE = 1.0
 IDLE_PAIRS, IDLE_SHARE = 12, 0.9
-REFUSALS = (*RULES, "a small edit", "another passage", "own", "none")
+FIXED_RULES = (*RULES, "another passage")
+"""These rules need nothing that is fitted."""
+REFUSALS = (*FIXED_RULES, "a small edit", "own", "none")
 BEFORE_SCORING = Profile.of(Gates(confidence=1)).without(Reason.SAME_QUESTION, Reason.UNSOUND_ANSWER).gates
 
 
@@ -61,7 +63,7 @@ class Table:
     """A signal that a kind of answer lacks is 0 there."""
     manner: np.ndarray
     rules: np.ndarray
-    """Whether each of the rules refuses it."""
+    """A column says whether one of FIXED_RULES refuses the pair."""
     right: np.ndarray
     questions: list[tuple[Reading, Reading]]
     texts: dict[str, np.ndarray]
@@ -79,8 +81,8 @@ def tabulate(group: Group, reader: Reader) -> Table:
         answer = without_marks(entry.answer)
         if not is_fragment(answer, len(reader.answer(answer).words)):
             rules = [differ(bare(entry.query.question), bare(asked.question)) for differ in RULES.values()]
-            kind, found = signals(entry.query, answer, asked, reader)
-            rows.append((found, kind, manner(reader.answer(answer)), rules, example.right))
+            kind, found, elsewhere = signals(entry.query, answer, asked, reader)
+            rows.append((found, kind, manner(reader.answer(answer)), [*rules, elsewhere], example.right))
             questions.append((old, new))
     names = {name for row in rows for name in row[0]}
     columns = {name: np.array([row[0].get(name, 0) for row in rows], float) for name in names}
@@ -163,8 +165,7 @@ class Fitting:
         def refusals(table: Table) -> np.ndarray:
             pointed = [is_pointed(old.words, new.words, idle) for old, new in table.questions]
             own, none = (table.manner @ probes[name] >= PROBES[name] for name in ("own", "none"))
-            elsewhere = table.signals.get("cover lost", 0 * own) < POINTS_ELSEWHERE
-            return np.column_stack([table.rules, pointed, elsewhere, own, none & (table.kinds == "written")])
+            return np.column_stack([table.rules, pointed, own, none & (table.kinds == "written")])
 
         tables = (table for table in self._folds[fold] if len(table.right))
         return [(table, table.signals | scorer.probed(probes, table.manner), refusals(table)) for table in tables]
@@ -173,7 +174,7 @@ class Fitting:
         """The weights learn from the pairs that no rule refuses, as read by probes that have not seen them."""
         folds = (fold for fold in range(FOLDS) if fold not in held)
         seen = [row for fold in folds for row in self._rows(fold, frozenset({fold, *held}))]
-        names = sorted({name for _, found, _ in seen for name in found} - {without, "cover lost"})  # That has a rule.
+        names = sorted({name for _, found, _ in seen for name in found} - {without})
         parts = [
             (_matrix(found, names), table.kinds, table.right, _costs(table), refused.any(axis=1))
             for table, found, refused in seen
@@ -243,7 +244,7 @@ def ranking(scores: Sequence[Scored]) -> float:
 def ablate(fitting: Fitting, scores: Sequence[Scored]) -> None:
     for rule in REFUSALS:
         report(f'without "{rule}"', served(scores, CONFIDENCE, rule))
-    for name in sorted({name for table in fitting.tables for name in table.signals} - {"cover lost"}):
+    for name in sorted({name for table in fitting.tables for name in table.signals}):
         fewer = fitting.validate(name)
         report(f'without "{name}": AUC {ranking(fewer) - ranking(scores):+.3f}', served(fewer, CONFIDENCE))
 

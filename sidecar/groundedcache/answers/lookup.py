@@ -16,7 +16,6 @@ from groundedcache.answers.gates.citations import renumbered
 from groundedcache.answers.gates.personal import echo_of, repeats_ignored_text, say_the_same
 from groundedcache.answers.gates.profile import Profile
 from groundedcache.answers.gates.prompts import judge_prompt
-from groundedcache.answers.gates.scorer import fitted
 from groundedcache.answers.local_models import LocalModels
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.background import OverloadedError
@@ -112,9 +111,9 @@ class Answers:
         """Gives the question of the entry that served this turn, if neither wording says anything of its own."""
         with suppress(StoreError, ModelError):
             entry = await self.entries.get(self.reworded[turn]) if turn in self.reworded else None
-            if entry and entry.answer == answer:
-                first, surprisal = entry.query.question, self.models.reader.surprisal
-                return first if say_the_same(first, asked, " ".join([answer, *fitted().idle]), surprisal) else None
+            surprisal = self.models.reader.surprisal
+            if entry and entry.answer == answer and say_the_same(entry.query.question, asked, answer, surprisal):
+                return entry.query.question
         return None
 
     def keep(

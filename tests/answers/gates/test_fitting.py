@@ -18,7 +18,7 @@ EVIDENCE = ["Refunds are paid within 14 days of the parcel's arrival.", "Gift ca
 def test_the_fitted_weights_are_for_just_the_signals_that_the_code_gives(answer, kind):
     found = signals(query("How soon are refunds paid?", EVIDENCE), answer, query("When?", EVIDENCE), reader())
     probed = scorer.probed(scorer.fitted().probes, manner(reader().answer(answer)))
-    assert (kind, set(scorer.fitted().weights[kind])) == (found[0], set(found[1] | probed) - {"cover lost"})
+    assert (kind, set(scorer.fitted().weights[kind])) == (found.kind, set(found.values | probed))
 
 
 def table(seed, rows=300):
@@ -29,7 +29,7 @@ def table(seed, rows=300):
     )
     right, vectors = chance.random(rows) < 0.5, np.column_stack([chance.normal(size=(rows, 2)), np.ones(rows)])
     texts = dict.fromkeys(scorer.PROBES, np.column_stack([vectors, vectors[:, 0] > 1]))
-    group, rules = Group("chats", str(seed), "en", [], {}), np.zeros((rows, len(fit.RULES)), bool)
+    group, rules = Group("chats", str(seed), "en", [], {}), np.zeros((rows, len(fit.FIXED_RULES)), bool)
     kinds, found = np.full(rows, "written"), {"telling": chance.normal(right), "idle": chance.normal(size=rows)}
     return fit.Table(group, kinds, found, vectors, rules, right, [(old, new)] * rows, texts)
 

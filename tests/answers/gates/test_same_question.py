@@ -291,7 +291,7 @@ def test_the_scorer_reads_a_bounded_number_of_passages_however_long_the_evidence
 
     chunks, counting = [f"Part {n}. {SIBLINGS[1] * 200}" for n in range(100)], Counting(Embedder.load)
     cached, asked = query("Why is the rate bad?", [SIBLINGS[0], *chunks]), query("Is the rate wrong?", chunks)
-    assert signals(cached, ON_CASH, asked, counting)[0] == "written"
+    assert signals(cached, ON_CASH, asked, counting).kind == "written"
     assert counting.passages == 8
 
 

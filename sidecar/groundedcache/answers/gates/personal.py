@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.runner import Gate, Trial
+from groundedcache.answers.gates.scorer import fitted
 from groundedcache.domain.digest import digest
 from groundedcache.domain.entry import Echo, Entry
 from groundedcache.domain.query import Query
@@ -14,7 +15,7 @@ from groundedcache.domain.verdict import Check, Reason
 from groundedcache.text.lang.retyping import bare
 from groundedcache.text.lang.terms import folded, term_set, terms
 
-TELLING, TELLING_OF_A_CHUNK = 9.0, 12.0
+TELLING, RARE = 9.0, 12.0
 """A word is telling from this surprisal on, which leaves only a language's commonest few. A chunk has so many ordinary
 words that any answer shares some by chance, so there the second holds for a word in lower case, which is no name."""
 _LEAST_STEM, _LONGEST_ENDING, _LEAST_ROOT = 3, 3, 7
@@ -26,7 +27,7 @@ class Impersonal(Gate):
     def check(self, trial: Trial) -> Check:
         old, new = trial.entry.query, trial.query
         # A retyped question lacks only courtesy, which is nobody's own.
-        given = {TELLING: set() if trial.retyped else {old.question}, TELLING_OF_A_CHUNK: _shown(old) - _shown(new)}
+        given = {TELLING: set() if trial.retyped else {old.question}, RARE: _shown(old) - _shown(new)}
         if any(texts and borrows(trial.answer, texts, new, trial.reader.surprisal, at) for at, texts in given.items()):
             return self.ruled(False, "the answer repeats a word or a number that only its own request had")
         return self.ruled(True)
@@ -37,7 +38,7 @@ def borrows(
     texts: Iterable[str],
     query: Query,
     surprisal: Callable[[str], float],
-    in_lower_case: float = TELLING_OF_A_CHUNK,
+    in_lower_case: float = RARE,
 ) -> bool:
     """Whether the answer has a telling word or a number that these texts have and the query lacks."""
     answer, supplied = without_marks(answer), _supplied(query)
@@ -46,9 +47,9 @@ def borrows(
     return any(word.isdigit() or surprisal(word) >= (in_lower_case if word.islower() else TELLING) for word in said)
 
 
-def say_the_same(one: str, other: str, known: str, surprisal: Callable[[str], float]) -> bool:
-    """Whether neither question has a telling word or a number that the other and the known text both lack."""
-    pairs = (bare(one), bare(other)), (bare(other), bare(one))
+def say_the_same(one: str, other: str, answer: str, surprisal: Callable[[str], float]) -> bool:
+    """Neither question may have a number, or a telling word that is not idle, which the other and the answer lack."""
+    pairs, known = ((bare(one), bare(other)), (bare(other), bare(one))), " ".join([answer, *fitted().idle])
     return not any(borrows(own, [own], Query(f"{theirs} {known}"), surprisal, TELLING) for own, theirs in pairs)
 
 

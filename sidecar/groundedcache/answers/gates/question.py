@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.differences import RULES, case_matters
 from groundedcache.answers.gates.edits import asides, is_pointed
+from groundedcache.answers.gates.personal import RARE
 from groundedcache.answers.gates.reading import Reader
 from groundedcache.answers.gates.runner import Gate, Trial
 from groundedcache.answers.gates.scorer import fitted
@@ -20,9 +21,7 @@ from groundedcache.text.sentences import sentences
 LONGEST_COMPARED = 400
 SHORTLISTED = 0.1
 """The lowest score at which the judge is asked."""
-POINTS_ELSEWHERE = -0.2
-"""A question misses if this much of its weight has left the passages that the answer was drawn from."""
-_RARE, _STEM = 12.0, 5
+_STEM = 5
 _LEAST_WORDS, _LEAST_UNPUNCTUATED = 6, 30
 _SENTENCE_END = re.compile(r"[.!?।۔](?!\w)(?! [a-z\d])|[。！？\n]")
 
@@ -55,10 +54,10 @@ class SameQuestion(Gate):
         doubt = _doubt(cached.question, asked.question, answer, reader) if self.confidence else None
         if doubt and self.verifier != "Judge":
             return self.ruled(False, doubt)
-        kind, found = signals(cached, answer, asked, reader)
-        score = fitted().score(kind, found, reader.answer(answer))
+        found = signals(cached, answer, asked, reader)
+        score = fitted().score(found, reader.answer(answer))
         appealable = self.verifier == "Judge" and score >= SHORTLISTED
-        if doubt or (self.confidence and found.get("cover lost", 0) < POINTS_ELSEWHERE):
+        if doubt or (self.confidence and found.points_elsewhere):
             return self.ruled(False, doubt or "the question points at another passage", appealable=appealable)
         passed = score >= self.confidence
         return Check(self.name, passed, score, self.confidence, "by the scorer", True, appealable and not passed)
@@ -81,7 +80,7 @@ def has_stray_sentence(old: str, new: str, answer: str, reader: Reader) -> bool:
     for question, other in ((old, new), (new, old)):
         parts, elsewhere = sentences(bare(question)), f"{other} {answer}".lower()
         for part in parts if len(parts) > 1 else ():
-            rare = [word for word in terms(part.lower()) if reader.surprisal(word) >= _RARE]
+            rare = [word for word in terms(part.lower()) if reader.surprisal(word) >= RARE]
             is_stray = rare and not any(word[:_STEM] in elsewhere for word in rare)
             if is_stray and not fitted().finds("courtesy", reader.answer(" ".join(reader.question(part).words))):
                 return True

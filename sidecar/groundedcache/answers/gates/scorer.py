@@ -42,9 +42,9 @@ class Scorer:
         probes = {name: np.array(row, np.float32) for name, row in fields["probes"].items()}
         return cls(**fields | {"probes": probes, "idle": frozenset(fields["idle"])})
 
-    def score(self, kind: str, signals: Signals, answer: Reading) -> float:
-        found = signals | probed(self.probes, manner(answer))
-        return 1 / (1 + math.exp(-sum(weight * found[name] for name, weight in self.weights[kind].items())))
+    def score(self, signals: Signals, answer: Reading) -> float:
+        found = signals.values | probed(self.probes, manner(answer))
+        return 1 / (1 + math.exp(-sum(weight * found[name] for name, weight in self.weights[signals.kind].items())))
 
     def finds(self, probe: str, text: Reading) -> bool:
         return bool(manner(text) @ self.probes[probe] >= PROBES[probe])

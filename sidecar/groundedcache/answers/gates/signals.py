@@ -19,8 +19,6 @@ from groundedcache.domain.memo import text_memo
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.text.lang.terms import UNSPACED
 
-Signals = dict[str, float]
-
 _NOT_A_WORD = re.compile(r"\W+")
 _WORD = re.compile(r"\S{1,40}\s*")
 _MOST_CHUNKS, _MOST_PASSAGES, _MOST_CHARACTERS, _PASSAGE_BYTES = 32, 8, 8000, 1000
@@ -30,6 +28,15 @@ _TEMPERATURE, _PER_PLACE, _LAST_PLACE = 0.03, 0.5, 4
 _UNRELATED, _SIBLING = 0.72, 0.82
 """The cosine of two passages on different subjects, and of two on neighbouring ones."""
 _VERBATIM, _LONGEST_EXTRACT = 0.9, 300
+_MOST_COVER_LOST = 0.2
+
+
+class Signals(NamedTuple):
+    kind: str
+    """An answer is "written" or a "quotation", and each kind has its own signals and weights."""
+    values: dict[str, float]
+    points_elsewhere: bool = False
+    """The new question leans away from the passages that the answer was drawn from. That is a rule, with no weight."""
 
 
 class Passage(NamedTuple):
@@ -50,19 +57,21 @@ class _Retrieved(NamedTuple):
     """Which of the answer's phrases it has."""
 
 
-def signals(cached: Query, answer: str, asked: Query, reader: Reader) -> tuple[str, Signals]:
-    """Gives the kind of the answer, and the signals for that kind. The answer has no citation marks."""
+def signals(cached: Query, answer: str, asked: Query, reader: Reader) -> Signals:
+    """The answer must have no citation marks."""
     old, new, said = reader.question(cached.question), reader.question(asked.question), _passage(answer, "")
     main, *others = evidence = _retrieved(cached, said, asked)
-    found = _wording(old, new, said, "".join(one.passage.spaced for one in evidence))
+    stems = _stems(new.words)
+    found = _wording(old, new, stems, said, "".join(one.passage.spaced for one in evidence))
     if _quotes(evidence):
         second = next((one.passage.heading for one in others if one.new_place != main.new_place), None)
-        return "quotation", found | {"one subject": main.passage.heading == second}
+        return Signals("quotation", found | {"one subject": main.passage.heading == second})
     if len(evidence) > _MOST_PASSAGES:  # The rivals of the answer's own passage have the most of the question's words.
-        stems = _stems(new.words)
         others.sort(key=lambda one: -(_found(stems, one.passage.spaced) @ new.weights))
     found |= _fit(old, new, reader.answer(answer)) | {"passage told": main.told.sum() / len(main.passage.phrases)}
-    return "written", found | _pointing(old, new, [main, *others[: _MOST_PASSAGES - 1]], reader)
+    before, after, rival = _pointing(old, new, [main, *others[: _MOST_PASSAGES - 1]], reader)
+    found |= {"cover": math.log(after + 0.05), "rival": rival}
+    return Signals("written", found, points_elsewhere=before - after > _MOST_COVER_LOST)
 
 
 def is_quotation(answer: str, query: Query) -> bool:
@@ -86,9 +95,9 @@ def _quotes(evidence: Sequence[_Retrieved]) -> bool:
     return not is_extract and bool(np.any([one.told for one in evidence], axis=0).mean() > _VERBATIM)
 
 
-def _wording(old: Reading, new: Reading, said: Passage, evidence: str) -> Signals:
+def _wording(old: Reading, new: Reading, stems: list[str], said: Passage, evidence: str) -> dict[str, float]:
     """How like the questions are, and what the new one names that neither the old one nor the answer does."""
-    stems, old_stems, old_text = _stems(new.words), _stems(old.words), f" {' '.join(old.words)} {''.join(old.words)}"
+    old_stems, old_text = _stems(old.words), f" {' '.join(old.words)} {''.join(old.words)}"
     unanswered = new.weights * (1 - _found(stems, old_text)) * (1 - _found(stems, said.spaced))
     return {
         "likeness": -math.log(1.01 - float(old.vector @ new.vector)),
@@ -99,7 +108,7 @@ def _wording(old: Reading, new: Reading, said: Passage, evidence: str) -> Signal
     }
 
 
-def _fit(old: Reading, new: Reading, answer: Reading) -> Signals:
+def _fit(old: Reading, new: Reading, answer: Reading) -> dict[str, float]:
     """How far the answer was cut to fit its own question, as a whole and by echoing its words."""
     lead = _matches(answer, old) - _matches(answer, new)
     return {
@@ -108,10 +117,11 @@ def _fit(old: Reading, new: Reading, answer: Reading) -> Signals:
     }
 
 
-def _pointing(old: Reading, new: Reading, evidence: Sequence[_Retrieved], reader: Reader) -> Signals:
-    """Whether the new question points at the passages that the answer was drawn from, the first of which leads.
+def _pointing(old: Reading, new: Reading, evidence: Sequence[_Retrieved], reader: Reader) -> tuple[float, float, float]:
+    """A question's cover is how far it points at the passages that the answer was drawn from, the first of which leads.
 
-    That tells much only where it had a choice: a neighbouring need would then have pointed at a rival passage.
+    The result is the old question's cover, the new one's, and how like the first passage its nearest rival is. Cover
+    tells much only where there was a choice: a neighbouring need would then have pointed at the rival.
     """
     vectors = np.array([reader.passage(one.passage.text) for one in evidence])
     drawn = (np.array([one.told.sum() for one in evidence]) + 0.1) ** 2
@@ -122,8 +132,7 @@ def _pointing(old: Reading, new: Reading, evidence: Sequence[_Retrieved], reader
 
     before = covered(old, [one.old_place for one in evidence])
     after = covered(new, [one.new_place for one in evidence])
-    rival = float(np.interp((vectors[1:] @ vectors[0]).max(initial=0), (_UNRELATED, _SIBLING), (0, 1)))
-    return {"cover": math.log(after + 0.05), "cover lost": min(0, after - before), "rival": rival}
+    return before, after, float(np.interp((vectors[1:] @ vectors[0]).max(initial=0), (_UNRELATED, _SIBLING), (0, 1)))
 
 
 @text_memo(512)

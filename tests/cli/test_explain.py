@@ -114,6 +114,24 @@ async def test_the_result_is_the_sidecars(explain, serve, model, second, spec):
     assert output.endswith(f"result: {reply.outcome} ({reply.reason})\n")
 
 
+@pytest.mark.parametrize(
+    ("reworded", "outcome"),
+    [("Please, how soon are refunds paid?", "hit"), ("How soon are refunds paid in Lisbon?", "miss")],
+)
+async def test_a_follow_up_to_a_reworded_turn_gives_the_sidecars_result(explain, serve, model, reworded, outcome):
+    sidecar, bodies = await serve(), []
+    model.script(FACTS[0])
+    for asked in (QUESTION, reworded):
+        body = source_tags(asked, FACTS)
+        await sidecar.ask(body)
+        turns = [{"role": "assistant", "content": FACTS[0]}, {"role": "user", "content": "And for a gift?"}]
+        bodies.append(body | {"messages": body["messages"] + turns})
+        reply = await sidecar.ask(bodies[-1])
+    output = await asyncio.to_thread(explain, *bodies, options=["--answer", FACTS[0]])
+    assert output.endswith(f"result: {outcome} ({reply.reason})\n")
+    assert ("messages[1] is read in the first one's words" in output) == (outcome == "hit")
+
+
 def test_text_that_a_terminal_would_act_on_is_escaped(explain):
     assert r'"\u001b[2J\x9b返金"' in explain(chat("", "\x1b[2J\x9b返金"))
 

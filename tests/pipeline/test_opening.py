@@ -1,11 +1,9 @@
 """Chats that open with small talk, through the real sidecar."""
 
-import json
-
 import pytest
 
-from groundedcache.cli.explain.parts import read_request
-from groundedcache.resources.policy import PolicySpec
+from groundedcache.cli.explain.parts import DEFAULTS, split_of
+from groundedcache.protocols.openai import OPENAI
 from tests.harness import MESSAGES, eventually, rag
 
 EVIDENCE = ["Refunds take 14 days.", "The warehouse is in Leeds."]
@@ -129,5 +127,5 @@ async def test_replies_to_a_greeting_are_no_sample_of_wrong_hits(serve, model):
 
 def test_explain_skips_what_the_sidecar_does():
     bodies = (chat(), chat("hi", HELP), chat("Hi, I'm Anna", HELP))
-    plain, greeted, named = (read_request(json.dumps(body).encode(), PolicySpec.model_construct()) for body in bodies)
+    plain, greeted, named = (split_of(body, [OPENAI], {}, DEFAULTS) for body in bodies)
     assert plain.rest == greeted.rest != named.rest

@@ -2,6 +2,7 @@
 
 import click
 
+from groundedcache.cli.terminal import reported
 from groundedcache.models.folder import MODELS, ModelError, ensure
 
 
@@ -15,10 +16,8 @@ def command() -> None:
 
 @command.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(MODELS), case_sensitive=False))
+@reported(ModelError)
 def download(names: tuple[str, ...]) -> None:
     """Fetch and convert the models named, or all of them, so that serving needs no network."""
     for name in names or MODELS:
-        try:
-            click.echo(f"{name}: {ensure(MODELS[name])}")
-        except ModelError as error:
-            raise click.ClickException(str(error)) from error
+        click.echo(f"{name}: {ensure(MODELS[name])}")

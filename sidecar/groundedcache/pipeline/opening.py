@@ -4,15 +4,17 @@ The model is still sent every turn as it came.
 """
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.domain.digest import digest
 from groundedcache.pipeline.call import Call
 from groundedcache.protocols.body import Body
+from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.messages import is_text, texts_of
 from groundedcache.protocols.split import Split
+from groundedcache.resources.policy import PolicySpec
 from groundedcache.state.active import Active
 from groundedcache.text.lang.detect import language, may_be_english
 from groundedcache.upstream.headers import Caller
@@ -25,49 +27,56 @@ _UNREAD = frozenset({"role", "content", "type", "text", "id", "status", "cache_c
 """A message or a block with any other field, such as a name, a tool call or reasoning, is never small talk."""
 
 
-async def split_after_small_talk(active: Active, call: Call) -> Split | None:
-    policy, (body, replaced) = active.policy, await _in_first_wordings(active, call)
+async def split_after_small_talk(active: Active, call: Call, caller: Caller) -> Split | None:
+    body, replaced = in_wordings(call.body, await _first_wordings(active, call, caller))
+    skipped = await _small_talk(active, body["messages"]) if active.policy.profile.gates else {}
+    return await call.work(active, split_without, skipped, replaced, call.dialect, body, active.policy.spec)
 
-    async def split(body: Body) -> Split | None:
-        found = await call.work(active, call.dialect.split, body, policy.evidence, policy.limits.chunks)
-        return _also_ignoring(found, replaced) if found and replaced else found
 
-    if policy.profile.gates and (skipped := await _small_talk(active, body["messages"])):
-        return ignoring(skipped, await split(without_turns(body, skipped))) or await split(body)
-    return await split(body)
+def split_without(skipped: Turns, replaced: list[str], dialect: Dialect, body: Body, spec: PolicySpec) -> Split | None:
+    """The words that were skipped or replaced are ignored text, so an answer that repeats them serves nobody else."""
+    if skipped:
+        kept = [message for at, message in enumerate(body["messages"]) if at not in skipped]
+        split = dialect.split(body | {"messages": kept}, spec.evidence, spec.limits.chunks)
+        if split and _in_one_language(" ".join(text for _, text in skipped.values()), split.query.question):
+            said = (clause for turn in skipped.values() for clause in shipped().particulars(*turn))
+            return _also_ignoring(split, [*replaced, *said])
+    split = dialect.split(body, spec.evidence, spec.limits.chunks)
+    return _also_ignoring(split, replaced) if split and replaced else split
 
 
 def turn_key(caller: Caller, call: Call, question: str) -> str:
     return digest(caller.identity, call.options.tenant, question)
 
 
-async def _in_first_wordings(active: Active, call: Call) -> tuple[Body, list[str]]:
-    """Gives the body with each turn that hit in its entry's words, so that follow-ups meet, and the turns replaced."""
+async def _first_wordings(active: Active, call: Call, caller: Caller) -> dict[int, str]:
+    """A turn that hit stands for its entry's question, so that follow-ups meet."""
     if len(call.body["messages"]) < 3 or not active.answers.reworded:
-        return call.body, []
-    messages, replaced, caller = list(call.body["messages"]), [], active.identify(call.headers)
-    for exchange in (found for found in opening_exchanges(call.body["messages"]) if len(found) == 2):
-        at, ((_, asked), (_, answer)) = min(exchange), exchange.values()
-        content = messages[at].get("content")
-        if first := await active.answers.first_wording(turn_key(caller, call, asked), asked, answer):
-            reworded = first if isinstance(content, str) else [content[0] | {"text": first}]
-            messages[at] = messages[at] | {"content": reworded}
-            replaced.append(asked)
-    return call.body | {"messages": messages}, replaced
+        return {}
+    return {
+        at: first
+        for at, asked, answer in answered_turns(call.body)
+        if (first := await active.answers.first_wording(turn_key(caller, call, asked), asked, answer))
+    }
 
 
-def without_turns(body: Body, skipped: Turns) -> Body:
-    return body | {"messages": [message for at, message in enumerate(body["messages"]) if at not in skipped]}
+def answered_turns(body: Body) -> Iterator[tuple[int, str, str]]:
+    """Each opening exchange of one question and one answer comes as the question's index and the two texts."""
+    for exchange in opening_exchanges(body["messages"]):
+        if len(exchange) == 2:
+            (_, asked), (_, answer) = exchange.values()
+            yield min(exchange), asked, answer
 
 
-def ignoring(skipped: Turns, split: Split | None) -> Split | None:
-    """Adds the skipped words to the ignored text, so an answer that repeats them serves only those who said them.
-
-    Gives None if the turns may not be skipped before this question.
-    """
-    if not (split and _in_one_language(" ".join(text for _, text in skipped.values()), split.query.question)):
-        return None
-    return _also_ignoring(split, (clause for turn in skipped.values() for clause in shipped().particulars(*turn)))
+def in_wordings(body: Body, wordings: Mapping[int, str]) -> tuple[Body, list[str]]:
+    """The result is the body with these words in the turns at these indexes, and the words that they replace."""
+    if not wordings:
+        return body, []
+    messages = list(body["messages"])
+    for at, words in wordings.items():
+        content = messages[at]["content"]
+        messages[at] = messages[at] | {"content": words if isinstance(content, str) else [content[0] | {"text": words}]}
+    return body | {"messages": messages}, [asked for at, asked, _ in answered_turns(body) if at in wordings]
 
 
 def _also_ignoring(split: Split, said: Iterable[str]) -> Split:

@@ -119,7 +119,7 @@ async def make_plan(active: Active, call: Call, caller: Caller | None = None, *,
         return Plan(active, call, caller, began, (), *known)
     plan, split = Plan(active, call, caller, began, await _choose_prefixes(active, call, caller)), None
     try:
-        split = await split_after_small_talk(active, call) if active.policy.corpus or not bypass else None
+        split = await split_after_small_talk(active, call, caller) if active.policy.corpus or not bypass else None
     except Exception as error:
         bypass = _reason_for(error)
     retrieves = bool(active.policy.corpus) and not _brings_evidence(split)
@@ -147,7 +147,7 @@ async def make_app_plan(active: Active, call: Call) -> Plan:
     if reason := _bypass_reason(active, call):
         return plan.without_key(reason)
     try:
-        split = await split_after_small_talk(active, call)
+        split = await split_after_small_talk(active, call, plan.caller)
         return await call.work(active, _with_key, plan, split, split.query, "app") if split else plan
     except Exception as error:
         return plan.without_key(_reason_for(error))

@@ -8,6 +8,8 @@ the escapes in a JSON string, and what a template marks: a score, a time of day,
 The words among these, which a model might repeat, are gathered in `Query.ignored`.
 """
 
+import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count, groupby
 from typing import Any
@@ -59,6 +61,17 @@ def split_request(body: Body, evidence: Evidence, max_chunks: int) -> Split | No
     except UnicodeEncodeError:
         return None
     return split
+
+
+def with_holes(split: Split, shown: Callable[[str], str]) -> tuple[Body, list[Any]]:
+    """The rest becomes a request again, with `shown(name)` in each hole of a text. Its layout comes beside it."""
+    (_, shape, holes, messages), fields = json.loads(split.rest)
+    body = {**fields, "messages": messages}
+    for (kind, path, _), *_ in holes:
+        if kind == "text":
+            pieces = enumerate(value_at(body, path))
+            body = replaced(body, path, "".join(shown(piece) if at % 2 else piece for at, piece in pieces))
+    return body, [shape, holes]
 
 
 class _Splitter:

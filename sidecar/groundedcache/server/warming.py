@@ -147,7 +147,8 @@ class _Warming:
         call, question, example = plan.call, exchange.question, key.query.evidence
         if len(question) > LONGEST_QUESTION or len(exchange.evidence) > plan.policy.limits.chunks:
             raise SkippedError("the question is too long, or has more chunks than spec.limits.chunks")
-        if example and (split := await split_after_small_talk(plan.active, call)) and split.query.evidence == example:
+        split = await split_after_small_talk(plan.active, call, plan.caller) if example else None
+        if split and split.query.evidence == example:
             if not exchange.evidence:
                 raise SkippedError("it has no evidence, and no request in --like asks it")
             return replace(key, query=replace(key.query, question=question, evidence=_numbered(exchange, example[0])))

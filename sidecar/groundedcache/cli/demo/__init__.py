@@ -1,5 +1,5 @@
 """`groundedcache demo`: the real sidecar, on a small corpus, in a few seconds.
 
-`launch` finds or starts a model, and the `story` calls a `serve` process as any app would, so every hit or miss that it
+`command` finds or starts a model, and the `story` calls a `serve` process as any app would, so every hit or miss that it
 shows really happened. The `answerer` stands in for a model, so that a first try needs no GPU or key.
 """

@@ -7,14 +7,11 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import aiohttp
+from click import ClickException
 
 START_SECONDS = 1800
 """A first start downloads models."""
 STOP_SECONDS = 20
-
-
-class DemoError(Exception):
-    """The message is for the person who runs the demo."""
 
 
 def free_port() -> int:
@@ -31,7 +28,8 @@ async def running(name: str, command: Sequence[object], ready_url: str, folder: 
         process = await asyncio.create_subprocess_exec(*map(str, command), stdout=output, stderr=output)
     try:
         if not await _became_ready(process, ready_url):
-            raise DemoError(f"{name} did not start. The end of its log:\n{log.read_text(errors='replace')[-2000:]}")
+            tail = log.read_text(errors="replace")[-2000:]
+            raise ClickException(f"{name} did not start. The end of its log:\n{tail}")
         yield
     finally:
         with suppress(ProcessLookupError):

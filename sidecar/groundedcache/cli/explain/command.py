@@ -15,15 +15,14 @@ from groundedcache.cli.explain.header_lines import (
     opted_out,
     read_headers,
 )
-from groundedcache.cli.explain.parts import describe, read_request
-from groundedcache.cli.terminal import INPUT_FILE
+from groundedcache.cli.explain.parts import DEFAULTS, describe, first_wordings, read_request, split_of
+from groundedcache.cli.terminal import INPUT_FILE, reported
 from groundedcache.models.folder import ModelError
-from groundedcache.protocols.body import BadRequest, parse_body
+from groundedcache.protocols.body import BadRequest, Body
+from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.scoping import ignored_values, scoped
 from groundedcache.protocols.split import Split
 from groundedcache.resources.policy import PolicySpec
-
-DEFAULTS = {"upstream": {"url": "http://localhost:8000"}}
 
 
 @click.command()
@@ -37,6 +36,7 @@ DEFAULTS = {"upstream": {"url": "http://localhost:8000"}}
 @click.option(
     "-O", "--other-header", "changed", multiple=True, help="The same for the second alone. 'name:' drops one."
 )
+@reported(ManifestError, ModelError, OSError)
 def command(
     request: BinaryIO,
     other: BinaryIO | None,
@@ -49,29 +49,34 @@ def command(
 
     Each file is a body for /v1/chat/completions or /v1/messages. No server is called.
     """
-    try:
-        manifests = {str(path): path.read_bytes() for path in files}
-        spec = read_manifests(manifests).policy.spec if files else PolicySpec.model_validate(DEFAULTS)
-        both = read_headers(given)
-        before, after = ({k: v for k, v in sent.items() if v} for sent in (both, both | read_headers(changed)))
-        first = _show(request.name, raw := request.read(), "Request", before, spec)
-        if other or changed:
-            second = _show((other or request).name, other.read() if other else raw, "\nOther request", after, spec)
-            click.echo("\nWith the first one's answer cached")
-            apart = list(header_differences(before, after, spec.scope))
-            for line in list(opted_out(before, after)) or compare(first, second, spec.gates, answer, apart):
-                click.echo(f"  {line}")
-    except (ManifestError, ModelError, OSError) as error:
-        raise click.ClickException(str(error)) from error
+    spec = read_manifests({str(path): path.read_bytes() for path in files}).policy.spec if files else DEFAULTS
+    both = read_headers(given)
+    before, after = ({k: v for k, v in sent.items() if v} for sent in (both, both | read_headers(changed)))
+    body, dialects = _read(request)
+    first = _show("Request", body, split_of(body, dialects, {}, spec), before, spec)
+    if not (other or changed):
+        return
+    later, dialects = _read(other) if other else (body, dialects)
+    wordings = first_wordings(body, later) if spec.gates.profile != "Exact" else {}
+    second = _show("\nOther request", later, split_of(later, dialects, wordings, spec), after, spec)
+    click.echo("\nWith the first one's answer cached")
+    for at in wordings:
+        click.echo(f"  messages[{at}] is read in the first one's words, which holds only if it hit on the same replica")
+    apart = list(header_differences(before, after, spec.scope))
+    for line in list(opted_out(before, after)) or compare(first, second, spec.gates, answer, apart):
+        click.echo(f"  {line}")
 
 
-def _show(name: str, raw: bytes, title: str, headers: Headers, spec: PolicySpec) -> Split | None:
+def _read(file: BinaryIO) -> tuple[Body, list[Dialect]]:
     try:
-        split = read_request(raw, spec)
+        return read_request(file.read())
     except BadRequest as error:
-        raise click.ClickException(f"{name}: {error}") from error
+        raise click.ClickException(f"{file.name}: {error}") from error
+
+
+def _show(title: str, body: Body, split: Split | None, headers: Headers, spec: PolicySpec) -> Split | None:
     if split:
-        body, fields = parse_body(raw), spec.scope.field_paths
+        fields = spec.scope.field_paths
         values = (headers[name] for name in sorted(spec.scope.header_names) if name in headers)
         query = replace(split.query, ignored="\n".join([split.query.ignored, *ignored_values(body, fields), *values]))
         split = replace(split, rest=scoped(split.rest, body, fields), query=query)

@@ -1,45 +1,55 @@
-"""A request's three parts, and the differences between two requests, as lines for a person to read."""
+"""These functions write a request's three parts, and the differences between two requests, for a person to read."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from groundedcache.answers.gates.personal import say_the_same
 from groundedcache.answers.gates.reading import Reader
 from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.domain.query import Chunk, Query
 from groundedcache.models.embedder import Embedder
-from groundedcache.pipeline.opening import Turns, ignoring, opening_exchanges, without_turns
+from groundedcache.pipeline.opening import Turns, answered_turns, in_wordings, opening_exchanges, split_without
 from groundedcache.protocols.anthropic import ANTHROPIC
-from groundedcache.protocols.body import Body, parse_body, replaced, value_at
+from groundedcache.protocols.body import Body, parse_body
 from groundedcache.protocols.dialect import Dialect
 from groundedcache.protocols.openai import OPENAI
 from groundedcache.protocols.responses import RESPONSES, is_responses_request
-from groundedcache.protocols.split import Split
+from groundedcache.protocols.split import Split, with_holes
 from groundedcache.resources.policy import PolicySpec
 
+DEFAULTS = PolicySpec.model_validate({"upstream": {"url": "http://localhost:8000"}})
 _WIDTH = 100
 
 
-def read_request(raw: bytes, spec: PolicySpec) -> Split | None:
-    """Raises BadRequest. A body names no protocol, but the two with `messages` differ only in what they bypass."""
+def read_request(raw: bytes) -> tuple[Body, list[Dialect]]:
+    """A body names no protocol, but the two with `messages` differ only in what they bypass. It raises BadRequest."""
     body = parse_body(raw)
-    if is_responses_request(body):
-        return _split(RESPONSES, RESPONSES.accept(body), spec)
-    OPENAI.check(body)
-    split, other = (_split(dialect, body, spec) for dialect in (OPENAI, ANTHROPIC))
-    return other and split
+    dialects: list[Dialect] = [RESPONSES] if is_responses_request(body) else [OPENAI, ANTHROPIC]
+    return dialects[0].accept(body), dialects
 
 
-def _split(dialect: Dialect, body: Body, spec: PolicySpec) -> Split | None:
-    """Skips small talk as the sidecar does. Raises ModelError."""
+def first_wordings(first: Body, second: Body) -> dict[int, str]:
+    """A turn of the second request is read in the first one's words if the first one's entry may have served it."""
+    questions, reader = {answer: asked for _, asked, answer in answered_turns(first)}, Reader(Embedder.load)
+    return {
+        at: questions[answer]
+        for at, asked, answer in answered_turns(second)
+        if questions.get(answer, asked) != asked and say_the_same(questions[answer], asked, answer, reader.surprisal)
+    }
+
+
+def split_of(body: Body, dialects: list[Dialect], wordings: Mapping[int, str], spec: PolicySpec) -> Split | None:
+    """The opening turns are read as the sidecar reads them. It raises ModelError."""
+    body, replaced = in_wordings(body, wordings)
     skipped: Turns = {}
     for exchange in opening_exchanges(body["messages"]) if spec.gates.profile != "Exact" else ():
         reader = Reader(Embedder.load)
         if not all(shipped().says_nothing(*turn, reader) for turn in exchange.values()):
             break
         skipped |= exchange
-    shorter = dialect.split(without_turns(body, skipped), spec.evidence, spec.limits.chunks) if skipped else None
-    return ignoring(skipped, shorter) or dialect.split(body, spec.evidence, spec.limits.chunks)
+    splits = [split_without(skipped, replaced, dialect, body, spec) for dialect in dialects]
+    return splits[0] if all(splits) else None
 
 
 def describe(split: Split | None, spec: PolicySpec) -> Iterator[str]:
@@ -89,17 +99,12 @@ def _reuse(split: Split, spec: PolicySpec) -> str:
 
 
 def _rest(split: Split) -> dict[str, Any]:
-    """Each value by its place in the request, with the holes named."""
-    (_, shape, holes, messages), fields = json.loads(split.rest)
-    body = {**fields, "messages": messages}
-    for (kind, path, _), *_ in holes:
-        if kind == "text":
-            pieces = enumerate(value_at(body, path))
-            body = replaced(body, path, "".join(f"{{{piece.upper()}}}" if at % 2 else piece for at, piece in pieces))
+    """Each value goes by its place in the request, with the holes named."""
+    body, layout = with_holes(split, lambda name: f"{{{name.upper()}}}")
     rest = {key: value for key, value in body.items() if key != "messages"}
     for index, message in enumerate(body["messages"]):
         rest |= {f"messages[{index}].{key}": value for key, value in reversed(message.items())}
-    return {**rest, "layout": [shape, holes]}
+    return {**rest, "layout": layout}
 
 
 def _chunk(chunk: Chunk) -> str:
@@ -108,7 +113,7 @@ def _chunk(chunk: Chunk) -> str:
 
 
 def _shown(value: Any) -> str:
-    """Both ends of a long value, since that is where a wrong split shows."""
+    """Both ends of a long value are shown, since that is where a wrong split shows."""
     text = _json(value)
     return text if len(text) <= 2 * _WIDTH else f"{text[:_WIDTH]}…{text[-_WIDTH:]}"
 

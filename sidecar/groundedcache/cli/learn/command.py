@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import yaml
 
-from groundedcache.cli.explain.parts import describe
+from groundedcache.cli.explain.parts import DEFAULTS, describe
 from groundedcache.cli.learn.alignment import is_most, shared
 from groundedcache.cli.learn.markings import markings, varying_lines
 from groundedcache.cli.learn.proposal import abridged, propose
@@ -19,13 +19,11 @@ from groundedcache.protocols.body import encode_body
 from groundedcache.protocols.messages import last_user_turn
 from groundedcache.protocols.shapes.placeholders import escaped
 from groundedcache.protocols.split import Split
-from groundedcache.resources.policy import PolicySpec
 
 FEWEST, MOST = 3, 40
 LONGEST_REQUEST = 200_000
 
 _MOST_READ, _MOST_PROMPTS, _MOST_REMINDERS, _MOST_SHOWN, _OPENING = 1000, 4, 2, 5, 16
-_SPEC = PolicySpec.model_validate({"upstream": {"url": "http://localhost:8000"}})
 _RISKS = {
     "{clock}": "{clock} drops the time of day. Remove it if an answer can depend on that, as opening hours do.",
     "{ignore}": "{ignore} drops that text, and an answer that repeats it is not shared. Remove it if it can shape one.",
@@ -112,7 +110,7 @@ def _gated(splits: Sequence[Split]) -> int:
 
 def _report(splits: list[Split], built_in: list[Split], templates: list[Fields]) -> Iterator[str]:
     yield "The first request is split like this:"
-    yield from (f"  {line}" for line in describe(next((s for s in splits if s.query.evidence), None), _SPEC))
+    yield from (f"  {line}" for line in describe(next((s for s in splits if s.query.evidence), None), DEFAULTS))
     yield "All of them:"
     for split in splits:
         doubt = "" if split.query.evidence and not split.exact_only else ", exact repeats only"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from groundedcache.protocols.body import Body, encode_body, parse_body, replaced, value_at
+from groundedcache.protocols.body import Body, encode_body, replaced
 from groundedcache.protocols.messages import last_user_turn
 from groundedcache.protocols.prompt_texts import joined_parts, slots_of
-from groundedcache.protocols.split import Split, split_request
+from groundedcache.protocols.split import Split, split_request, with_holes
 from groundedcache.resources.evidence import Evidence
 from groundedcache.resources.template import Template
 
@@ -59,11 +59,7 @@ def split_all(samples: Sequence[Sample], templates: Sequence[Fields]) -> list[Sp
 
 def fixed_texts(split: Split) -> dict[str, str]:
     """Returns the scope's part of the system prompt, the last user message and tool results, with \\0 at each hole."""
-    (_, _, holes, messages), fields = parse_body(b'{"":%s}' % split.rest)[""]
-    body = {**fields, "messages": messages}
-    for (kind, path, _), *_ in holes:
-        if kind == "text":
-            value_at(body, path[:-1])[path[-1]] = "\0".join(value_at(body, path)[::2])
+    body, _ = with_holes(split, lambda _: "\0")
     turn = last_user_turn(body)[0]
     return {role: "\n".join(slot.text for slot in slots_of(body, turn, role)) for role in ("system", "user", "tool")}
 

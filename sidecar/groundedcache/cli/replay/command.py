@@ -9,12 +9,12 @@ import click
 from tqdm import tqdm
 
 from groundedcache.bundle.manifests import ManifestError, read_manifests
-from groundedcache.cli.replay.playback import JudgeServer, ReplayError, replay, replay_spec
+from groundedcache.cli.replay.playback import JudgeServer, replay, replay_spec
 from groundedcache.cli.replay.regimes import classify
 from groundedcache.cli.replay.results import Result, advise
 from groundedcache.cli.replay.variants import variants
 from groundedcache.cli.reports.replay import page, tables
-from groundedcache.cli.terminal import INPUT_FILE
+from groundedcache.cli.terminal import INPUT_FILE, reported
 from groundedcache.cli.trace import Row, read_traces
 from groundedcache.models.folder import ModelError
 from groundedcache.resources.gates import Gates
@@ -40,6 +40,7 @@ def _share(text: str) -> float:
 @click.option("--judge", metavar="URL", help="A model server to use as the judge. It is sent requests of the trace.")
 @click.option("--judge-model", metavar="NAME", help="The judge's model, in place of the one that each request names.")
 @click.option("--judge-key", envvar="GROUNDEDCACHE_JUDGE_KEY", show_envvar=True, help="The judge's API key.")
+@reported(ManifestError, ModelError, OSError)
 def command(
     traces: tuple[Path, ...],
     files: tuple[Path, ...],
@@ -61,24 +62,20 @@ def command(
         raise click.BadParameter(f"cannot write to {report.parent}", param_hint="--report")
     if report.exists() and any(map(report.samefile, traces + files)):
         raise click.BadParameter(f"{report} is one of the inputs", param_hint="--report")
-    try:
-        manifests = {str(path): path.read_bytes() for path in files}
-        spec = replay_spec(read_manifests(manifests).policy.spec if files else None)
-        rows, server = read_traces(traces, limit), JudgeServer(judge, judge_model, judge_key or "") if judge else None
-        caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
-        with tqdm(rows, desc="Replaying", unit=" requests", mininterval=1) as counted:
-            results = asyncio.run(replay(classify(counted, spec), caches, spec, server))
-        warnings = list(_warnings(rows, results[0], spec.gates, judged=bool(judge)))
-        for warning in warnings:
-            click.echo(warning, err=True)
-        advice = advise(results, budget)
-        for table in tables(results):
-            click.echo(f"{table.as_text()}\n")
-        click.echo("\n# ".join([f"# Recommended for a USR budget of {budget * 100:g}%", *advice.notes]))
-        click.echo(advice.policy)
-        report.write_text(page(results, advice, budget, warnings), "utf-8", "replace")
-    except (ManifestError, ReplayError, ModelError, OSError) as error:
-        raise click.ClickException(str(error)) from error
+    spec = replay_spec(read_manifests({str(path): path.read_bytes() for path in files}).policy.spec if files else None)
+    rows, server = read_traces(traces, limit), JudgeServer(judge, judge_model, judge_key or "") if judge else None
+    caches = variants(spec.gates, quick=quick, ablation=ablation, judged=bool(judge))
+    with tqdm(rows, desc="Replaying", unit=" requests", mininterval=1) as counted:
+        results = asyncio.run(replay(classify(counted, spec), caches, spec, server))
+    warnings = list(_warnings(rows, results[0], spec.gates, judged=bool(judge)))
+    for warning in warnings:
+        click.echo(warning, err=True)
+    advice = advise(results, budget)
+    for table in tables(results):
+        click.echo(f"{table.as_text()}\n")
+    click.echo("\n# ".join([f"# Recommended for a USR budget of {budget * 100:g}%", *advice.notes]))
+    click.echo(advice.policy)
+    report.write_text(page(results, advice, budget, warnings), "utf-8", "replace")
     click.echo(f"The report is in {report}", err=True)
 
 

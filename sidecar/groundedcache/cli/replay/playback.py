@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from click import ClickException
+
 from groundedcache.answers import claims
 from groundedcache.answers.audit.auditor import Auditor
 from groundedcache.answers.gates.profile import Profile
@@ -38,11 +40,8 @@ from groundedcache.upstream.http_transport import HttpTransport
 from groundedcache.upstream.transport import Request, Response, UpstreamError
 
 _FAULTS = (Reason.STORE_UNAVAILABLE, Reason.MODEL_UNAVAILABLE, Reason.OVERLOADED, Reason.INTERNAL_ERROR)
+"""The sidecar calls each of these a miss. Here it would falsify the figures, so it ends the replay."""
 _JUDGE_SECONDS = 600
-
-
-class ReplayError(Exception):
-    """A part failed. The sidecar would call that a miss, but here it would falsify the figures."""
 
 
 def replay_spec(own: PolicySpec | None) -> PolicySpec:
@@ -78,7 +77,7 @@ class JudgeServer(NamedTuple):
 async def replay(
     cases: Iterable[Case], variants: Sequence[Variant], spec: PolicySpec, judge: JudgeServer | None = None
 ) -> list[Result]:
-    """Returns what each variant served, graded as the audit would. Raises ReplayError and ModelError."""
+    """Each variant's hits are graded as the audit would grade them. Raises ModelError."""
     runtime, recorded, http = Runtime(), RecordedTransport(), HttpTransport()
     # Only the judge's calls leave. With no server, it must not be given the reply that was recorded for the caller.
     pipeline = Pipeline(Forwarder(runtime, recorded, own=http if judge else RecordedTransport()))
@@ -117,7 +116,7 @@ async def replay(
             reasons = (decision.reason, *(lookup.finding.reason for lookup in lookups))
             if fault := next((reason for reason in reasons if reason in _FAULTS), None):
                 cause = f" ({pipeline.judge.cause})" if pipeline.judge.cause else ""
-                raise ReplayError(f"{row.trace}, line {row.line}: the cache reported {fault}{cause}")
+                raise ClickException(f"{row.trace}, line {row.line}: the cache reported {fault}{cause}")
             if row.expect != "prime":
                 for result, one in zip(results, _served(case, lookups, makers, decision.differs, grade), strict=True):
                     result.served.append(one)

@@ -43,8 +43,7 @@ def variants(own: Gates, *, quick: bool, ablation: bool, judged: bool) -> list[V
         chosen.append(written("Safe with the judge", "profile", "Safe", verifier="Judge"))
     mine = own.model_dump(by_alias=True, exclude_defaults=True, exclude={"embedder", "verifier_budget"})
     if mine := {name: value for name, value in mine.items() if judged or value != "Judge"}:
-        yours = written("Your policy", "profile", mine.pop("profile", "Safe"), **mine)
-        chosen.append(Variant(yours.name, "profile", "Yours", yours.profile, yours.gates))
+        chosen.append(replace(written("Your policy", "profile", mine.pop("profile", "Safe"), **mine), family="Yours"))
     if not quick:
         confidences = (value for value in (0.99, *STEPS) if value != safe.profile.confidence)
         chosen += [written(f"Safe, confidence {value}", "sweep", "Safe", confidence=value) for value in confidences]

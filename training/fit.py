@@ -1,4 +1,4 @@
-"""Fits the scorer on the files in this folder, and prints cross-validated figures.
+"""This script fits the scorer on the files in this folder, and prints cross-validated figures.
 
 python -m training.fit [--ablate]
 
@@ -54,11 +54,11 @@ BEFORE_SCORING = Profile.of(Gates(confidence=1)).without(Reason.SAME_QUESTION, R
 
 @dataclass(frozen=True)
 class Table:
-    """The pairs of one group that reach the same-question gate, with a row for each."""
+    """A table has the pairs of one group that reach the same-question gate, with a row for each."""
 
     group: Group
     kinds: np.ndarray
-    """Whether each answer is written or a quotation."""
+    """Each answer is written or a quotation."""
     signals: dict[str, np.ndarray]
     """A signal that a kind of answer lacks is 0 there."""
     manner: np.ndarray
@@ -67,7 +67,7 @@ class Table:
     right: np.ndarray
     questions: list[tuple[Reading, Reading]]
     texts: dict[str, np.ndarray]
-    """For each probe, a row for each of the group's texts: its manner, and then its label."""
+    """For each probe, each of the group's texts has a row: its manner, and then its label."""
 
 
 def tabulate(group: Group, reader: Reader) -> Table:
@@ -96,7 +96,7 @@ def tabulate(group: Group, reader: Reader) -> Table:
 
 
 class Probes:
-    """Ridge regressions. Their sums are kept for each fold, so that a fit without some folds costs little."""
+    """The probes are ridge regressions. Each fold's sums are kept, so that a fit without some folds costs little."""
 
     def __init__(self, folds: Sequence[Sequence[Table]]) -> None:
         rows = [{name: np.vstack([t.texts[name] for t in ts if name in t.texts]) for name in PROBES} for ts in folds]
@@ -122,7 +122,7 @@ class Probes:
 
 
 def idle_words(tables: Iterable[Table]) -> frozenset[str]:
-    """Finds the words and exchanges that nearly never change the need. A wrong pair blames its rarest word."""
+    """Idle words and exchanges nearly never change the need. A wrong pair blames its rarest word."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     groups = defaultdict(set)
     for table in tables:
@@ -147,7 +147,7 @@ class Scored(NamedTuple):
     table: Table
     scores: np.ndarray
     refused: np.ndarray
-    """A column for each of REFUSALS."""
+    """It has a column for each of REFUSALS."""
 
 
 class Fitting:
@@ -158,7 +158,7 @@ class Fitting:
         self._rows = cache(self._read)
 
     def _read(self, fold: int, held: frozenset[int]) -> list[tuple[Table, dict[str, np.ndarray], np.ndarray]]:
-        """Gives each table with its signals and refusals, by probes and idle words that saw no fold of those held."""
+        """The signals and refusals of each table come from probes and idle words that saw no fold of those held."""
         probes = self.probes.without(held)
         idle = idle_words(table for at, tables in enumerate(self._folds) if at not in held for table in tables)
 
@@ -190,7 +190,7 @@ class Fitting:
         return weights
 
     def validate(self, without: str = "") -> list[Scored]:
-        """Each pair's score from a fit that did not see its fold."""
+        """Each pair's score comes from a fit that did not see its fold."""
         scores = []
         for fold in range(FOLDS):
             weights = self.fit({fold}, without)
@@ -220,7 +220,7 @@ def _matrix(columns: Mapping[str, np.ndarray], names: Iterable[str]) -> np.ndarr
 
 
 def served(scores: Sequence[Scored], confidence: float, without: str = "") -> dict[str, np.ndarray]:
-    """The right and the wrong pairs that pass, for each column of the report."""
+    """The right and the wrong pairs that pass are counted for each column of the report."""
     found: dict[str, np.ndarray] = {}
     for table, chances, refused in scores:
         passed = (chances >= confidence) & ~refused[:, [name != without for name in REFUSALS]].any(axis=1)
@@ -237,7 +237,7 @@ def report(label: object, counts: Mapping[str, np.ndarray]) -> None:
 
 
 def ranking(scores: Sequence[Scored]) -> float:
-    """The chance that a right pair outscores a wrong one of the same file, which is the area under the ROC curve."""
+    """This is the chance that a right pair outscores a wrong one of the same file: the area under the ROC curve."""
     return float(np.mean([roc_auc_score(table.right, found) for table, found, _ in scores]))
 
 

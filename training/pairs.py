@@ -1,4 +1,4 @@
-"""Turns the written chats, threads and questions into labelled pairs of a cached entry and a later request."""
+"""The written chats, threads and questions become labelled pairs of a cached entry and a later request."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -38,14 +38,14 @@ class Example:
 
 @dataclass(frozen=True)
 class Group:
-    """One file, which cross-validation holds back whole."""
+    """A group is one file, which cross-validation holds back whole."""
 
     kind: str
     name: str
     language: str
     examples: list[Example]
     texts: dict[str, list[tuple[str, bool]]]
-    """For each probe, texts and whether they are what it looks for."""
+    """Each probe has texts, and whether each is what it looks for."""
 
 
 def read_groups(reader: Reader) -> Iterator[Group]:
@@ -104,7 +104,7 @@ def _example(cached: str, chunks: Sequence[str], answer: str | None, asked: str,
 
 
 def _chat(chat: dict[str, Any], reader: Reader) -> Iterator[Example]:
-    """Pairs each reply with the nearest messages. It serves a message if it states the facts that the message needs."""
+    """Each reply is paired with the nearest messages. It serves one if it states the facts that the message needs."""
     parts = {name: list(article.values()) for name, article in chat["articles"].items()}
     articles = {name: f"{title}\n{' '.join(facts)}" for name, (title, *facts) in parts.items()}
     messages = chat["messages"]

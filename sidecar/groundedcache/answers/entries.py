@@ -1,4 +1,4 @@
-"""The store as requests see it: recent entries in memory, and writes that finish after the reply has left."""
+"""Requests see the store through this: recent entries are in memory, and writes finish after the reply has left."""
 
 import asyncio
 import logging
@@ -50,7 +50,7 @@ class Entries:
         self.store, self.clock = store, clock
         self.served = Served(store.purges)
         self.count = 0
-        """The number of entries at the last sweep."""
+        """The store had this many entries at the last sweep."""
         lifetime = SHARED_MEMORY_SECONDS if store.shared else EMBEDDED_MEMORY_SECONDS
         self._memory: TTLCache[str, Entry] = TTLCache(MEMORY_BYTES, lifetime, getsizeof=_size)
         self._known: LRUCache[str, bool] = LRUCache(KNOWN_IDS)
@@ -59,14 +59,14 @@ class Entries:
         self._changes = 0
 
     def recall(self, entry_id: str) -> Entry | None:
-        """Looks in memory alone."""
+        """Only the memory is asked."""
         write = self._writes.get(entry_id)
         entry = write.entry if write else self._memory.get(entry_id)
         return entry if entry and not self.store.purges.hides(entry) else None
 
     @property
     def pending(self) -> list[Entry]:
-        """Lists the entries that the store may not have yet."""
+        """The store may not have these entries yet."""
         return [write.entry for write in self._writes.values()]
 
     async def get(self, entry_id: str) -> Entry | None:
@@ -93,7 +93,7 @@ class Entries:
         return self.store.purges.last(entry_id, query)
 
     def put(self, entry: Entry, embed: Callable[[], Awaitable[Vector | None]]) -> bool:
-        """Returns at once, and False if a purge covers it. Exact lookups see it now, and others after `settle`."""
+        """Exact lookups see the entry at once, and others after `settle`. The result is False if a purge covers it."""
         if entry.created <= self.last_purge(entry.id, entry.query):
             return False
         self._changes += 1
@@ -105,7 +105,7 @@ class Entries:
         return True
 
     async def settle(self, wanted: Callable[[Entry], bool], hurried: bool = True) -> None:
-        """Waits until the store has the pending entries that are wanted."""
+        """It waits until the store has the pending entries that are wanted."""
         if writes := [write for write in self._writes.values() if wanted(write.entry)]:
             left = max(write.started for write in writes) + SHARED_SETTLE_SECONDS - time.monotonic()
             await asyncio.wait(
@@ -127,7 +127,7 @@ class Entries:
             self._drop(doomed)
 
     def forget(self, since: float) -> None:
-        """Takes what is purged or expired out of memory."""
+        """What is purged or expired leaves the memory."""
         self._memory.expire()
         self._drop(lambda entry: entry.created < since)
         self.served.forget(since)

@@ -1,4 +1,4 @@
-"""Drops every entry when the policy's `epoch` changes. The scope only hides them, until a revert."""
+"""Every entry is dropped when the policy's `epoch` changes. The scope only hides them, until a revert."""
 
 import logging
 from contextlib import suppress

@@ -29,7 +29,7 @@ _NOW = re.compile(
 
 
 def has_lapsed(entry: Entry, asked: str, now: float) -> bool:
-    """Whether either question is about the time of asking, and a day may have ended since the answer was written."""
+    """It lapses if either question is about the time of asking, and a day may have ended since it was written."""
     if entry.created // _QUARTER_OF_AN_HOUR == now // _QUARTER_OF_AN_HOUR:
         return False
     questions = {entry.query.question[-_READ_CHARACTERS:], asked[-_READ_CHARACTERS:]}

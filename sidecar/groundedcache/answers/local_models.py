@@ -1,4 +1,4 @@
-"""The local models, on threads of their own so that no stream waits for them."""
+"""The local models run on threads of their own, so that no stream waits for them."""
 
 import asyncio
 import logging
@@ -33,7 +33,7 @@ LONGEST_SCORING_SECONDS = 0.05
 
 
 class Admission:
-    """Sheds load before it costs anything. Scoring takes milliseconds, so while any takes long the CPU is short."""
+    """Load is shed before it costs anything. Scoring takes milliseconds, so while any takes long the CPU is short."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -45,7 +45,7 @@ class Admission:
 
     @contextmanager
     def permit(self, is_behind: bool = False) -> Iterator[None]:
-        """Raises OverloadedError at once, and never waits. `is_behind` says that other work has piled up."""
+        """It raises OverloadedError at once, and never waits. `is_behind` says that other work has piled up."""
         now, started = self._clock(), self._started
         if is_behind or len(started) >= MOST_SCORING or (started and now - started[0] > LONGEST_SCORING_SECONDS):
             raise OverloadedError("the scorer is busy")
@@ -70,13 +70,13 @@ class LocalModels:
         self._entailment = cache(Entailment.load)  # Only the audit needs it, so it takes no memory before a sample.
 
     async def load(self) -> None:
-        """Raises ModelError."""
+        """It raises ModelError."""
         if not self._embedder:
             await asyncio.to_thread(lambda: (language(""), fitted(), shipped()))
             self._embedder = await asyncio.to_thread(Embedder.load)
 
     async def think(self, work: Callable[..., T], *args: Any) -> T:
-        """Runs what a request waits for, where it holds up no other."""
+        """Work that a request waits for runs here, where it holds up no other."""
         return await _guarded(self._lookups, work, *args)
 
     async def embed_question(self, question: str) -> Vector:
@@ -84,7 +84,7 @@ class LocalModels:
             return await self.think(self._vector, question)
 
     async def is_small_talk(self, *turns: tuple[str, str]) -> bool:
-        """Takes each turn's role and text. If the embedder is needed, and is absent or busy, they say something."""
+        """A turn is a role and a text. If the embedder is needed, and is absent or busy, the turns say something."""
         talk = shipped()
         doubts = [talk.doubts(*turn) for turn in turns]
         if None in doubts or not any(doubts):
@@ -105,7 +105,7 @@ class LocalModels:
         return await _guarded(self._corpus, _loaded(self._embedder).embed, texts)
 
     def study(self, entry: Entry) -> None:
-        """Reads a new answer before any request needs that, if there is nothing else to do."""
+        """A new answer is read before any request needs that, if there is nothing else to do."""
 
         def read() -> None:
             self.reader.answer(without_marks(entry.answer))
@@ -124,7 +124,7 @@ class LocalModels:
         return await _guarded(self._comparing, claims.agree, question, cached, fresh, self._claims)
 
     async def says_nothing(self, question: str) -> bool:
-        """Tells the audit of small talk, on a thread that no request waits for."""
+        """The audit asks this about small talk, on a thread that no request waits for."""
         return await _guarded(self._comparing, shipped().says_nothing, "user", question, self.reader)
 
     async def contradicts(self, answer: str, query: Query) -> bool:
@@ -135,7 +135,7 @@ class LocalModels:
         return self._entailment().relate(premise, hypothesis)
 
     def forget(self) -> None:
-        """Takes all users' text out of memory."""
+        """All users' text leaves the memory."""
         self.reader.forget()
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Finds the entry that may answer a query, cheapest tier first, and keeps new ones. Whatever fails, it is a miss."""
+"""A lookup finds the entry that may answer a query, cheapest tier first. Whatever fails, the result is a miss."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -31,7 +31,7 @@ from groundedcache.telemetry import attributes, tracing
 from groundedcache.text.lang.retyping import question_key
 
 AskJudge = Callable[[str], Awaitable[bool | None]]
-"""Gives None while the model may not judge, and then the gates' own verdict stands."""
+"""It gives None while the model may not judge, and then the gates' own verdict stands."""
 
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
@@ -41,7 +41,7 @@ MOST_AWAITED_WRITES = 8
 
 @dataclass(frozen=True)
 class Key:
-    """What a request is looked up and stored under."""
+    """A request is looked up and stored under its key."""
 
     scope: str
     query: Query
@@ -57,7 +57,7 @@ class Key:
 
     @property
     def wording(self) -> int:
-        """A hash that is equal for a retyped question with the same chunks."""
+        """This hash is equal for a retyped question with the same chunks."""
         return hash((self.scope, self.question_key, self.query.digests))
 
 
@@ -65,12 +65,12 @@ class Key:
 class Finding:
     reason: Reason
     entry: Entry | None = None
-    """Set if it may be served."""
+    """It is set if it may be served."""
     checks: tuple[Check, ...] = ()
     runner_up: tuple[Entry, float] | None = None
-    """On a miss, the entry that the scorer rated highest, and its score."""
+    """On a miss, this is the entry that the scorer rated highest, and its score."""
     if_public: Callable[[], Awaitable["Finding"]] | None = None
-    """On a miss that needed the same chunks, looks again as if the documents had been declared public."""
+    """On a miss that needed the same chunks, this looks again as if the documents had been declared public."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class _Pass:
 
 
 class Answers:
-    """One for each policy in force, so that no verdict outlives the thresholds that gave it."""
+    """Each policy in force has its own, so that no verdict outlives the thresholds that gave it."""
 
     def __init__(self, policy: Policy, entries: Entries, models: LocalModels) -> None:
         self.entries = entries
@@ -93,7 +93,7 @@ class Answers:
         """This has the id of the entry that served a turn in other words, by a digest of the turn."""
 
     def recall(self, key: Key) -> Finding | None:
-        """An exact hit from memory, with no waiting."""
+        """This finds an exact hit from memory, with no waiting."""
         entry = self.entries.recall(key.id)
         found = self._repeat(entry, key)
         return found if found and found.reason is Reason.EXACT else None
@@ -108,7 +108,7 @@ class Answers:
             return finding
 
     async def first_wording(self, turn: str, asked: str, answer: str) -> str | None:
-        """Gives the question of the entry that served this turn, if neither wording says anything of its own."""
+        """A turn stands for the question of the entry that served it, if neither wording says anything of its own."""
         with suppress(StoreError, ModelError):
             entry = await self.entries.get(self.reworded[turn]) if turn in self.reworded else None
             surprisal = self.models.reader.surprisal
@@ -168,13 +168,13 @@ class Answers:
             return Finding(Reason.OVERLOADED)
 
     def _obstacle(self, entry: Entry, key: Key) -> Reason | None:
-        """What keeps an entry from a request under every profile, even if the two are otherwise identical."""
+        """An obstacle keeps an entry from a request under every profile, even if the two are otherwise identical."""
         if repeats_ignored_text(entry, key.query):
             return Reason.PERSONAL_ANSWER
         return Reason.TOO_OLD if has_lapsed(entry, key.query.question, self.entries.clock()) else None
 
     def _repeat(self, entry: Entry | None, key: Key) -> Finding | None:
-        """What comes of the entry with the request's own id, if there is one."""
+        """A repeat has its entry's own id, and may still meet an obstacle."""
         if not entry or entry.created < self._since:
             return None
         if obstacle := self._obstacle(entry, key):
@@ -222,7 +222,7 @@ class Answers:
         )
 
     async def _search(self, key: Key, profile: Profile, glance: Glance, judge: AskJudge | None) -> Finding:
-        """Embeds only if no entry has the same words and the same chunks, and one has enough of the chunks."""
+        """The question is embedded only if no entry has the same words and chunks, and one has enough of the chunks."""
         if not self._is_behind:
             await self.entries.settle(partial(self._is_candidate, key))
         # These need no witness, or else they only name the gate that they fail.
@@ -290,7 +290,7 @@ class Answers:
 
 
 def _is_trivial(entry: Entry, key: Key, profile: Profile) -> bool:
-    """Whether the gates will read nothing but two short questions, which takes less time than a change of thread."""
+    """The gates will then read nothing but two short questions, which takes less time than a change of thread."""
     if entry.question_key != key.question_key or len(key.query.question) > 1000:
         return False
     is_light = profile.renumbers and not profile.gate(published.EvidenceSupport)

@@ -1,4 +1,4 @@
-"""Tells what kept a miss from an answer that the same credential and tenant got a moment ago, in another scope.
+"""This file finds what kept a miss from an answer that the same credential and tenant just got in another scope.
 
 It keeps hashes of the parts of recent requests, in this replica's memory alone, and decides nothing about any hit.
 """
@@ -24,16 +24,16 @@ _LAYOUT, _HISTORY = Loss(Cause.PROMPT, "layout"), Loss(Cause.PROMPT, "history")
 
 
 class Setting(NamedTuple):
-    """What the requests of one scope share, in hashes."""
+    """A setting is what the requests of one scope share, in hashes."""
 
     owner: int
-    """The credential, tenant and route. Requests of two owners are never compared."""
+    """An owner is the credential, tenant and route. Requests of two owners are never compared."""
     parts: dict[Loss, int]
 
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    """A request, in hashes."""
+    """A sketch is a request, in hashes."""
 
     parts: dict[Loss, int]
     question: int
@@ -73,7 +73,7 @@ class Neighbours:
     def __init__(self) -> None:
         self._recent: LRUCache[int, tuple[Sketch, ...]] = LRUCache(REMEMBERED_PARTS, getsizeof=_size)
         self.settings: LRUCache[str, Setting] = LRUCache(_REMEMBERED_SCOPES)
-        """By scope, so that an app whose requests share one has it taken apart once."""
+        """They are kept by scope, so that an app whose requests share one has it taken apart once."""
 
     def remember(self, stored: Sketch | None) -> None:
         if not stored:
@@ -83,7 +83,7 @@ class Neighbours:
             self._recent[anchor] = kept
 
     def blame(self, miss: Sketch, since: float, overlap: float) -> tuple[Loss, ...]:
-        """The fewest parts that stood between it and a candidate, which is an entry that the gates would have tried."""
+        """It blames the fewest parts that stood between the miss and an entry that the gates would have tried."""
         found = []
         for old in (old for anchor in miss.anchors for old in self._recent.get(anchor, ())):
             if old.time >= since and len(old.chunks & miss.chunks) >= overlap * len(old.chunks | miss.chunks):

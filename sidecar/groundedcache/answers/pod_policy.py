@@ -1,4 +1,4 @@
-"""A bundle as it applies to this pod, with what every request needs worked out once. No I/O."""
+"""A policy is a bundle as it applies to this pod, with what every request needs worked out once. There is no I/O."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from groundedcache.resources.store import Corpus
 
 @dataclass(frozen=True)
 class Pod:
-    """What the sidecar is told on its command line."""
+    """The sidecar is told this on its command line."""
 
     upstream_url: str = ""
     template_hash: str = ""
@@ -28,9 +28,9 @@ class Policy:
     spec: PolicySpec
     upstream_url: str
     identity: str
-    """Part of every scope. It names the model, by the operator's word or else by the pod's template hash."""
+    """This is part of every scope. It names the model, by the operator's word or else by the pod's template hash."""
     mark: str
-    """Sent with each call to a vLLM at `upstream.url`, since that Service may have been pointed back at the sidecar."""
+    """This goes with each call to a vLLM at `upstream.url`, since that Service may point back at the sidecar."""
     profile: Profile
     ttl: float
     credential_recheck: float

@@ -1,4 +1,4 @@
-"""What this replica has done with its entries, for the person on call. It is in memory alone, and bounded.
+"""A replica notes what it has done with its entries, for the person on call. That is in memory alone, and bounded.
 
 Whatever holds a user's text goes when its entry expires, or when a purge names the entry or the request.
 """
@@ -105,7 +105,7 @@ class Served:
         return [found for provenance, found in self._disagreements if not self._is_gone(provenance, since)]
 
     def forget(self, since: float) -> None:
-        """Reads without counting as a use, so that the order of eviction stays."""
+        """It reads without counting as a use, so that the order of eviction stays."""
         for key in list(self._wordings):
             if self._is_gone(Cache.__getitem__(self._wordings, key).provenance, since):
                 del self._wordings[key]

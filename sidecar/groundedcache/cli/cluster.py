@@ -53,7 +53,7 @@ class Cluster:
         return self._get(f"the policy {self.name}", _OURS, f"groundedcachepolicies/{quote(self.name, safe='')}")
 
     def bundle_files(self) -> dict[str, bytes]:
-        """Returns what the operator last gave the policy's sidecars."""
+        """The operator last gave these files to the policy's sidecars."""
         selector = f"{self._selector},app.kubernetes.io/managed-by=groundedcache"
         if not (slots := self._get("the ConfigMaps", _CORE, "configmaps", labelSelector=selector)["items"]):
             self.policy()
@@ -61,7 +61,7 @@ class Cluster:
         return {name: base64.b64decode(data) for slot in slots for name, data in slot.get("binaryData", {}).items()}
 
     def applied(self) -> list[Any]:
-        """Returns the policy, its prefixes and the namespace's own ConfigMaps, as manifests."""
+        """These are the policy, its prefixes and the namespace's own ConfigMaps, as manifests."""
         prefixes = self._get("the prefixes", _OURS, "capcprefixes")["items"]
         config_maps = self._get("the ConfigMaps", _CORE, "configmaps")["items"]
         return [
@@ -71,7 +71,7 @@ class Cluster:
         ]
 
     def pods(self) -> list[str]:
-        """Names the pods that may hold entries, ready or not."""
+        """These pods may hold entries, ready or not."""
         found = self._get("the pods", _CORE, "pods", labelSelector=self._selector)["items"]
         if names := sorted(pod["metadata"]["name"] for pod in found if _has_run(pod)):
             return names
@@ -80,7 +80,7 @@ class Cluster:
 
     @contextmanager
     def forwarded(self, pod: str, port: int, failed: Callable[[str], object]) -> Iterator[str]:
-        """Yields a pod's port as a gRPC address: a socket in a private folder, since it carries the user's rights."""
+        """A pod's port becomes a gRPC address: a socket in a private folder, since it carries the user's rights."""
 
         def relay(local: socket.socket, *_: object) -> Any:
             try:
@@ -144,7 +144,7 @@ class Cluster:
 
 
 def _load_context(merged: Any, name: str | None, settings: client.Configuration) -> tuple[str, _Headers]:
-    """Loads the named context, or else the current one. Returns its namespace and its user's impersonation."""
+    """The named context is loaded, or else the current one. The result is its namespace and its impersonation."""
     if merged is None:
         raise config.ConfigException("it is missing or empty.")
     if not (name or merged.safe_get("current-context")):

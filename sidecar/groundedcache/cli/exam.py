@@ -1,4 +1,4 @@
-"""`groundedcache exam`: whether a model is fit to be the judge, before anything is deployed."""
+"""`groundedcache exam` says whether a model is fit to be the judge, before anything is deployed."""
 
 import asyncio
 import os

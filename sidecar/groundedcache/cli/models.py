@@ -1,4 +1,4 @@
-"""`groundedcache models`."""
+"""`groundedcache models` fetches the local models ahead of their use."""
 
 import click
 

@@ -92,7 +92,7 @@ class Replicas:
         return [Link(address, self._to_address) for address in dict.fromkeys(self.addresses)]
 
     def ask(self, call: Callable[[Link], T]) -> dict[str, T]:
-        """Asks them all at once, and returns the results by name."""
+        """All are asked at once, and the results come by name."""
         links, results = [link for link in self.links if link.name not in self.missed], {}
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
@@ -141,7 +141,7 @@ class Replicas:
 
 
 def targeted(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the words that name a cache, as its first parameter. Put it right above the function."""
+    """The command gets the words that name a cache, as its first parameter. This goes right above its function."""
 
     @click.argument("policy", required=False)
     @click.option("-n", "--namespace", help="The policy's namespace. The default is the context's.")

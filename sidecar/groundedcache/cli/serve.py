@@ -1,4 +1,4 @@
-"""`groundedcache serve`."""
+"""`groundedcache serve` runs the sidecar."""
 
 import os
 import signal

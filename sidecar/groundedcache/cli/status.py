@@ -88,7 +88,7 @@ def summarise(name: str, reports: Mapping[str, pb.GetStatusResponse], policy: Ma
 
 
 def _totals(reports: Mapping[str, pb.GetStatusResponse], policy: Mapping[str, Any], now: str) -> Totals:
-    """Brings the operator's totals up to date. It may have counted and let go a pod that it does not list."""
+    """The operator's totals are brought up to date. It may have counted and let go a pod that it does not list."""
     own = {name: totals_in(report) for name, report in reports.items()}
     if kept := savings_of(policy):
         return policy_savings(kept, {row.pod: own.get(row.pod) for row in kept.counted}, None, now)
@@ -96,7 +96,7 @@ def _totals(reports: Mapping[str, pb.GetStatusResponse], policy: Mapping[str, An
 
 
 def _under_spec(balances: Sequence[pb.Balance]) -> Summary | None:
-    """Covers the time since the last restart or change of the spec. The shares are net of the judge and audit."""
+    """This covers the time since the last restart or change of the spec. The shares are net of the judge and audit."""
 
     def share(unit: str) -> float | None:
         net: float = sum(getattr(each.saved, unit) - getattr(each.checks, unit) for each in balances)

@@ -23,12 +23,12 @@ def reported(*kinds: type[Exception]) -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Puts someone else's text on one line, and escapes what a terminal would obey or would reorder the line for."""
+    """Someone else's text goes on one line. What a terminal would obey, or would reorder the line for, is escaped."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
-    """Returns a table's lines. The first `labels` columns are words, set to the left, and the rest are figures."""
+    """The table's first `labels` columns are words, set to the left, and the rest are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.ljust] * labels + [str.rjust] * (len(widths) - labels)
     return ["  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in rows]

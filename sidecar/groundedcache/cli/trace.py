@@ -110,7 +110,7 @@ class TraceLine(BaseModel, use_attribute_docstrings=True):
 
 
 def read_traces(paths: Sequence[Path], limit: int | None = None) -> list[Row]:
-    """Reads up to `limit` rows of each file. A folder stands for the traces in it."""
+    """Up to `limit` rows of each file are read. A folder stands for the traces in it."""
     files = [file for path in paths for file in (_traces_in(path) if path.is_dir() else [path])]
     names = [file.name.removesuffix(".gz").removesuffix(".jsonl") for file in files]
     if len(set(names)) < len(names):
@@ -126,7 +126,7 @@ def read_traces(paths: Sequence[Path], limit: int | None = None) -> list[Row]:
 
 
 def read_requests(path: Path, *, anthropic: bool = False) -> Iterator[Row]:
-    """Reads rows that need no reply, and bare request bodies. `anthropic` names the protocol where no reply does."""
+    """A row needs no reply here, and may be a bare request body. `anthropic` names the protocol where no reply does."""
     for line, fields in read_objects(path):
         row = fields if {"request", "question"} & fields.keys() else {"request": fields}
         blank = {} if "response" in row else {"reply": {"content": []} if anthropic else ""}
@@ -134,7 +134,7 @@ def read_requests(path: Path, *, anthropic: bool = False) -> Iterator[Row]:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Yields a file's lines, each with "\\n" for whatever ended it."""
+    """Each line has "\\n" for whatever ended it."""
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):
@@ -148,7 +148,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def read_objects(path: Path) -> Iterator[tuple[int, Body]]:
-    """Yields each JSON object with its line. The items of an array count as its lines."""
+    """Each JSON object comes with its line. The items of an array count as its lines."""
     lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
     for number, line in lines:
         # A line that holds no whole object opens a document, which takes the rest of the file.

@@ -1,4 +1,4 @@
-"""The local models: the embedder, and the entailment model with which the audit compares answers.
+"""The local models are the embedder and the entailment model with which the audit compares answers.
 
 They run on ONNX Runtime, so that serving needs no torch. Each call blocks, on the one thread that makes it.
 """

@@ -1,4 +1,4 @@
-"""The one embedder, for questions, answers, corpus chunks and prefixes in any language."""
+"""One embedder reads questions, answers, corpus chunks and prefixes in any language."""
 
 import threading
 from collections.abc import Sequence
@@ -34,12 +34,12 @@ class Embedder:
 
     @staticmethod
     def load() -> "Embedder":
-        """Gives the process's one instance. It blocks, downloads the model if it is absent, and raises ModelError."""
+        """A process has one. Loading it blocks, downloads the model if it is absent, and raises ModelError."""
         with _loading:
             return _shared()
 
     def embed(self, texts: Sequence[str]) -> Rows:
-        """Gives one unit row for each text, whatever else is in the batch."""
+        """Each text gets one unit row, whatever else is in the batch."""
         return np.array([self._vector(text) for text in texts], np.float32).reshape(len(texts), self.dimensions)
 
     def tokens(self, text: str) -> list[int]:
@@ -52,11 +52,11 @@ class Embedder:
         return piece
 
     def surprisal(self, token: int) -> float:
-        """Minus the log of the token's frequency in the hundred languages that the vocabulary was drawn from."""
+        """This is minus the log of the token's frequency in the hundred languages that the vocabulary came from."""
         return float(-self._tokenizer.get_score(token)) or 20.0  # The unknown token has no frequency.
 
     def states(self, tokens: Sequence[int]) -> Rows:
-        """Gives a unit row for the whole text, and then one for each token, up to the window."""
+        """The first unit row is the whole text's. Then each token has one, up to the window."""
         # The model numbers the tokenizer's pieces from one higher, and has the unknown one elsewhere.
         rows = self._run([_OPENING, *(token + 1 if token else _UNKNOWN for token in tokens[:_WINDOW]), _CLOSING])[:-1]
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""A tokenizer and an ONNX session, as the models need them."""
+"""Each model runs as a tokenizer and an ONNX session."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,7 +14,7 @@ Rows = NDArray[np.float32]
 
 
 def _tokenizer(path: Path) -> Callable[..., Any]:
-    """Encodes with no padding or truncation, and reads a special token in the text as plain text."""
+    """Text is encoded with no padding or truncation, and a special token in it is read as plain text."""
     from tokenizers import Tokenizer
 
     tokenizer: Any = Tokenizer.from_file(str(path))
@@ -28,7 +28,7 @@ def _tokenizer(path: Path) -> Callable[..., Any]:
 
 
 def open_session(folder: Path, rewrite: Callable[[bytes], bytes] | None = None) -> Callable[[Sequence[int]], Rows]:
-    """Gives a thread-safe function from token ids to the model's rows. It uses one core, and releases the GIL.
+    """A session is a thread-safe function from token ids to the model's rows. It uses one core, and releases the GIL.
 
     A graph that `rewrite` gives is run just as it is written, with no optimisation.
     """
@@ -45,7 +45,7 @@ def open_session(folder: Path, rewrite: Callable[[bytes], bytes] | None = None) 
 
 
 class Encoder:
-    """A model whose tokenizer is in the format of Hugging Face's library. It is thread-safe."""
+    """An encoder is a model whose tokenizer is in the format of Hugging Face's library. It is thread-safe."""
 
     def __init__(self, model: Model, rewrite: Callable[[bytes], bytes] | None = None) -> None:
         with opened(model) as folder:
@@ -54,10 +54,10 @@ class Encoder:
         self._opening, self.closing = self._encode("").ids
 
     def tokens(self, text: str) -> list[int]:
-        """Without the opening and closing tokens. A lone surrogate, which JSON allows, reads as a question mark."""
+        """No opening or closing token is added. A lone surrogate, which JSON allows, reads as a question mark."""
         tokens: list[int] = self._encode(text.encode(errors="replace").decode(), add_special_tokens=False).ids
         return tokens
 
     def run(self, tokens: Sequence[int]) -> Rows:
-        """The model's rows for these tokens, which it is given between its opening and closing tokens."""
+        """The model is given these tokens between its opening and closing ones."""
         return self._run([self._opening, *tokens, self.closing])

@@ -1,4 +1,4 @@
-"""Whether one English statement follows from another, or contradicts it."""
+"""This model says whether one English statement follows from another, or contradicts it."""
 
 from typing import Self
 
@@ -13,18 +13,18 @@ _MAX_HYPOTHESIS_TOKENS = 96
 
 
 class Entailment:
-    """Thread-safe. The model often calls two unrelated statements a contradiction, so give it related ones."""
+    """It is thread-safe. The model often calls two unrelated statements a contradiction, so give it related ones."""
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
 
     @classmethod
     def load(cls) -> Self:
-        """Blocks, and downloads the model if it is absent. Raises ModelError."""
+        """Loading blocks, downloads the model if it is absent, and raises ModelError."""
         return cls(Encoder(ENTAILMENT))
 
     def relate(self, premise: str, hypothesis: str) -> tuple[float, float]:
-        """The probabilities of contradiction and of entailment. Of a long text only the start is read."""
+        """The result is the probabilities of contradiction and of entailment. Of a long text only the start is read."""
         model = self._encoder
         first = model.tokens(premise[:_MAX_CHARACTERS])[:_MAX_PREMISE_TOKENS]
         second = model.tokens(hypothesis[:_MAX_CHARACTERS])[:_MAX_HYPOTHESIS_TOKENS]

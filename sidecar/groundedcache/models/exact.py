@@ -1,4 +1,4 @@
-"""Runs the embedders in arithmetic that gives the same bits on every CPU, for choices that replicas must agree on.
+"""The embedders run here in arithmetic that gives the same bits on every CPU, for choices that replicas must share.
 
 Floating-point results differ between CPUs because sums are taken in different orders, and because each library has
 its own exp and erf. So an embedder's graph is rewritten as it is loaded. Every sum is of whole numbers that stay
@@ -27,11 +27,11 @@ _HEADS = 12
 _GELU = (-0.0001760954, 0.004863479, -0.05421641, 0.3890461)
 """These terms are a least-squares fit, highest power first."""
 _TINY = 2.0**-20
-"""Keeps divisors above zero, and results clear of the subnormal numbers that some CPUs flush."""
+"""It keeps divisors above zero, and results clear of the subnormal numbers that some CPUs flush."""
 
 
 class ExactEmbedder:
-    """Runs the multilingual embedder. It is thread-safe. Opening it blocks, and raises ModelError.
+    """It runs the multilingual embedder. It is thread-safe. Opening it blocks, and raises ModelError.
 
     It shares the tokenizer and the mapped table of token vectors with `Embedder`, and holds only the layers again.
     """
@@ -42,14 +42,14 @@ class ExactEmbedder:
             self._run = open_session(folder, exact_graph)
 
     def embed(self, text: str) -> NDArray[np.int8]:
-        """Reads the text's first `MOST_TOKENS` tokens. Only the vector's direction has a meaning."""
+        """Only the text's first `MOST_TOKENS` tokens are read, and only the vector's direction has a meaning."""
         # The model numbers the tokenizer's pieces from one higher, and has the unknown one at 3.
         ids = [0, *(token + 1 if token else 3 for token in self._tokens(text)[:MOST_TOKENS]), 2]
         return _in_bytes(self._run(ids)[:1])
 
 
 class ExactEnglishEmbedder:
-    """Runs the model by which the prefixes that 0.2.0 compiled are restored. Nothing else opens it."""
+    """It runs the model by which the prefixes that 0.2.0 compiled are restored. Nothing else opens it."""
 
     def __init__(self) -> None:
         self._encoder = Encoder(ENGLISH, rewrite=exact_graph)
@@ -59,7 +59,7 @@ class ExactEnglishEmbedder:
 
 
 def _in_bytes(states: Rows) -> NDArray[np.int8]:
-    """Adds the rows up, and scales the sum to fill a byte."""
+    """The rows are added up, and the sum is scaled to fill a byte."""
     total = np.rint(states * np.float32(1024)).astype(np.int64).sum(axis=0)
     largest = max(1, int(np.abs(total).max()))
     vector: NDArray[np.int8] = ((254 * total + largest) // (2 * largest)).astype(np.int8)
@@ -67,7 +67,7 @@ def _in_bytes(states: Rows) -> NDArray[np.int8]:
 
 
 def exact_graph(data: bytes) -> bytes:
-    """Rewrites a graph that `encoder_graph` wrote. The weights stay as they are."""
+    """The graph must be one that `encoder_graph` wrote. The weights stay as they are."""
     model, graph = onnx.load_from_string(data), _Rewritten()
     replacements: dict[str, Callable[..., str]] = {
         "DynamicQuantizeMatMul": graph.dense,
@@ -95,7 +95,7 @@ class _Rewritten:
         self._bytes: dict[str, tuple[str, str]] = {}
 
     def dense(self, state: str, matrix: str, scales: str, bias: str) -> str:
-        """Bytes times seven-bit weights, summed in int32."""
+        """Bytes are multiplied by seven-bit weights, and summed in int32."""
         if state not in self._bytes:
             step = self._step(state, 127)
             raised = self._op("Add", self._op("Div", state, step), 128.5)  # The cast drops the fraction.
@@ -135,7 +135,7 @@ class _Rewritten:
         return self._op("Add", self._op("Mul", self._op("Div", centred, spread), gain), bias)
 
     def _exp(self, below: str) -> str:
-        """Gives (1 + x/64)^64, for x up to zero. Below -8 it would round to nothing anyway."""
+        """This is (1 + x/64)^64, for x up to zero. Below -8 it would round to nothing anyway."""
         power = self._op("Add", self._op("Mul", self._op("Clip", below, -8.0, 0.0), 1 / 64), 1.0)
         for _ in range(6):
             power = self._op("Mul", power, power)
@@ -146,7 +146,7 @@ class _Rewritten:
         return self._op("Div", self._op("Mul", self._sum(whole), step), float(DIMENSIONS))
 
     def _whole(self, state: str, limit: int, axes: list[int] | None = None) -> tuple[str, str]:
-        """Gives whole numbers up to the limit, and the step that they count in: one for each row."""
+        """The numbers become whole, up to the limit. Each row has its own step that they count in."""
         step = self._step(state, limit, axes)
         return self._round(self._op("Div", state, step)), step
 

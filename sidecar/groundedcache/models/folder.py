@@ -1,4 +1,4 @@
-"""Where the models live on disk, and how they get there. With the folder filled, nothing here uses the network."""
+"""The models are downloaded into one folder. Once that is filled, nothing here uses the network."""
 
 import json
 import os
@@ -23,7 +23,7 @@ class ModelError(Exception):
 @dataclass(frozen=True)
 class Model:
     name: str
-    """Names its folder and its vectors. Other weights, or a graph that gives other results, need another name."""
+    """It names its folder and its vectors. Other weights, or a graph that gives other results, need another name."""
     repository: str
     revision: str
     tokenizer: str = TOKENIZER
@@ -48,7 +48,7 @@ def models_folder() -> Path:
 
 
 def ensure(model: Model) -> Path:
-    """The model's folder, downloaded and converted first if it is absent."""
+    """A model that is absent is downloaded and converted first."""
     folder = models_folder() / model.name
     if not folder.is_dir():
         try:
@@ -60,7 +60,7 @@ def ensure(model: Model) -> Path:
 
 @contextmanager
 def opened(model: Model) -> Iterator[Path]:
-    """Gives the model's folder, and turns a failure to read it into a ModelError."""
+    """Any failure to read the model's folder becomes a ModelError."""
     folder = ensure(model)
     try:
         yield folder
@@ -69,7 +69,7 @@ def opened(model: Model) -> Iterator[Path]:
 
 
 def _install(model: Model, folder: Path) -> None:
-    """Builds beside the folder and renames, so that an interrupted or concurrent run leaves no half model."""
+    """The model is built beside its folder and renamed, so an interrupted or concurrent run leaves no half of one."""
     import onnx
     from huggingface_hub import hf_hub_download
     from safetensors.numpy import load_file

@@ -1,4 +1,4 @@
-"""Turns the published weights of a BERT or RoBERTa encoder into an int8 ONNX graph.
+"""The published weights of a BERT or RoBERTa encoder become an int8 ONNX graph here.
 
 The makers publish safetensors, and the usual exporters need torch. These encoders are a few operators repeated, so
 writing the graph directly keeps torch out of the install. A graph takes one unpadded sequence: activations are
@@ -22,7 +22,7 @@ _TABLE_RANGE = 127
 
 
 def encoder_graph(config: Mapping[str, Any], weights: Weights) -> onnx.ModelProto:
-    """Maps `ids` to `output`, a row for each token: its state, or its logits if the weights hold a head."""
+    """The graph maps `ids` to `output`, a row for each token: its state, or its logits if the weights hold a head."""
     floats = {name.removeprefix("roberta."): value.astype(np.float32, copy=False) for name, value in weights.items()}
     graph = _Graph(config, floats)
     state = graph.embeddings()
@@ -68,7 +68,7 @@ class _Graph:
         return self._node("Add", product, self._weights[f"{name}.bias"])
 
     def classifier(self, state: str) -> str:
-        """Reads the opening token only, so it gives one row."""
+        """It reads the opening token only, so it gives one row."""
         opening = self._node("Gather", state, np.zeros(1, np.int64), axis=1)
         return self.linear(self._node("Tanh", self.linear(opening, "classifier.dense")), "classifier.out_proj")
 

@@ -100,7 +100,7 @@ async def _small_talk(active: Active, messages: list[Body]) -> Turns:
 
 
 def opening_exchanges(messages: list[Body]) -> Iterator[Turns]:
-    """Yields the plain turns from the user's first, in groups that each end where the user speaks again after a reply.
+    """An exchange is the plain turns up to where the user speaks again after a reply.
 
     What comes before the user's first turn is the app's own, and stays.
     """

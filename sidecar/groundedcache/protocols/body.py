@@ -44,7 +44,7 @@ def parse_body(raw: bytes) -> Body:
 
 
 def parse_request(raw: bytes) -> Body:
-    """Parses a caller's body of any size.
+    """A caller's body may be of any size.
 
     A parser keeps the interpreter to itself until it is done, unless it has Python code to call. So a body of many
     values is given a hook, which lets the event loop run beside the thread that parses it.
@@ -57,7 +57,7 @@ def parse_request(raw: bytes) -> Body:
 
 
 def most_values(raw: bytes) -> int:
-    """Gives an upper bound on the values in JSON, or on the short fields in protobuf, without parsing it."""
+    """This is an upper bound on the values in JSON, or on the short fields in protobuf, found without parsing."""
     return len(raw) - len(raw.translate(None, _VALUE_STARTS))
 
 
@@ -69,7 +69,7 @@ def encode_body(body: Any, *, sort_keys: bool = False) -> bytes:
 
 
 def strings_in(value: Any) -> Iterator[str]:
-    """Yields every text and number in a JSON value, without the keys."""
+    """It yields every text and number in a JSON value, without the keys."""
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from strings_in(item)
@@ -84,7 +84,7 @@ def value_at(node: Any, path: Path) -> Any:
 
 
 def replaced(node: Any, path: Path, value: Any) -> Any:
-    """Returns `node` with `value` at `path`. Only the containers on the way are copied."""
+    """`node` is not changed. Only the containers on the way to `path` are copied."""
     if not path:
         return value
     copy = node.copy()
@@ -93,13 +93,13 @@ def replaced(node: Any, path: Path, value: Any) -> Any:
 
 
 def count(counts: Any, name: str) -> int:
-    """Reads a token count from an upstream's usage, where any part may be missing or null."""
+    """Any part of an upstream's usage may be missing or null, and then counts as 0."""
     value = counts.get(name) if isinstance(counts, dict) else None
     return value if isinstance(value, int) and value > 0 else 0
 
 
 def _values_outside_strings(raw: bytes) -> int:
-    """Counts a slice at a time, so that it neither holds the interpreter nor makes millions of objects."""
+    """It counts a slice at a time, so that it neither holds the interpreter nor makes millions of objects."""
     bare, values, in_string = raw.replace(b"\\\\", b"").replace(b'\\"', b""), 0, False
     for at in range(0, len(bare), _SLICE):
         parts = bare[at : at + _SLICE].split(b'"')

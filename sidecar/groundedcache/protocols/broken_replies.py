@@ -1,4 +1,4 @@
-"""Recognises a reply that ended normally and is still no answer. Such a reply is never stored, so a retry can mend it.
+"""A reply may end normally and still be no answer. Such a reply is never stored, so a retry can mend it.
 
 A reply that is wrongly taken for broken only costs a miss, so whatever cannot be checked counts as broken.
 """
@@ -36,7 +36,7 @@ def is_broken(text: str, request: Body) -> bool:
 
 
 def is_loop(text: str) -> bool:
-    """Tells whether some stretch of the text is one unit, written again and again."""
+    """In a loop, some stretch of the text is one unit, written again and again."""
     for at in range(0, len(text) - _SHORTEST_LOOP + 1, _PROBE):
         if (again := text.find(text[at : at + _PROBE], at + 1, at + _LONGEST_UNIT)) > 0:
             unit = text[at:again]
@@ -70,7 +70,7 @@ def _breaks_format(text: str, request: Body) -> bool:
 
 
 def _schemas(request: Body) -> Iterator[Any]:
-    """Yields the schema of each field of OpenAI, vLLM or Anthropic that asks for JSON, or None if it gives none."""
+    """Each field of OpenAI, vLLM or Anthropic that asks for JSON gives its schema, or None if it has none."""
     config, text, vllm = (_map(request.get(name)) for name in ("output_config", "text", "structured_outputs"))
     for form in (
         request.get("response_format"),
@@ -95,7 +95,7 @@ def _conforms(answer: Any, schema: Any) -> bool:
 
 
 def _checkable(schema: Any) -> Any:
-    """Drops `$schema`, which would select a validator with no bounds."""
+    """`$schema` is dropped, since it would select a validator with no bounds."""
     if isinstance(schema, list):
         return [_checkable(item) for item in schema]
     if not isinstance(schema, dict):

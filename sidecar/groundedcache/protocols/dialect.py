@@ -52,28 +52,28 @@ class Dialect(ABC):
     """A reply repeats its request in these fields. They are not stored, and a replay has its own request's."""
 
     def accept(self, body: Body) -> Body:
-        """Puts a request as it came into the form that every other method takes. Raises BadRequest."""
+        """A request as it came is put into the form that every other method takes. It raises BadRequest."""
         self.check(body)
         return body
 
     def encode(self, body: Body) -> bytes:
-        """Encodes an accepted request, changed or not, as the upstream takes it."""
+        """An accepted request, changed or not, is written as the upstream takes it."""
         return encode_body(body)
 
     def asks_to_store(self, body: Body) -> bool:
-        """Tells whether the caller may name the reply's id in a later request."""
+        """The caller may then name the reply's id in a later request."""
         return False
 
     def requires_thinking(self, body: Body) -> bool:
-        """Tells whether the caller may count on thinking in the reply."""
+        """The caller may then count on thinking in the reply."""
         return False
 
     def limited(self, body: Body, tokens: int) -> Body:
-        """Limits the reply to a request of the cache's own."""
+        """The cache limits the reply to a request of its own."""
         return body | {"max_tokens": tokens}
 
     def check(self, body: Body) -> None:
-        """Raises BadRequest only for what no upstream could accept. All else is the upstream's to judge."""
+        """It raises BadRequest only for what no upstream could accept. All else is the upstream's to judge."""
         messages = body.get("messages")
         if not isinstance(messages, list) or not messages:
             raise BadRequest("messages must be a list with at least one message")
@@ -82,17 +82,17 @@ class Dialect(ABC):
                 raise BadRequest(f"messages[{index}] must be an object")
 
     def split(self, body: Body, evidence: Evidence, max_chunks: int) -> Split | None:
-        """Splits a checked body into question, evidence and the rest. Returns None if it is too odd to cache."""
+        """A checked body is split into question, evidence and the rest. None means that it is too odd to cache."""
         if not isinstance(body.get("stream"), bool | None) or not self._replayable(body):
             return None
         return split_request(without_billing_header(body), evidence, max_chunks)
 
     def write_evidence(self, body: Body, provider: Provider) -> Body:
-        """Moves evidence that the upstream would drop or refuse into the prompt. With none, gives the same object."""
+        """Evidence that the upstream would drop or refuse moves into the prompt. With none, the same object returns."""
         return writing.write_documents(writing.write_blocks(body) if provider == "vLLM" else body)
 
     def user_turns(self, body: Body) -> list[tuple[int, str]]:
-        """Lists the index and text of each message in which the user says something."""
+        """Each message in which the user says something gives its index and its text."""
         turns = (
             (index, "\n".join(slot.text for slot in texts_of(message, ())))
             for index, message in enumerate(body["messages"])
@@ -109,7 +109,7 @@ class Dialect(ABC):
     def build(
         self, model: str, instructions: str, history: Sequence[tuple[str, str]], query: Query, parameters: Body
     ) -> Body:
-        """Builds a request with its evidence in `documents`, where no text can pose as a boundary.
+        """The request has its evidence in `documents`, where no text can pose as a boundary.
 
         Like any other, it goes through `write_evidence` before it is sent.
         """
@@ -123,7 +123,7 @@ class Dialect(ABC):
         return self._complete(body, instructions)
 
     def read(self, reply: Body, request: Body | None = None) -> Reply:
-        """Reads a reply. With its request, it also finds a broken one, which a retry must not be given again."""
+        """Given the request, it also finds a broken reply, which a retry must not be given again."""
         try:
             read = self._read(reply)
             useless = request is not None and read.reuse and (error_in(reply) or is_broken(read.text, request))
@@ -135,13 +135,13 @@ class Dialect(ABC):
         return replace(read, reuse=Reuse.EXACT) if is_bound else read
 
     def prompt(self, body: Body) -> bytes:
-        """Returns all that a signature may be bound to, with the ids of tool calls and all else that a key omits."""
+        """This is all that a signature may be bound to, with the ids of tool calls and all else that a key omits."""
         return encode_body(
             [without_billing_header(body).get("system"), body.get("tools"), body.get("documents"), body["messages"]]
         )
 
     def stored(self, raw: bytes, reply: Reply, prompt: Callable[[], str]) -> bytes:
-        """Returns what an entry keeps. `prompt` gives the digest of the request that it was made for.
+        """An entry keeps these bytes. `prompt` gives the digest of the request that it was made for.
 
         What is not in the bare reply is set aside, where no client takes it for a part of the message.
         """
@@ -153,9 +153,9 @@ class Dialect(ABC):
         return encode_body(bare | aside)
 
     def recalled(self, stored: bytes, request: Body, prompt: Callable[[], str]) -> bytes | None:
-        """Returns a stored reply whole for the prompt that made it, and bare for any other.
+        """A stored reply is whole for the prompt that made it, and bare for any other.
 
-        Returns None if the request could not use a bare one.
+        The result is None if the request could not use a bare one.
         """
         if _ASIDE_BEGINS in stored and (aside := (reply := parse_body(stored)).pop(_ASIDE, None)):
             if aside["format"] == _ASIDE_FORMAT and aside["prompt"] == prompt():
@@ -168,29 +168,29 @@ class Dialect(ABC):
 
     @abstractmethod
     def streamed(self, body: Body, stream: bool) -> Body:
-        """Returns the same request, plain, or streamed with usage."""
+        """The same request is made plain, or streamed with usage."""
 
     @abstractmethod
     def assembler(self, max_bytes: int) -> Assembler: ...
 
     @abstractmethod
     def replay(self, reply: bytes, request: Body) -> bytes:
-        """Returns a stored reply under a new id, as JSON, or as events if the request streams."""
+        """A stored reply goes out under a new id, as JSON, or as events if the request streams."""
 
     @abstractmethod
     def written(self, text: str, model: str = "") -> Body:
-        """Wraps an answer that no model server sent in a reply with no usage. A replay gives it an id and a date."""
+        """An answer that no model server sent becomes a reply with no usage. A replay gives it an id and a date."""
 
     @abstractmethod
     def error(self, status: int, message: str) -> bytes: ...
 
     @abstractmethod
     def _replayable(self, body: Body) -> bool:
-        """Tells whether one stored answer is all that the request asks for."""
+        """One stored answer must be all that the request asks for."""
 
     @abstractmethod
     def _complete(self, body: Body, instructions: str) -> Body:
-        """Adds the system prompt, and whatever else the protocol requires."""
+        """The request gets its system prompt, and whatever else the protocol requires."""
 
     @abstractmethod
     def _read(self, reply: Body) -> Reply: ...
@@ -206,7 +206,7 @@ def _has_tool_use(request: Body) -> bool:
 
 
 def reuse_of(answer: str, *, bound_to_prompt: bool) -> Reuse | None:
-    """Says which requests may reuse an answer. A server with no reasoning parser leaves the reasoning in it."""
+    """A server with no reasoning parser leaves the reasoning in the answer, which then needs the same evidence."""
     said = answer.rpartition("</think>")[2].strip()
     if not said or said.startswith("<think>"):
         return None
@@ -216,7 +216,7 @@ def reuse_of(answer: str, *, bound_to_prompt: bool) -> Reuse | None:
 
 
 def error_type(status: int) -> str:
-    """Returns Anthropic's name for a status. OpenAI's clients take it too, since they go by the status."""
+    """The names are Anthropic's. OpenAI's clients take them too, since they go by the status."""
     names = {
         401: "authentication_error",
         403: "permission_error",
@@ -230,7 +230,7 @@ def error_type(status: int) -> str:
 
 
 def is_bookkeeping(name: str, value: Any) -> bool:
-    """Tells a server's or a gateway's bookkeeping from a part of the answer, among the added fields of a reply.
+    """A field that is added to a reply may be a server's or a gateway's bookkeeping, or a part of the answer.
 
     A field that a known service defines as bookkeeping is taken at its word, and any other is judged by its structure.
     Ids, timings and a filter's verdicts are flags, numbers and single words. Prose or an address may be a part of the

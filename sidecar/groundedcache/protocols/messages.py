@@ -43,7 +43,7 @@ def is_block(block: Any, *kinds: str) -> bool:
 
 
 def block_holders(body: Body) -> list[tuple[Path, Body]]:
-    """Lists each message and tool result that holds blocks, with a result before its message."""
+    """A holder is a message or a tool result that has blocks. A result comes before its message."""
     holders: list[tuple[Path, Body]] = []
     for index, message in enumerate(body["messages"]):
         if isinstance(message.get("content"), list):
@@ -53,7 +53,6 @@ def block_holders(body: Body) -> list[tuple[Path, Body]]:
 
 
 def tool_results(message: Body, index: int) -> list[tuple[Path, Body]]:
-    """Lists the `tool_result` blocks of a message."""
     content = message.get("content")
     if not isinstance(content, list):
         return []
@@ -61,14 +60,14 @@ def tool_results(message: Body, index: int) -> list[tuple[Path, Body]]:
 
 
 def is_tool_result(body: Body, path: Path) -> bool:
-    """Tells whether the path leads to, or into, what a tool returned."""
+    """The path may lead to, or into, what a tool returned."""
     if path[0] == "messages" and len(path) > 3 and is_block(value_at(body, path[:4]), "tool_result"):
         return True
     return path[0] == "messages" and value_at(body, path[:2]).get("role") in ("tool", "function")
 
 
 def last_user_turn(body: Body) -> tuple[int, list[Slot]]:
-    """Finds the last message in which the user speaks, and its texts. Tool results are not the user's words."""
+    """The user must speak in it, and tool results are not the user's words. With no such message the index is -1."""
     messages = body["messages"]
     for index in range(len(messages) - 1, -1, -1):
         message = messages[index]
@@ -78,7 +77,7 @@ def last_user_turn(body: Body) -> tuple[int, list[Slot]]:
 
 
 def without_billing_header(body: Body) -> Body:
-    """Drops a first system block that is only Claude Code's per-request hash. vLLM keeps it out of the prompt."""
+    """A first system block may be only Claude Code's per-request hash, which vLLM keeps out of the prompt."""
     system = body.get("system")
     if isinstance(system, list) and system and is_text(system[0]) and _BILLING_HEADER.fullmatch(system[0]["text"]):
         return body | {"system": system[1:]}

@@ -9,7 +9,7 @@ from groundedcache.protocols.sse import whole_lines
 
 
 def without_usage(reply: bytes | AsyncIterator[bytes]) -> bytes | AsyncIterator[bytes]:
-    """Zeroes the usage in a plain reply, in the events of a whole stream, or in a stream that is still arriving."""
+    """The reply may be plain, the events of a whole stream, or a stream that is still arriving."""
     if not isinstance(reply, bytes):
         return (_lines(lines) async for lines in whole_lines(reply))
     return _json(reply) if reply.startswith(b"{") else _lines(reply)

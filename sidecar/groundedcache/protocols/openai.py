@@ -86,7 +86,7 @@ def _is_note(name: str, value: object) -> bool:
 
 
 def usage_of(reply: Body, read: str, written: str, cached: str) -> Usage:
-    """Reads a reply's usage, whose counts OpenAI's two protocols name differently."""
+    """OpenAI's two protocols name the counts differently."""
     counts = reply.get("usage") or {}
     details = counts.get(f"{read}_details")
     return Usage(count(counts, read), count(counts, written), count(details, "cached_tokens"), count(details, cached))
@@ -157,7 +157,7 @@ class ChatAssembler(Assembler):
 
 
 def chat_events(reply: Body, *, with_usage: bool) -> bytes:
-    """Streams a stored reply: role and reasoning, then the answer, the finish reason and the usage."""
+    """A stored reply streams as role and reasoning, then the answer, the finish reason and the usage."""
     head = {key: value for key, value in reply.items() if value is not None and key != "usage"}
     head["object"] = "chat.completion.chunk"
     ending = dict(reply["choices"][0])

@@ -1,4 +1,4 @@
-"""Finds the evidence, the question and what a template marks in a request's texts, and cuts holes for them."""
+"""This file finds the evidence, the question and a template's marks in a request's texts, and cuts holes for them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -30,7 +30,7 @@ _PLAIN_PART = {"type", "text", "cache_control"}
 
 
 def question_turn(body: Body, evidence: Evidence) -> int:
-    """Finds the last message in which the user speaks, or -1. An app's reminders may follow it, but no answer."""
+    """This is the last message in which the user speaks, or -1. An app's reminders may follow it, but no answer."""
     messages, (turn, slots) = body["messages"], last_user_turn(body)
     while turn > 0 and messages[turn - 1].get("role") != "assistant":
         earlier, its = last_user_turn({"messages": messages[:turn]})
@@ -45,7 +45,7 @@ def _own_words(slots: list[Slot], evidence: Evidence) -> list[Slot]:
 
 
 def slots_of(body: Body, turn: int, role: str) -> list[Slot]:
-    """Returns the texts that a template's field of this name is tried on, the likeliest first."""
+    """A template's field of this name is tried on these texts, the likeliest first."""
     messages = body["messages"]
     if role == "system":
         return instructions_of(body)[::-1]
@@ -63,7 +63,7 @@ def slots_of(body: Body, turn: int, role: str) -> list[Slot]:
 
 
 def joined_parts(body: Body, slots: list[Slot]) -> Iterator[Slot]:
-    """Yields, each as one text, the messages of these texts that are nothing but text parts."""
+    """Each message of these texts that is nothing but text parts comes as one text."""
     for path in dict.fromkeys(slot.path[:-2] for slot in slots if slot.path[-1] == "text"):
         parts = value_at(body, path)
         if all(is_text(part) and part.keys() <= _PLAIN_PART and PART not in part["text"] for part in parts):
@@ -71,7 +71,7 @@ def joined_parts(body: Body, slots: list[Slot]) -> Iterator[Slot]:
 
 
 class PromptTexts:
-    """Call `in_tools` or `in_prompt`, then `question`, then `cut`."""
+    """Its methods are called in order: `in_tools` or `in_prompt`, then `question`, then `cut`."""
 
     def __init__(self, body: Body, turn: int, evidence: Evidence, limit: int) -> None:
         self._body, self._turn, self._limit, self._evidence = body, turn, limit, evidence
@@ -89,7 +89,7 @@ class PromptTexts:
         """The end of the evidence is a guess, so instructions in any language may have been read as chunks."""
 
     def in_tools(self) -> Iterator[tuple[Slot, Region]]:
-        """Yields what tools returned since the question was asked."""
+        """Only what tools returned since the question was asked counts."""
         if not self._slots("tool"):
             return
         if found := self._in_parts("tool"):
@@ -206,13 +206,13 @@ class PromptTexts:
         self._marks += [(slot, span, mention) for span in fit.spans if span.name != "chunks"]
 
     def _add(self, slot: Slot, span: Span) -> bool:
-        """Cuts a hole unless it overlaps an earlier one, so no mark reaches into the evidence or the question."""
+        """No hole is cut that overlaps an earlier one, so no mark reaches into the evidence or the question."""
         if is_free := self._is_free(slot, span):
             self._cuts.setdefault(slot, []).append(span)
         return is_free
 
     def _free(self, slot: Slot, span: Span) -> Iterator[Span]:
-        """Yields the stretches of `span` that lie between the holes."""
+        """These stretches of `span` lie between the holes."""
         at = span.start
         for start, end, _, _ in [*sorted(self._cuts.get(slot, ())), span._replace(start=span.end)]:
             if at < min(start, span.end):
@@ -224,7 +224,7 @@ class PromptTexts:
         return not others or all(span.end <= other.start or other.end <= span.start for other in others)
 
     def _named_question(self, slots: list[Slot]) -> tuple[Slot, Span] | None:
-        """Finds the question where a template says that it is, and notes whatever else the templates mark."""
+        """It finds the question where a template says that it is, and notes whatever else the templates mark."""
         named = None
         if self._beside and (span := self._beside[1].fit.first("question")):
             named = self._beside[0], span

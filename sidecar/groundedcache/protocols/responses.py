@@ -147,7 +147,7 @@ class Responses(OpenAI):
 
 
 def is_responses_request(body: Body) -> bool:
-    """Tells the protocol of a body that came with no route."""
+    """A body that came with no route shows its protocol by its fields."""
     return "input" in body and "messages" not in body
 
 
@@ -185,7 +185,7 @@ class ResponseAssembler(Assembler):
 
 
 def response_events(reply: Body) -> bytes:
-    """Streams a stored reply, with each text in one event."""
+    """A stored reply streams with each text in one event."""
     opening: Body = {**reply, "status": "in_progress", "output": [], "usage": None}
     opening |= {"completed_at": None} if "completed_at" in reply else {}
     events = [_event(name, response=opening) for name in ("created", "in_progress")]

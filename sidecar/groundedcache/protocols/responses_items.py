@@ -18,7 +18,7 @@ _DEFAULTS: tuple[Any, ...] = (("type", "message"), ("status", "completed"), ("an
 
 
 def as_chat(body: Body) -> Body:
-    """Raises BadRequest only for what no upstream could accept."""
+    """It raises BadRequest only for what no upstream could accept."""
     said, instructions = body.get("input"), body.get("instructions")
     items = [{"role": "user", "content": said}] if isinstance(said, str) else [] if said is None else said
     if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
@@ -69,7 +69,7 @@ def tools_in(chat: Body) -> list[Any]:
 
 
 def as_keyed(chat: Body) -> Body:
-    """Drops what reaches no prompt, and differs with the run or with how a client hands the model's items back.
+    """A key omits what reaches no prompt, and differs with the run or with how a client hands the model's items back.
 
     An item's id is random, and stays only where it is all that the item has to say.
     """

@@ -29,7 +29,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
 
 def scoped(rest: bytes, body: Body, ignored: Sequence[FieldPath]) -> bytes:
-    """Returns `rest` itself, unless `body` has a field to ignore or a map whose keys are out of order."""
+    """The result is `rest` itself, unless `body` has a field to ignore or a map whose keys are out of order."""
     maps = {name: body[name] for name in _READ_BY_KEY.keys() & body.keys()}
     is_in_order = not maps or encode_body(_inner_in_order(maps, _READ_BY_KEY)) == encode_body(maps)
     if is_in_order and not any(path[0] in body for path in ignored):
@@ -44,7 +44,7 @@ def scoped(rest: bytes, body: Body, ignored: Sequence[FieldPath]) -> bytes:
 
 
 def ignored_values(body: Body, ignored: Sequence[FieldPath]) -> Iterator[str]:
-    """Yields the texts and numbers that `scoped` leaves out."""
+    """`scoped` leaves out these texts and numbers."""
     for path in ignored:
         value: Any = body
         for name in path:
@@ -53,7 +53,7 @@ def ignored_values(body: Body, ignored: Sequence[FieldPath]) -> Iterator[str]:
 
 
 def parts_of(rest: bytes) -> Iterator[tuple[Loss, bytes]]:
-    """Yields each part of the rest under the name that a miss would give it. Names may repeat. Raises BadRequest."""
+    """Each part of the rest comes under the name that a miss would give it. Names may repeat. It raises BadRequest."""
     (*layout, messages), fields = _parsed(rest)
     yield Loss(Cause.PROMPT, "layout"), encode_body(layout)
     turn = max((index for index, message in enumerate(messages) if message.get("role") == "user"), default=0)
@@ -80,7 +80,7 @@ def _parsed(rest: bytes) -> tuple[list[Any], Body]:
 
 
 def without(holder: Body, path: FieldPath) -> Body:
-    """Gives the holder without a field. A map that is left empty goes too, as if the request never had it."""
+    """A map that is left empty goes with the field, as if the request never had it."""
     name, *below = path
     if name not in holder or (below and not isinstance(holder[name], dict)):
         return holder

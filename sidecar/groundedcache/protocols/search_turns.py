@@ -26,7 +26,7 @@ class SearchTurn(NamedTuple):
 
 
 def search_turn(reply: Reply, raw: bytes, retrievers: Collection[str]) -> SearchTurn | None:
-    """Gives None unless the reply is whole, and every call in it is a well-formed one to a retriever."""
+    """There is none unless the reply is whole, and every call in it is a well-formed one to a retriever."""
     if reply.finish_reason not in _FINISHED:
         return None
     try:
@@ -49,14 +49,14 @@ def under_new_call_ids(stored: bytes) -> bytes:
 
 
 def _new_id(old: Any) -> str:
-    """Makes an id in the form of the old one. Mistral's templates take nothing but nine letters and digits."""
+    """The id has the form of the old one. Mistral's templates take nothing but nine letters and digits."""
     if isinstance(old, str) and len(old) == 9 and old.isalnum():
         return os.urandom(5).hex()[:9]
     return f"{'toolu' if str(old).startswith('toolu') else 'call'}_{os.urandom(12).hex()}"
 
 
 def _calls(reply: Body) -> Iterator[tuple[Body, str]]:
-    """Yields each call with the name of the field that holds its id."""
+    """Each call comes with the name of the field that holds its id."""
     for choice in reply.get("choices") or ():
         yield from ((call, "id") for call in choice["message"].get("tool_calls") or ())
     yield from ((block, "id") for block in reply.get("content") or () if block["type"] == "tool_use")
@@ -64,7 +64,7 @@ def _calls(reply: Body) -> Iterator[tuple[Body, str]]:
 
 
 def _has_nothing_else(reply: Body) -> bool:
-    """Tells whether the reply has only calls and words, which may say that it will search."""
+    """The reply may have only calls and words, which may say that it will search."""
     if "choices" in reply:
         [choice] = reply["choices"]
         message = choice["message"]

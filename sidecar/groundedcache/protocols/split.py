@@ -1,4 +1,4 @@
-"""Splits a request into question, evidence and the rest.
+"""A request is split into its question, its evidence and the rest.
 
 The split loses nothing: the rest is the request with holes in it, and a list of where the holes are and how the
 chunks were set in them. The list travels beside the request and not inside it, so no text can pose as a hole. Two
@@ -75,7 +75,7 @@ def with_holes(split: Split, shown: Callable[[str], str]) -> tuple[Body, list[An
 
 
 class _Splitter:
-    """Takes the evidence out of one request, and then the question."""
+    """It takes the evidence out of one request, and then the question."""
 
     def __init__(self, body: Body, turn: int, limit: int) -> None:
         self.body, self.turn, self.limit = body, turn, limit

@@ -18,7 +18,7 @@ MALFORMED = (BadRequest, AttributeError, LookupError, TypeError, ValueError)
 
 
 class EventParser:
-    """Gives each event's data. The protocols repeat the event's name inside it, so only an error's name is noted."""
+    """It gives each event's data. The protocols repeat the event's name inside it, so only an error's name is noted."""
 
     def __init__(self, max_event_bytes: int = MAX_EVENT_BYTES) -> None:
         self.overflowed = False
@@ -67,7 +67,7 @@ def encode_event(data: Any, name: str = "") -> bytes:
 
 
 async def whole_lines(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """Cuts a stream at the ends of lines, holding back only the line that is not yet whole."""
+    """The stream is cut at the ends of lines, and only the line that is not yet whole is held back."""
     held = bytearray()
     async for piece in pieces:
         end = max(piece.rfind(b"\n"), piece.rfind(b"\r")) + 1
@@ -80,7 +80,7 @@ async def whole_lines(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 
 async def under_new_id(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """Gives another caller's stream an id of its own. The first id in it is the reply's, as text has no bare quotes."""
+    """Another caller's stream gets an id of its own. The first id in it is the reply's, as text has no bare quotes."""
     old = new = b""
     async for lines in whole_lines(pieces):
         if not old and (found := _REPLY_ID.search(lines)):
@@ -89,7 +89,7 @@ async def under_new_id(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 
 def error_in(part: Any) -> str:
-    """Returns the message of any error in an event or a reply, wherever a server or a gateway puts it."""
+    """It returns the message of any error in an event or a reply, wherever a server or a gateway puts it."""
     if not isinstance(part, dict):
         return ""
     error = part.get("error")
@@ -114,7 +114,7 @@ class Assembler(ABC):
         self._parser = EventParser()
 
     def feed(self, data: bytes) -> str:
-        """Takes the next bytes and gives the answer text that they complete. Never raises."""
+        """It takes the next bytes and gives the answer text that they complete. It never raises."""
         text = []
         for event in self._parser.feed(data):
             try:
@@ -126,7 +126,7 @@ class Assembler(ABC):
         return "".join(text)
 
     def result(self) -> Body | None:
-        """Returns the reply in its plain form, if the stream was whole, well formed and within the size limit."""
+        """The reply comes in its plain form, if the stream was whole, well formed and within the size limit."""
         if not (self.ended and self._sound) or self.error is not None or self._room < 0:
             return None
         try:
@@ -146,7 +146,7 @@ class Assembler(ABC):
         return self._take(event)
 
     def _fits(self, value: Any) -> bool:
-        """Counts a part of the reply against the limit. The events around it are many times larger and are not kept."""
+        """A part of the reply counts against the limit. The events around it are many times larger and are not kept."""
         self._room -= len(value.encode(errors="replace") if isinstance(value, str) else encode_body(value))
         return self._room >= 0
 

@@ -55,7 +55,7 @@ class ToolCalls:
             self._read(calls, {retriever.name: retriever.query_arguments for retriever in retrievers})
 
     def retrieved(self, path: Path, chunks: Sequence[Chunk]) -> list[Chunk] | None:
-        """Puts the chunks of the result at `path` under their call and source. Returns None if it is no retriever's.
+        """The chunks of the result at `path` go under their call and source. None means that it is no retriever's.
 
         A paragraph that moves from one call's result to another's is then another chunk.
         """
@@ -67,7 +67,7 @@ class ToolCalls:
         ]
 
     def settle(self, messages: list[Body]) -> list[Body]:
-        """Numbers the calls, whose ids are random, and blanks their queries. The messages may have holes by now.
+        """The calls are numbered, as their ids are random, and their queries blanked. Messages may have holes by now.
 
         Arguments are listed with what was blanked, so that they can equal no others.
         """
@@ -104,7 +104,7 @@ class ToolCalls:
         return [message(index, holder) for index, holder in enumerate(messages)]
 
     def _answered_at(self, path: Path) -> str | None:
-        """Returns the id of the call whose result is at `path`."""
+        """This is the id of the call whose result is at `path`."""
         message = self._messages[int(path[1])]
         is_whole = message.get("role") in ("tool", "function")
         named = message.get("tool_call_id") if is_whole else value_at(message, path[2:4]).get("tool_use_id")
@@ -145,7 +145,7 @@ class ToolCalls:
 
 
 def _calls_in(message: Body, index: int) -> Iterator[_Call]:
-    """Yields each call with its message, field, rank among that field's calls, and place in the field."""
+    """Each call comes with its message, field, rank among that field's calls, and place in the field."""
     listed, content = (
         found if isinstance(found := message.get(key), list) else () for key in ("tool_calls", "content")
     )
@@ -169,7 +169,7 @@ def _parsed(arguments: Any) -> Any:
 
 
 def _as_query(value: Any) -> str:
-    """Gives an argument's words, or nothing if it is not words."""
+    """An argument that is not words gives no query."""
     parts = value if isinstance(value, list) and len(value) <= _MOST_ARGUMENTS else [value]
     is_words = all(isinstance(part, str) for part in parts) and sum(map(len, parts)) <= _LONGEST_QUERY
     return "\n".join(parts) if is_words else ""
@@ -180,7 +180,7 @@ def _blanked(arguments: Body, keys: list[str]) -> list[Any]:
 
 
 def _prose(message: Body) -> list[str]:
-    """Returns what a message says and thinks, in any of the protocols."""
+    """Prose is what a message says and thinks, in any of the protocols."""
     blocks = [block.get("text") or block.get("thinking") for block in blocks_of(message)]
     items = _maps(message.get(REASONING_ITEMS))
     parts = [part.get("text") for item in items for name in ("content", "summary") for part in _maps(item.get(name))]

@@ -59,7 +59,7 @@ class Trail:
         return bool(self.seal)
 
     def marks(self, said: Said | None) -> list[Mark]:
-        """Returns the marks that this request's reply leaves. With None it broke off, and any quoted reply may be it.
+        """This request's reply leaves these marks. With None it broke off, and any quoted reply may be it.
 
         So it is too for a client that rewrites replies, but not on a first turn, which an example may repeat.
         """
@@ -87,7 +87,7 @@ def trail_of(body: Body, caller: str, name: str = "") -> Trail:
 
 
 def seal_of(holder: Body) -> str:
-    """Returns a digest of the first signature in an assistant's message or in a reply, if it has one."""
+    """A seal is a digest of the first signature in an assistant's message or in a reply, if it has one."""
     for field in ("content", "output", REASONING_ITEMS):
         parts: Any = holder.get(field)
         for part in parts if isinstance(parts, list) else ():

@@ -17,7 +17,7 @@ _IN_ATTRIBUTE = str.maketrans({'"': "&quot;", "<": "&lt;", ">": "&gt;"})
 
 
 def add_evidence(body: Body, index: int, chunks: Sequence[Chunk], joined: bool | None = None) -> Body:
-    """Puts the chunks before what the user says in message `index`: in the same string, or in a block of their own.
+    """The chunks go before what the user says in message `index`: in the same string, or in a block of their own.
 
     Clients turn a string into a block to mark it, and back a turn later. `joined` says which it was the first time.
     """
@@ -34,7 +34,7 @@ def add_evidence(body: Body, index: int, chunks: Sequence[Chunk], joined: bool |
 
 
 def preceded(content: str | list[Body], text: str) -> str | list[Body]:
-    """Returns a message's content, with the text before what its author says."""
+    """The text goes before what the message's author says."""
     if isinstance(content, str):
         return text + content
     # Anthropic requires tool results to come first.
@@ -43,7 +43,7 @@ def preceded(content: str | list[Body], text: str) -> str | list[Body]:
 
 
 def write_documents(body: Body) -> Body:
-    """Moves `documents` into the last user turn. Few chat templates render the field, and Anthropic refuses it."""
+    """`documents` moves into the last user turn. Few chat templates render the field, and Anthropic refuses it."""
     documents = body.get("documents")
     if not documents or not isinstance(documents, list):
         return body
@@ -55,7 +55,7 @@ def write_documents(body: Body) -> Body:
 
 
 def write_blocks(body: Body) -> Body:
-    """Turns `document` and `search_result` blocks into text. A PDF or a URL has none, and is left to be refused."""
+    """`document` and `search_result` blocks become text. A PDF or a URL has none, and is left to be refused."""
     holders = [holder for _, holder in block_holders(body)]
     if not any(is_block(block, *EVIDENCE_BLOCKS) for holder in holders for block in holder["content"]):
         return body
@@ -76,7 +76,7 @@ def write_blocks(body: Body) -> Body:
 
 
 def as_document(chunk: Chunk) -> Body:
-    """Returns an item of `documents` that is read back as this chunk."""
+    """This item of `documents` is read back as the same chunk."""
     fields = {"label": chunk.label, "source": chunk.source, "version": chunk.version, "title": chunk.heading}
     return {key: value for key, value in fields.items() if value} | {"text": chunk.text}
 

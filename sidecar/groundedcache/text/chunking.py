@@ -1,4 +1,4 @@
-"""Cuts a document into chunks whose boundaries depend only on the text near them.
+"""A document is cut into chunks whose boundaries depend only on the text near them.
 
 Packing from the top would move every later boundary after an edit. Here a heading always starts a chunk, as does the
 end of a sizeable paragraph. What is still too long is cut at its best break, and among equally good breaks a hash of
@@ -56,7 +56,7 @@ def chunk_document(source: str, text: str) -> list[Chunk]:
 
 
 def _passages(text: str) -> Iterator[tuple[list[str], list[tuple[Block, str]]]]:
-    """Yields runs of blocks that may share a chunk, each with the titles above it."""
+    """The blocks of a run may share a chunk. Each run comes with the titles above it."""
     found = spans(text)
     titles: dict[int, str] = {}
     run: list[tuple[Block, str]] = []

@@ -1,4 +1,4 @@
-"""Cuts Markdown into the blocks that must be kept readable: headings, tables, lists, code and prose.
+"""Markdown is cut into the blocks that must be kept readable: headings, tables, lists, code and prose.
 
 Blocks hold the author's own characters, since they are sent to a model and not rendered. Plain text comes out as
 prose. A CommonMark parser would cut elsewhere (it knows no "・" bullets, and takes indented prose for code), which
@@ -45,7 +45,7 @@ def blocks(text: str) -> Iterator[Block]:
 
 
 def spans(text: str) -> list[tuple[Block, str]]:
-    """Yields each block with its slice of the text, which runs up to the next block."""
+    """Each block comes with its slice of the text, which runs up to the next block."""
     found, starts, at = list(blocks(text)), [], 0
     for block in found:
         first, *rest = block.text.split("\n")
@@ -57,12 +57,12 @@ def spans(text: str) -> list[tuple[Block, str]]:
 
 
 def title(heading: str) -> str:
-    """Returns a heading's words, without its marks."""
+    """A title is a heading's words, without its marks."""
     return heading.partition("\n")[0].strip("#*_ \t")
 
 
 def fence(code: str) -> str:
-    """Returns the marks that close a block of code."""
+    """These marks close a block of code."""
     opening = _FENCE.match(code.partition("\n")[0])
     return opening[0] if opening else ""
 

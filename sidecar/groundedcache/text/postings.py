@@ -39,7 +39,7 @@ class Postings:
         self._followers = followers[order].astype(np.int32)
 
     def units(self, term: str, followed_by: str | None = None) -> Numbers:
-        """Gives the places of the texts that hold the term, in order and each once."""
+        """These are the places of the texts that hold the term, in order and each once."""
         if (number := self._numbers.get(term)) is None:
             return _NONE
         places = slice(self._starts[number], self._starts[number + 1])
@@ -49,7 +49,7 @@ class Postings:
         return owners[np.diff(owners, prepend=-1) > 0].astype(np.int64)
 
     def coverage(self, question: str) -> Numbers:
-        """Gives the thousandths of the question's terms that each text holds, the rare ones counting most."""
+        """Coverage is the thousandths of the question's terms that each text holds, the rare ones counting most."""
         held, whole = np.zeros(self.size, np.int64), 1
         for term, divisor in asked_in(question[-_LONGEST_QUESTION:])[0].items():
             found = self.units(term)
@@ -60,14 +60,14 @@ class Postings:
 
 
 def asked_in(turn: str) -> tuple[dict[str, int], list[tuple[str, str]]]:
-    """Returns the turn's last terms, each with what its score is divided by, and its last pairs of terms."""
+    """A turn asks its last terms, each with what its score is divided by, and its last pairs of terms."""
     [terms] = terms_of([turn])
     last = list(dict.fromkeys(reversed(terms)))[:_MOST_TERMS]
     return {term: 2 if term in VAGUE_TERMS else 1 for term in last}, list(dict.fromkeys(pairwise(terms)))[-_MOST_TERMS:]
 
 
 def standing_for(term: str, rarity: Callable[[str], int]) -> Iterator[tuple[str, int]]:
-    """Yields a term and those of like meaning, each with its worth."""
+    """A term and those of like meaning stand for it, each with its worth."""
     own = rarity(term)
     return (
         (other, min(own, rarity(other)) * (likeness - 40) // 60) for other, likeness in (*related(term), (term, 100))
@@ -75,23 +75,23 @@ def standing_for(term: str, rarity: Callable[[str], int]) -> Iterator[tuple[str,
 
 
 def rarity_of(found: int, size: int) -> int:
-    """Returns the inverse document frequency, in sixteenths of a bit."""
+    """Rarity is the inverse document frequency, in sixteenths of a bit."""
     return max(1, log2(2 * size + 2) - log2(2 * found + 1))
 
 
 def log2(number: int) -> int:
-    """Returns the logarithm in sixteenths."""
+    """The logarithm is in sixteenths."""
     return (number**16).bit_length() - 1
 
 
 def best_first(values: Numbers, among: NDArray[np.bool_]) -> list[int]:
-    """Gives the places that are `among` the wanted, the highest value first. The earlier of equals comes first."""
+    """The places that are `among` the wanted come with the highest value first, and the earlier of equals."""
     places = np.flatnonzero(among)
     best: list[int] = places[np.argsort(-values[places], kind="stable")].tolist()
     return best
 
 
 def standardised(values: Numbers) -> Numbers:
-    """Gives each value in thousandths of a standard deviation from the mean."""
+    """Each value is given in thousandths of a standard deviation from the mean."""
     centred: Numbers = values - values.sum() // max(1, len(values))
     return 1000 * centred // max(1, math.isqrt(int(centred @ centred) // max(1, len(values))))

@@ -14,7 +14,7 @@ _LINE_ENDS = (".", "!", "?", ":", "。", "！", "？", '."', ".)", ".”")
 
 
 def sentences(text: str) -> list[str]:
-    """Splits after sentence punctuation and at line ends. Joining the pieces gives the text back."""
+    """A text is split after sentence punctuation and at line ends. Joining the pieces gives the text back."""
     pieces, start = [], 0
     for end in _END.finditer(text):
         if not _continues(text, end):
@@ -24,7 +24,7 @@ def sentences(text: str) -> list[str]:
 
 
 def wrapped_sentences(text: str) -> list[str]:
-    """Splits a paragraph as `sentences` does, but a line end that only wraps a sentence does not split it."""
+    """A paragraph is split as by `sentences`, but not at a line end that only wraps a sentence."""
     lines, is_prose = text.split("\n"), text.rstrip().endswith(_LINE_ENDS)
     ends = [" " if _wraps(line, following, is_prose) else "\n" for line, following in pairwise(lines)]
     unwrapped = "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))

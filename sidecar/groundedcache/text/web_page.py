@@ -54,7 +54,7 @@ def _is_frame(tag: Tag) -> bool:
 
 
 def _simplify(tags: list[Tag]) -> None:
-    """Flattens what would be many times longer as Markdown, or take minutes to write. No word is lost."""
+    """It flattens what would be many times longer as Markdown, or take minutes to write. No word is lost."""
     indents: dict[int, int] = {}
     for tag in tags:
         indents[id(tag)] = indents.get(id(tag.parent), 0) + (tag.name in _INDENTED)

@@ -1,4 +1,4 @@
-"""Compares cached answers with fresh ones from the model, evicts those that are shown wrong, and keeps the score."""
+"""The auditor compares cached answers with fresh ones, evicts those that are shown wrong, and keeps the score."""
 
 import asyncio
 import logging
@@ -34,7 +34,7 @@ DISSENT_CHARACTERS = 2**20
 PUBLIC_SAMPLE = 10
 """One miss in this many is looked up again, as if the documents were public."""
 _ESTIMATED = (Reason.GATES_PASSED, Reason.IGNORED_TEXT)
-"""The hits whose prompt is not the one that the model read. Only the others show the model's own noise."""
+"""The model never read the prompt of these hits. Only the others show its own noise."""
 
 
 def spec_version(policy: Policy) -> str:
@@ -42,7 +42,7 @@ def spec_version(policy: Policy) -> str:
 
 
 class Auditor:
-    """One for each version of the spec: samples taken under other thresholds say nothing about these."""
+    """Each version of the spec has its own, since samples taken under other thresholds say nothing about these."""
 
     def __init__(self, policy: Policy, models: LocalModels, data_dir: Path) -> None:
         self.spec_version = spec_version(policy)
@@ -63,7 +63,7 @@ class Auditor:
     def sample(
         self, hit: Finding, query: Query, entries: Entries, regenerate: Callable[[], Awaitable[str | None]]
     ) -> None:
-        """May ask the model again. Only `regenerate` holds the caller's credential, and it is never queued.
+        """The model may be asked again. Only `regenerate` holds the caller's credential, and it is never queued.
 
         A gated hit is always asked twice, which measures the model's own noise on the very same requests.
         """
@@ -112,7 +112,7 @@ class Auditor:
                 self._near_misses.start(self._sampled(query, try_public, miss.if_public))
 
     def forget(self, since: float) -> None:
-        """Drops the fresh answers that are held against entries made before then."""
+        """The fresh answers that are held against entries made before then are dropped."""
         for key in [key for key in self._dissent if key[1] < since]:
             del self._dissent[key]
 
@@ -121,7 +121,7 @@ class Auditor:
             await jobs.close()
 
     async def _compare(self, hit: Finding, query: Query, fresh: str, entries: Entries) -> bool:
-        """Counts one sample. Gives whether it disagreed, and the entry is still in doubt."""
+        """It counts one sample. The result is True if that disagreed and the entry is still in doubt."""
         assert hit.entry
         with tracing.span("compare") as span:
             agreed = await self._models.agree(query.question, hit.entry.answer, fresh)
@@ -135,7 +135,7 @@ class Auditor:
         return doubted
 
     async def _weigh(self, entry: Entry, query: Query, fresh: str, entries: Entries) -> bool:
-        """Evicts if the evidence is against the entry, or two samples agree against it. Gives whether doubt remains.
+        """The entry goes if its evidence is against it, or two samples agree against it. True means that doubt remains.
 
         One sample alone proves nothing: at a high temperature it is as likely as the entry to be the poor one.
         """

@@ -1,4 +1,4 @@
-"""Rates with confidence intervals, from counts. Counts add up, so one replica and a whole policy use the same code."""
+"""Rates and their intervals come from counts. Counts add up, so one replica and a whole policy use the same code."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ _Z = 1.96
 
 @dataclass(frozen=True)
 class Estimate:
-    """A rate and its 95% interval."""
+    """An estimate is a rate and its 95% interval."""
 
     value: float
     low: float
@@ -28,7 +28,7 @@ class Samples:
         return Samples(self.compared + other.compared, self.disagreed + other.disagreed)
 
     def rate(self) -> Estimate | None:
-        """The share that disagreed, with Wilson's interval. With no samples it is unknown, not 0."""
+        """This is the share that disagreed, with Wilson's interval. With no samples it is unknown, not 0."""
         n = self.compared
         if not n:
             return None
@@ -41,7 +41,7 @@ class Samples:
 
 
 def unsafe_served_rate(requests: int, hits: int, samples: Samples) -> Estimate | None:
-    """Wrong hits as a share of all requests. `samples` are those of exact and gated hits together."""
+    """Wrong hits are given as a share of all requests. `samples` are those of exact and gated hits together."""
     wrong = samples.rate()
     if wrong is None or not requests:
         return None
@@ -50,7 +50,7 @@ def unsafe_served_rate(requests: int, hits: int, samples: Samples) -> Estimate |
 
 
 def excess(gated: Samples, own: Samples) -> Estimate | None:
-    """How much more often gated hits disagree with the model than it does with itself, with Newcombe's interval."""
+    """Gated hits disagree with the model this much more often than it does with itself. The interval is Newcombe's."""
     cache, model = gated.rate(), own.rate()
     if cache is None or model is None:
         return None
@@ -60,6 +60,6 @@ def excess(gated: Samples, own: Samples) -> Estimate | None:
 
 
 def breached(gated: Samples, limit: float | None) -> bool:
-    """Whether the whole interval of the gated hits' false-hit rate lies above the limit."""
+    """The limit is breached once the whole interval of the gated hits' false-hit rate lies above it."""
     wrong = gated.rate()
     return limit is not None and wrong is not None and wrong.low > limit

@@ -1,4 +1,4 @@
-"""What a lower `gates.confidence` or `evidenceOverlap` would have gained and got wrong, from the misses."""
+"""The misses show what a lower `gates.confidence` or `evidenceOverlap` would have gained and got wrong."""
 
 from collections import Counter, defaultdict
 
@@ -14,15 +14,15 @@ class Tuning:
         self.samples: defaultdict[float, Samples] = defaultdict(Samples)
         self.public_misses = self.public_tried = 0
         self.public_samples = Samples()
-        """One for each tried miss that would have hit, had the documents been declared public."""
+        """There is one for each tried miss that would have hit, had the documents been declared public."""
 
     @property
     def public_hits(self) -> int:
-        """An estimate of how many of all the misses would have hit."""
+        """About this many of all the misses would have hit."""
         return round(self.public_misses * self.public_samples.compared / (self.public_tried or 1))
 
     def missed(self, score: float) -> bool:
-        """Gives whether any step would have served it."""
+        """The result says whether any step would have served the miss."""
         self.hits.update(steps := self._serving(score))
         return bool(steps)
 

@@ -1,4 +1,4 @@
-"""Compares an answer with another answer, or with its evidence, claim by claim.
+"""This package compares an answer with another answer, or with its evidence, claim by claim.
 
 A claim is a sentence or a list item. Scoring two long texts whole hides one changed fact among many shared ones, and
 giving the entailment model every pair of claims is slow and raises false alarms, since it calls unrelated statements

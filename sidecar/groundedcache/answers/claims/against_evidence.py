@@ -1,4 +1,4 @@
-"""How an answer stands to its evidence. Each function blocks, for at most 12 calls of the entailment model."""
+"""An answer is compared with its evidence here. Each function blocks, for at most 12 calls of the entailment model."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ _MAX_EVIDENCE_CHARACTERS = 100_000
 
 
 def contradicts(answer: str, evidence: Sequence[str], models: Models, question: str = "") -> bool:
-    """Whether the evidence says otherwise than some claim. A claim that it is silent on is not contradicted.
+    """The evidence must say otherwise than some claim. A claim that it is silent on is not contradicted.
 
     `question` helps to tell the language of a short answer.
     """
@@ -45,7 +45,7 @@ def contradicts(answer: str, evidence: Sequence[str], models: Models, question: 
 
 
 def plainly_contradicts(answer: str, evidence: Sequence[str]) -> bool:
-    """Whether a claim has the evidence's own words with another number, or with a denial put in or left out.
+    """Some claim has the evidence's own words with another number, or with a denial put in or left out.
 
     It needs no model, and passes over the looser conflicts, most of which are false alarms on a chatty answer.
     """

@@ -1,4 +1,4 @@
-"""Whether two answers to one question say the same. It blocks, for at most 15 calls of the entailment model."""
+"""Two answers to one question are compared here. That blocks, for at most 15 calls of the entailment model."""
 
 from groundedcache.answers.claims.figures import standardised
 from groundedcache.answers.claims.inference import CONTRADICTED, Models, alike_in_meaning, entailed, likeliest, opposed
@@ -99,7 +99,7 @@ def _leaves_out(asked: Words, cached: Claims, fresh: Claims, models: Models | No
 
 
 def _verdict(question: str, answer: ParsedAnswer, models: Models | None) -> bool | None:
-    """Its yes or no, which a full sentence may give by affirming or denying the question."""
+    """A full sentence may give its yes or no by affirming or denying the question."""
     if answer.verdict is not None or answer.abstains or not answer.claims:
         return answer.verdict
     lead = answer.claims[0]

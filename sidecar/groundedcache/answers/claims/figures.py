@@ -1,4 +1,4 @@
-"""The numbers of a text, written one way so that "two weeks" and "14 days" compare equal."""
+"""The numbers of a text are written one way, so that "two weeks" and "14 days" compare equal."""
 
 import re
 from dataclasses import dataclass
@@ -39,19 +39,19 @@ TIME_UNITS = frozenset(content_words(" ".join(_LARGER)))
 @dataclass(frozen=True)
 class Figure:
     value: str
-    """With its unit, if that is one of time."""
+    """A length of time includes its unit."""
     place: frozenset[str]
-    """What stands on each side of it. Two figures that share some of this may be figures for the same thing."""
+    """This stands on each side of it. Two figures that share some of this may be figures for the same thing."""
 
 
 def standardised(text: str) -> str:
-    """Numbers in digits, and each length of time in the largest unit that divides it."""
+    """Numbers become digits, and each length of time takes the largest unit that divides it."""
     text = _SPELLED.sub(_digits, _ONE_UNIT.sub(r"\1 1 ", _PADDING.sub("", text)))
     return _DURATION.sub(_largest_unit, text)
 
 
 def figures(text: str) -> tuple[Figure, ...]:
-    """Of a standardised text, in order."""
+    """The text must be standardised. Its figures come in order."""
     tokens = ["", *_TOKEN.findall(text.lower()), ""]
     found = []
     for at, token in enumerate(tokens):

@@ -1,4 +1,4 @@
-"""What the models make of a few claims. Where the models are None, the text is not English and the wording decides."""
+"""The models judge a few claims. Where they are None, the text is not English and the wording decides."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ _MAX_PAIRS = 4
 
 class Embeds(Protocol):
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit row for each text."""
+        """Each text gets one unit row."""
 
 
 class Relates(Protocol):
     def relate(self, premise: str, hypothesis: str) -> tuple[float, float]:
-        """The probabilities of contradiction and of entailment."""
+        """The result is the probabilities of contradiction and of entailment."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Models:
 
 
 def alike_in_meaning(ours: Claims, theirs: Claims, embedder: Embeds) -> list[tuple[Claim, Claim]]:
-    """The pairs in which each claim is the other's nearest."""
+    """In each pair, either claim is the other's nearest."""
     cosines = embedder.embed([claim.text for claim in ours]) @ embedder.embed([claim.text for claim in theirs]).T
     return [
         (ours[row], theirs[column])
@@ -44,7 +44,7 @@ def alike_in_meaning(ours: Claims, theirs: Claims, embedder: Embeds) -> list[tup
 
 
 def likeliest(pairs: list[tuple[Claim, Claim]]) -> list[tuple[Claim, Claim]]:
-    """The few pairs most worth a model call, each once."""
+    """Only a few pairs are worth a model call, and each only once."""
     distinct = {frozenset(pair): pair for pair in pairs}.values()
     return sorted(distinct, key=lambda pair: (not flips(*pair), -likeness(*pair)))[:_MAX_PAIRS]
 

@@ -1,4 +1,4 @@
-"""Cuts a text into claims, leaving out markup, citation marks and a chat model's remarks about itself."""
+"""A text is cut into claims, without its markup, its citation marks and a chat model's remarks about itself."""
 
 import re
 import unicodedata
@@ -52,12 +52,12 @@ _CLAUSE = re.compile(r"; |, (?:but|however,?) ")
 class Claim:
     text: str
     words: frozenset[str]
-    """Its content words, without numbers."""
+    """These are its content words, without numbers."""
     figures: tuple[Figure, ...]
     denied: frozenset[str]
-    """The words and numbers that a word of denial governs."""
+    """A word of denial governs these words and numbers."""
     terms: frozenset[str]
-    """Its content words and its numbers."""
+    """These are its content words and its numbers."""
 
 
 Claims = Sequence[Claim]
@@ -67,7 +67,7 @@ Claims = Sequence[Claim]
 class ParsedAnswer:
     claims: tuple[Claim, ...]
     verdict: bool | None
-    """The yes or no that it opens with."""
+    """This is the yes or no that it opens with."""
     abstains: bool
     """It opens by saying that the answer is not known."""
 
@@ -83,12 +83,11 @@ def parse(text: str) -> ParsedAnswer:
 
 
 def statements(passage: str) -> tuple[Claim, ...]:
-    """The claims of a passage of evidence."""
     return _claims(_pieces(passage))
 
 
 def is_english(*texts: str) -> bool:
-    """Whether the English models are of use on these texts."""
+    """The English models are of use only on such texts."""
     return may_be_english(" ".join(text[:300] for text in texts))
 
 

@@ -1,4 +1,4 @@
-"""What the words alone show about a claim and the claims of another text, its sources. No model is called here."""
+"""The words alone show much about a claim and the claims of another text, its sources. No model is called here."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ def share(part: Words, whole: Words) -> float:
 
 
 def likeness(one: Claim, other: Claim) -> float:
-    """The share of the shorter claim's terms that the other has too."""
+    """Likeness is the share of the shorter claim's terms that the other has too."""
     return max(share(one.terms, other.terms), share(other.terms, one.terms))
 
 

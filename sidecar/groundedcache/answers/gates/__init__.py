@@ -1,4 +1,4 @@
-"""Whether a cached answer may serve a request that is not identical to its own.
+"""The gates decide whether a cached answer may serve a request that is not identical to its own.
 
 Two things are guaranteed: the request has the passages that the model read (`evidence`), and the answer repeats nothing
 of its first asker's (`personal`). Only the third, that both ask the same question, is an estimate (`question`).

@@ -1,4 +1,4 @@
-"""Picks the entry that serves a request, from its candidates."""
+"""The entry that serves a request is picked from its candidates here."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Tried:
 
 
 def choose(profile: Profile, query: Query, key: str, candidates: Sequence[Candidate], reader: Reader) -> list[Tried]:
-    """Tries them in order until one passes. `key` is the query's question key. It blocks."""
+    """The candidates are tried in order until one passes. `key` is the query's question key. It blocks."""
     tried: list[Tried] = []
     scored = unread = 0
     for candidate in candidates:

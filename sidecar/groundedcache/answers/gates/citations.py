@@ -1,4 +1,4 @@
-"""Keeps an answer's citations pointing at the text that they were written for, when the chunks have moved.
+"""An answer's citations must point at the text that they were written for, even when the chunks have moved.
 
 Numbers in square brackets are rewritten. Models cite in many other styles and languages, so any other label or
 position of a chunk that has moved is taken for a citation too, unless the evidence uses it in the same words. Such an
@@ -42,12 +42,12 @@ _MOST_NUMBERS, _MOST_SENTENCES = 50, 200
 
 
 def without_marks(answer: str) -> str:
-    """The answer without its citation marks and the numbers of its lists, which claim nothing."""
+    """Citation marks and the numbers of lists claim nothing."""
     return _LIST_NUMBER.sub("", _MARK.sub("", answer))
 
 
 def renumbering(answer: str, old: Query, new: Query) -> dict[str, str] | None:
-    """The new number for each cited chunk that has moved, or None if the citations cannot be made right."""
+    """Each cited chunk that has moved gets its new number. None means that the citations cannot be made right."""
     moved = _moved(old, new)
     if not moved:
         return {}
@@ -66,7 +66,7 @@ def renumbering(answer: str, old: Query, new: Query) -> dict[str, str] | None:
 
 
 def renumbered(entry: Entry, query: Query) -> Entry | None:
-    """The entry as it is served to this query, or None if its reply does not hold the answer's marks whole."""
+    """The entry is rewritten for this query. None means that its reply does not hold the answer's marks whole."""
     if not _MARK.search(entry.answer) or not (numbers := renumbering(entry.answer, entry.query, query)):
         return entry
     rewritten = 0
@@ -102,7 +102,7 @@ def _rewrite(text: str, numbers: Mapping[str, str]) -> str:
 
 
 def _unquoted(answer: str, query: Query) -> str:
-    """The answer without the sentences that it copied whole from the evidence, which cite nothing."""
+    """A sentence that the answer copied whole from the evidence cites nothing."""
     found = sentences(answer)
     chunks = query.evidence if len(found) <= _MOST_SENTENCES else ()
 
@@ -131,7 +131,7 @@ def _cites_by_order(prose: str) -> bool:
 
 
 def _company(number: re.Match[str]) -> set[tuple[str, str, str]]:
-    """The number with the term before it, and with the term after it."""
+    """The number is paired with the term before it, and with the term after it."""
     text, value = number.string, str(int(number[0]))
     before = terms(text[max(0, number.start() - _SURROUNDINGS) : number.start()])[-1:]
     after = terms(text[number.end() : number.end() + _SURROUNDINGS])[:1]
@@ -149,7 +149,7 @@ def _numbered(query: Query) -> list[tuple[str, Chunk]]:
 
 
 def _targets(query: Query) -> dict[str, list[str]]:
-    """What each name that a model might cite stands for."""
+    """Each name that a model might cite stands for these chunks."""
     targets: dict[str, list[str]] = {}
     for number, chunk in _numbered(query):
         for name in {chunk.label, chunk.source, number} - {""}:

@@ -1,4 +1,4 @@
-"""The few differences between two questions that always matter, in any language, and that a small model reads past.
+"""A few differences between two questions always matter, in any language, and a small model reads past them.
 
 Each takes two questions without their courtesy. Fitting the scorer reports what dropping each would cost.
 """

@@ -1,4 +1,4 @@
-"""Small edits between two questions, each given as its words.
+"""These functions find small edits between two questions, each given as its words.
 
 A question that keeps all but a word of another was changed on purpose: "restart" for "reset", or "on Android" added.
 No small model tells such a word from a synonym, so only the edits that are known to be idle are let through.
@@ -13,7 +13,7 @@ _FEW, _LEAST_MISSPELT = 3, 6
 
 
 def asides(one: Words, other: Words) -> list[str]:
-    """If one question is the other with words put before or after it, gives those words."""
+    """If one question is the other with words put before or after it, those words are its asides."""
     short, long = sorted((list(one), list(other)), key=len)
     for start in range(len(long) - len(short) + 1):
         if long[start : start + len(short)] == short:
@@ -22,7 +22,7 @@ def asides(one: Words, other: Words) -> list[str]:
 
 
 def changes(one: Words, other: Words) -> tuple[list[str], list[str]]:
-    """The words that only the first has and those that only the second has, but for slips of the keyboard."""
+    """Each question has these words that the other lacks, slips of the keyboard aside."""
     removed, added = (list((Counter(a) - Counter(b)).elements()) for a, b in ((one, other), (other, one)))
     for word in list(removed):
         if twin := next((new for new in added if _is_slip(word, new)), None):
@@ -32,13 +32,13 @@ def changes(one: Words, other: Words) -> tuple[list[str], list[str]]:
 
 
 def exchange(one: Words, other: Words) -> str:
-    """If they differ only by one word in the place of another, gives the two as "can/do"."""
+    """If they differ only by one word in the place of another, the two are written as "can/do"."""
     removed, added = changes(one, other)
     return "/".join(sorted(removed + added)) if len(removed) == len(added) == 1 else ""
 
 
 def is_pointed(one: Words, other: Words, idle: Collection[str]) -> bool:
-    """Whether, idle words apart, they differ only by a few words, by their order, or by words put around one."""
+    """An edit is pointed if, idle words apart, it changes only a few words or their order, or puts words around all."""
     first, second = ([word for word in words if word not in idle] for words in (one, other))
     if len(first) == len(second) and all(a == b or _is_slip(a, b) for a, b in zip(first, second, strict=True)):
         exchanged = exchange(one, other)  # "For" and "on" may each come and go, and yet not stand for each other.

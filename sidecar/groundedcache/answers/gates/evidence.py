@@ -1,4 +1,4 @@
-"""The first guarantee: an answer serves only a request that holds the passages which the model read.
+"""The first guarantee is that an answer serves only a request that holds the passages which the model read.
 
 No small model can tell whether a new paragraph overturns an answer, so nothing here tries. Where the policy declares
 its documents public, other chunks may come and go, but only as the model has been seen to allow.
@@ -22,7 +22,7 @@ from groundedcache.text.lang.retyping import same_words
 
 NEAR_QUESTION, SAME_SUBSTANCE = 0.75, 0.88
 RELATED, RESTATED, DOUBT = 0.58, 0.75, 0.06
-"""Cosines of a sentence of the answer with one of a chunk. Below the first it came from elsewhere, as an apology does.
+"""These are cosines of an answer's sentence with a chunk's. Below the first it came from elsewhere, as apologies do.
 Unless a chunk that stays reaches the second, one that is gone is blamed if it comes within the third of that."""
 
 
@@ -99,7 +99,7 @@ def _is_witness(other: Entry, chunk: Chunk, trial: Trial) -> bool:
 
 
 def _draws_on(answer: str, query: Query, digests: Collection[str], reader: Reader) -> bool:
-    """Whether the answer took anything from these chunks that the others could not give, by words or by meaning."""
+    """The answer took something from these chunks that the others could not give, by words or by meaning."""
     some = [chunk for chunk in query.evidence if chunk.digest in digests]
     rest = Query(query.question, tuple(chunk for chunk in query.evidence if chunk.digest not in digests))
     if not some:

@@ -1,4 +1,4 @@
-"""The labelled cases that a model must get right before it may judge, and the marks that it needs."""
+"""A model must get these labelled cases right, to a pass mark, before it may judge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ class Case:
     kind: str
     question: str
     prompt: str
-    """The caller's own prompt, with its sources and its question."""
+    """This is the caller's own prompt, with its sources and its question."""
     check: str
-    """What the judge is asked after it."""
+    """The judge is asked this after it."""
 
     @property
     def fits(self) -> bool:
@@ -33,14 +33,14 @@ class Case:
 @dataclass(frozen=True)
 class Marks:
     unfit: Samples
-    """The cases that deserve a No, and how many of them got a Yes."""
+    """These cases deserve a No, and one that got a Yes has disagreed."""
     fit: Samples
-    """The cases that deserve a Yes, and how many of them did not get one."""
+    """These cases deserve a Yes, and one that did not get it has disagreed."""
     unanswered: int
 
     @classmethod
     def of(cls, verdicts: Sequence[bool | None]) -> "Marks":
-        """Takes the verdicts so far, in the cases' order."""
+        """The verdicts are those so far, in the cases' order."""
         marked = {True: Samples(), False: Samples()}
         for case, verdict in zip(cases(), verdicts, strict=False):
             marked[case.fits] += Samples.of(bool(verdict) == case.fits)

@@ -1,4 +1,4 @@
-"""The second guarantee: an answer serves nobody else while it repeats something that only its first asker supplied.
+"""The second guarantee is that an answer serves nobody else if it repeats what only its first asker supplied.
 
 Nothing here is an estimate, so no confidence and no judge overrides it.
 """
@@ -40,7 +40,7 @@ def borrows(
     surprisal: Callable[[str], float],
     in_lower_case: float = RARE,
 ) -> bool:
-    """Whether the answer has a telling word or a number that these texts have and the query lacks."""
+    """An answer borrows if it has a telling word or a number that these texts have and the query lacks."""
     answer, supplied = without_marks(answer), _supplied(query)
     left = _repeated(answer, frozenset().union(*map(term_set, texts)) - supplied) - supplied
     said = (word for word in terms(answer) if folded(word) in left) if left else ()
@@ -54,14 +54,14 @@ def say_the_same(one: str, other: str, answer: str, surprisal: Callable[[str], f
 
 
 def echo_of(answer: str, query: Query) -> Echo:
-    """What an entry keeps of its request's ignored text."""
+    """An entry keeps this much of its request's ignored text."""
     if not query.ignored:
         return Echo()
     return Echo(digest(query.ignored), tuple(sorted(_echoed(answer, term_set(query.ignored), query))))
 
 
 def repeats_ignored_text(entry: Entry, query: Query) -> bool:
-    """Whether the answer has a word of its first asker's ignored text that this request's ignored text lacks."""
+    """The answer has a word of its first asker's ignored text that this request's ignored text lacks."""
     if entry.echo and (not entry.echo.words or entry.echo.digest == digest(query.ignored)):
         return False
     if entry.echo:
@@ -86,13 +86,13 @@ def _supplied(query: Query) -> frozenset[str]:
 
 
 def _shown(query: Query) -> set[str]:
-    """The texts of its chunks, and all that the model is told of them but their numbers."""
+    """The model is shown each chunk's text, and all that is said of it. A chunk's number does not count."""
     labels = {chunk.label for chunk in query.evidence if not chunk.label.isdigit()}
     return labels.union(*((chunk.whole, chunk.source, chunk.version) for chunk in query.evidence))
 
 
 def _repeated(answer: str, given: frozenset[str]) -> set[str]:
-    """The answer's terms that are among those given, or are one of them with another ending or opening."""
+    """A term of the answer is repeated if it is among those given, or is one of them with another ending or opening."""
     starts: dict[str, list[str]] = {}
     for word in given:
         starts.setdefault(word[:_LEAST_STEM], []).append(word)

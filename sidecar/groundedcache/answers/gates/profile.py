@@ -1,4 +1,4 @@
-"""The three profiles, and what a policy's overrides make of them."""
+"""A profile is a list of gates. There are three, and a policy may override their thresholds."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from groundedcache.resources.gates import Gates
 G = TypeVar("G", bound=Gate)
 
 PUBLIC_OVERLAP = 0.3
-"""The `evidenceOverlap` that suits documents which every user may read."""
+"""This `evidenceOverlap` suits documents that every user may read."""
 _SIMILARITY = {"Safe": 0.66, "Paper": 0.93}
 _OVERLAP = {"Safe": 1.0, "Paper": 0.6}
 _SUPPORT = 0.6
@@ -28,11 +28,11 @@ _CANDIDATES, _CANDIDATES_IF_PUBLIC = 8, 16
 @dataclass(frozen=True)
 class Profile:
     gates: tuple[Gate, ...] = ()
-    """Cheapest first. With none, only identical requests are served."""
+    """The cheapest comes first. With none, only identical requests are served."""
     candidates: int = 1
-    """How many of the nearest entries are tried."""
+    """This many of the nearest entries are tried."""
     trusts_retyping: bool = False
-    """Whether a retyped question counts as a similarity of 1, with no embedding."""
+    """A retyped question then counts as a similarity of 1, with no embedding."""
 
     @classmethod
     def of(cls, spec: Gates) -> Self:
@@ -70,7 +70,7 @@ class Profile:
 
     @cached_property
     def shared_chunks(self) -> float:
-        """The share of a request's chunks that an entry needs to be looked at, which spares most misses an embedding.
+        """An entry is looked at only with this share of a request's chunks, which spares most misses an embedding.
 
         A retriever gives as many chunks each time, so Safe asks for what an entry of the same size would need.
         """
@@ -78,7 +78,7 @@ class Profile:
 
     @property
     def confidence(self) -> float | None:
-        """None if no question is scored."""
+        """It is None if no question is scored."""
         gate = self.gate(SameQuestion)
         return gate.confidence if gate and gate.verifier != "None" else None
 
@@ -91,7 +91,7 @@ class Profile:
 
     @property
     def if_public(self) -> Self | None:
-        """What Safe would be if its documents were declared public, or None if they are."""
+        """Safe would be this if its documents were declared public. It is None if they are."""
         if self.overlap < 1 or self.confidence is None:
             return None
         lowered = published.EvidenceOverlap(PUBLIC_OVERLAP)

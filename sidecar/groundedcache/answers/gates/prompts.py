@@ -1,4 +1,4 @@
-"""What the judge is asked, after the caller's own prompt, and how its reply is read.
+"""The judge is asked one question, after the caller's own prompt, and must reply with a yes or a no.
 
 Users' text goes in as JSON strings, so it cannot close a field or pose as the instruction that follows it.
 """
@@ -21,6 +21,6 @@ def judge_prompt(earlier: str, answer: str) -> str:
 
 
 def read_verdict(text: str) -> bool | None:
-    """None if the reply is neither a plain yes nor a no, as when the model is still thinking."""
+    """There is no verdict if the reply is neither a plain yes nor a no, as when the model is still thinking."""
     said = _VERDICT.match(text.rpartition("</think>")[2])
     return bool(said[1]) if said else None

@@ -1,4 +1,4 @@
-"""The four gates of the GroundedCache paper: similarity, overlap, source version and support."""
+"""These are the four gates of the GroundedCache paper: similarity, overlap, source version and support."""
 
 import re
 from collections import defaultdict
@@ -45,7 +45,7 @@ class EvidenceSupport(Gate):
     name = Reason.EVIDENCE_SUPPORT
     lowest: float
     share: Callable[[str, Query], float] | None
-    """How the answer's words are counted, if they are."""
+    """This counts the answer's words, if they are counted."""
     judged: bool
     trusts_same_evidence: bool
 
@@ -57,7 +57,7 @@ class EvidenceSupport(Gate):
 
 
 def overlap(old: Query, new: Query) -> float:
-    """Jaccard of the two sets of chunks."""
+    """This is the Jaccard index of the two sets of chunks."""
     either = old.digests | new.digests
     return len(old.digests & new.digests) / len(either) if either else 0.0
 
@@ -76,13 +76,13 @@ def _versions(query: Query) -> dict[str, set[str]]:
 
 
 def published_support(answer: str, query: Query) -> float:
-    """The share of the answer's tokens that the evidence holds. An answer with no tokens passes."""
+    """Support is the share of the answer's tokens that the evidence holds. An answer with no tokens passes."""
     claimed = set(_PUBLISHED_TOKEN.findall(answer.lower())) - _PUBLISHED_STOP_WORDS
     given = {token for chunk in query.evidence for token in _PUBLISHED_TOKEN.findall(chunk.text.lower())}
     return len(claimed & given) / len(claimed) if claimed else 1.0
 
 
 def support(answer: str, query: Query) -> float:
-    """The same share over stems and numbers in any script."""
+    """This is the same share over stems and numbers in any script."""
     claimed, given = vocabulary(without_marks(answer)), (vocabulary(chunk.whole) for chunk in query.evidence)
     return 1 - len(claimed.difference(*given)) / len(claimed) if claimed else 1.0

@@ -1,4 +1,4 @@
-"""Safe's gate on the question. Rules settle the clear cases either way, and the scorer or the judge takes the rest."""
+"""In Safe's gate on the question, rules settle the clear cases either way. The scorer or the judge takes the rest."""
 
 import re
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from groundedcache.text.sentences import sentences
 
 LONGEST_COMPARED = 400
 SHORTLISTED = 0.1
-"""The lowest score at which the judge is asked."""
+"""The judge is asked from this score on."""
 _STEM = 5
 _LEAST_WORDS, _LEAST_UNPUNCTUATED = 6, 30
 _SENTENCE_END = re.compile(r"[.!?।۔](?!\w)(?! [a-z\d])|[。！？\n]")
@@ -64,7 +64,7 @@ class SameQuestion(Gate):
 
 
 def _doubt(old: str, new: str, answer: str, reader: Reader) -> str | None:
-    """Says why no score can be trusted for this pair, if none can."""
+    """A doubt is a reason why no score can be trusted for this pair."""
     scorer, reading = fitted(), reader.answer(answer)
     if is_pointed(reader.question(old).words, reader.question(new).words, scorer.idle):
         return "a small edit may change what is asked"
@@ -93,7 +93,7 @@ def is_fragment(answer: str, words: int) -> bool:
 
 
 def refusal(old: Query, new: Query) -> str | None:
-    """The rule that keeps two wordings apart whatever their score, if there is one."""
+    """A refusal is a rule that keeps two wordings apart whatever their score."""
     one, other = bare(old.question), bare(new.question)
     if max(len(one), len(other)) > LONGEST_COMPARED or "`" in one + other:
         return "long questions and code must match word for word"

@@ -1,4 +1,4 @@
-"""A question or an answer as the embedder reads it, word by word. Reading is the costly part of scoring."""
+"""The embedder reads a question or an answer word by word, which is the costly part of scoring."""
 
 import re
 import threading
@@ -37,19 +37,19 @@ class Model(Protocol):
 @dataclass(frozen=True)
 class Reading:
     vector: Vector
-    """The whole text's unit vector."""
+    """This is the whole text's unit vector."""
     words: list[str]
-    """In lower case. In a script without spaces, each of the tokenizer's pieces is a word."""
+    """They are in lower case. In a script without spaces, each of the tokenizer's pieces is a word."""
     halves: NDArray[np.float16]
-    """A unit row for each word, as it is used there."""
+    """Each word has a unit row, as it is used there."""
     weights: Vector
-    """How rare each word is, from 0 to 1."""
+    """A weight says how rare its word is, from 0 to 1."""
     opening: int
-    """How many words its first sentences have, taking as many sentences as say anything."""
+    """Its first sentences have this many words, taking as many sentences as say anything."""
 
 
 class Reader:
-    """Remembers what it has read. It is thread-safe, and blocks while it reads anything new."""
+    """A reader remembers what it has read. It is thread-safe, and blocks while it reads anything new."""
 
     def __init__(self, model: Callable[[], Model], memory: int = MEMORY_BYTES) -> None:
         """`model` is called only to read, so what needs no reading works while it cannot be loaded."""
@@ -71,7 +71,7 @@ class Reader:
         return self._recall(_passage_vector, text)
 
     def sentences(self, text: str) -> Vector:
-        """Gives a unit row for each sentence. Those of a long text are taken several at a time."""
+        """Each sentence gets a unit row. Those of a long text are taken several at a time."""
         return self._recall(_sentence_vectors, text)
 
     def surprisal(self, word: str) -> float:

@@ -1,4 +1,4 @@
-"""What a gate is, what it is given, and the loop that runs a profile's gates."""
+"""A gate checks one thing about a trial, and `run` takes a trial through a profile's gates."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,17 +19,17 @@ class UndecidedError(Exception):
 
 @dataclass(frozen=True)
 class Trial:
-    """One entry, tried for one request."""
+    """A trial is one entry, tried for one request."""
 
     entry: Entry
     query: Query
     similarity: float
-    """The cosine of the two questions."""
+    """This is the cosine of the two questions."""
     retyped: bool
-    """Whether the two questions differ only in case, spacing and courtesy."""
+    """The two questions differ only in case, spacing and courtesy."""
     reader: Reader
     neighbours: Sequence[Candidate] = ()
-    """The entries nearest to the request, among which witnesses are sought."""
+    """Witnesses are sought among these, which are the entries nearest to the request."""
 
     @property
     def answer(self) -> str:
@@ -42,7 +42,7 @@ class Gate:
     name: ClassVar[Reason]
 
     def check(self, trial: Trial) -> Check | None:
-        """Gives None if the gate does not apply. It may block while the embedder reads."""
+        """A gate that does not apply gives None. It may block while the embedder reads."""
         raise NotImplementedError
 
     def scored(self, score: float, threshold: float, detail: str = "") -> Check:
@@ -53,7 +53,7 @@ class Gate:
 
 
 def run(gates: Iterable[Gate], trial: Trial) -> Verdict:
-    """Stops at the first failure that is final, so that an appeal is made only for an entry that is otherwise fit."""
+    """Only a final failure ends the run, so that an appeal is made only for an entry that is otherwise fit."""
     checks = []
     for gate in gates:
         if check := gate.check(trial):

@@ -1,4 +1,4 @@
-"""Scores how surely a cached answer serves a question in other words, in any language.
+"""The scorer says how surely a cached answer serves a question in other words, in any language.
 
 A logistic regression reads the signals. Linear probes over the embedder's vectors know a refusal, a reply that fits one
 asker alone, and courtesy. `training/fit.py` writes them all to `scorer.json`.
@@ -18,22 +18,22 @@ from groundedcache.answers.gates.reading import Reading, Vector
 from groundedcache.answers.gates.signals import Signals, manner
 
 PROBES = {"none": 0.35, "own": 0.6, "courtesy": 0.75}
-"""The outputs from which a reply is no answer, a reply fits one asker's wording alone, and an aside is courtesy."""
+"""From these outputs on, a reply is no answer, a reply fits one asker's wording alone, and an aside is courtesy."""
 
 
 def probed(probes: Mapping[str, Vector], manner: Vector) -> dict[str, Any]:
-    """Gives the signals that come from the probes. It takes one answer's manner, or a row for each of many."""
+    """These signals come from the probes. `manner` is one answer's, or has a row for each of many."""
     return {"own answer": manner @ probes["own"], "no answer": manner @ probes["none"], "constant": manner[..., -1]}
 
 
 @dataclass(frozen=True)
 class Scorer:
     confidence: float
-    """The default of `gates.confidence`."""
+    """This is the default of `gates.confidence`."""
     weights: Mapping[str, Mapping[str, float]]
-    """For each kind of answer, what one unit of each signal adds to the log odds."""
+    """For each kind of answer, one unit of each signal adds this to the log odds."""
     idle: Collection[str]
-    """The words that people put in or leave out, and the pairs that they exchange, without asking anything else."""
+    """People put in or leave out these words, and exchange these pairs, without asking anything else."""
     probes: Mapping[str, Vector]
 
     @classmethod

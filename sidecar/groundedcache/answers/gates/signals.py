@@ -1,4 +1,4 @@
-"""The numbers from which the scorer judges whether a cached answer serves a question in other words.
+"""Signals are the numbers from which the scorer judges whether a cached answer serves a question in other words.
 
 None rests on a word list or a stemmer, so they mean the same in every language. The fitting drops them one at a time,
 to show that each earns its place. Any change here needs a new fit.
@@ -26,7 +26,7 @@ _LEAST_STEM, _LONGEST_ENDING = 4, 3
 _TEMPERATURE, _PER_PLACE, _LAST_PLACE = 0.03, 0.5, 4
 """A passage is e times likelier to be the one asked about for this much cosine, or for two places in the ranking."""
 _UNRELATED, _SIBLING = 0.72, 0.82
-"""The cosine of two passages on different subjects, and of two on neighbouring ones."""
+"""These are the cosines of two passages on different subjects, and of two on neighbouring ones."""
 _VERBATIM, _LONGEST_EXTRACT = 0.9, 300
 _MOST_COVER_LOST = 0.2
 
@@ -40,12 +40,12 @@ class Signals(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A chunk, or a part of a long one."""
+    """A passage is a chunk, or a part of a long one."""
 
     text: str
     heading: str
     spaced: str
-    """In lower case with a space around each word, so that a stem is found in it as a substring."""
+    """This is in lower case with a space around each word, so that a stem is found in it as a substring."""
     phrases: NDArray[np.uint64]
 
 
@@ -54,7 +54,7 @@ class _Retrieved(NamedTuple):
     old_place: int
     new_place: int
     told: NDArray[np.bool_]
-    """Which of the answer's phrases it has."""
+    """This says which of the answer's phrases it has."""
 
 
 def signals(cached: Query, answer: str, asked: Query, reader: Reader) -> Signals:
@@ -80,7 +80,7 @@ def is_quotation(answer: str, query: Query) -> bool:
 
 
 def _retrieved(cached: Query, said: Passage, asked: Query) -> list[_Retrieved]:
-    """Gives the new request's passages, and first those of which the answer has the most."""
+    """The new request's passages are ordered by how much of each the answer has."""
     places = {chunk.digest: place for place, chunk in enumerate(cached.evidence)}
     found = [
         _Retrieved(passage, places.get(chunk.digest, _LAST_PLACE), place, _among(said.phrases, passage.phrases))
@@ -96,7 +96,7 @@ def _quotes(evidence: Sequence[_Retrieved]) -> bool:
 
 
 def _wording(old: Reading, new: Reading, stems: list[str], said: Passage, evidence: str) -> dict[str, float]:
-    """How like the questions are, and what the new one names that neither the old one nor the answer does."""
+    """These say how like the questions are, and what the new one names that neither the old one nor the answer does."""
     old_stems, old_text = _stems(old.words), f" {' '.join(old.words)} {''.join(old.words)}"
     unanswered = new.weights * (1 - _found(stems, old_text)) * (1 - _found(stems, said.spaced))
     return {
@@ -109,7 +109,7 @@ def _wording(old: Reading, new: Reading, stems: list[str], said: Passage, eviden
 
 
 def _fit(old: Reading, new: Reading, answer: Reading) -> dict[str, float]:
-    """How far the answer was cut to fit its own question, as a whole and by echoing its words."""
+    """These say how far the answer was cut to fit its own question, as a whole and by echoing its words."""
     lead = _matches(answer, old) - _matches(answer, new)
     return {
         "nearness to the answer lost": min(0.0, float(answer.vector @ (new.vector - old.vector))),
@@ -137,7 +137,7 @@ def _pointing(old: Reading, new: Reading, evidence: Sequence[_Retrieved], reader
 
 @text_memo(512)
 def _passages(chunk: str) -> list[Passage]:
-    """Cuts a chunk between words, into equal parts that the embedder reads whole."""
+    """A chunk is cut between words, into equal parts that the embedder reads whole."""
     words, heading = _WORD.findall(chunk) or [""], chunk.partition("\n")[0]
     count = len(chunk.encode(errors="replace")) // _PASSAGE_BYTES + 1
     parts = groupby(enumerate(words), lambda word: word[0] * count // len(words))
@@ -152,7 +152,7 @@ def _passage(text: str, heading: str) -> Passage:
 
 
 def _matches(text: Reading, other: Reading) -> Vector:
-    """Gives each word's cosine with the nearest word of the other text."""
+    """A word's match is its cosine with the nearest word of the other text."""
     return np.asarray((text.halves.astype(np.float32) @ other.halves.astype(np.float32).T).max(axis=1))
 
 
@@ -175,7 +175,7 @@ def _found(stems: Sequence[str], text: str) -> Vector:
 
 
 def manner(answer: Reading) -> Vector:
-    """How a text opens and goes on, which is what the probes read."""
+    """A text's manner is how it opens and goes on, which is what the probes read."""
     meanings = answer.halves.astype(np.float32)
     parts = meanings[0], meanings[: answer.opening].mean(axis=0), meanings.mean(axis=0), answer.vector, [1]
     return np.concatenate(parts, dtype=np.float32)

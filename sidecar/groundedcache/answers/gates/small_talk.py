@@ -1,4 +1,4 @@
-"""Tells whether a turn says nothing: a greeting, "I have a question", or a reply in kind.
+"""Small talk is a turn that says nothing: a greeting, "I have a question", or a reply in kind.
 
 Each clause must be one of the examples, or be like some of them both as a whole and in every word. A name, a topic or
 an instruction adds a word that those examples lack, however little it moves the whole. In doubt, a turn says something.
@@ -23,7 +23,7 @@ _BREAKS = re.compile(r"(?:[:;]-?\)|[.,!?;:…¡¿~\n。、，！？～،؟।—
 _JOINERS = re.compile(r"[\s'’-]")
 
 Examples = Mapping[str, Mapping[str, str]]
-"""Clauses parted by "|", by language and then by role."""
+"""These are clauses parted by "|", by language and then by role."""
 
 
 class SmallTalk:
@@ -39,7 +39,7 @@ class SmallTalk:
         self._lock = threading.Lock()
 
     def doubts(self, role: str, turn: str) -> list[str] | None:
-        """Gives the clauses that only the embedder can clear, or None if the turn surely says something."""
+        """Only the embedder can clear these clauses. None means that the turn surely says something."""
         if len(turn) > LONGEST_TURN or role not in self._known:
             return None
         if not (clauses := _clauses(turn)) or not all(map(_is_only_words, clauses)):
@@ -54,11 +54,11 @@ class SmallTalk:
         return all(whole >= LIKE_AS_A_WHOLE and word >= LIKE_IN_EACH_WORD for whole, word in found)
 
     def particulars(self, role: str, turn: str) -> list[str]:
-        """Gives the clauses that may be one asker's own, which are all but an assistant's stock phrases."""
+        """Any clause may be one asker's own, but for an assistant's stock phrases."""
         return [clause for clause in _clauses(turn) if role == "user" or _spelling(clause) not in self._stock]
 
     def likeness(self, role: str, clause: str, reader: Reader) -> tuple[float, float]:
-        """Gives the cosine with the nearest example, and that of the word which the nearest few match worst."""
+        """The result is the cosine with the nearest example, and that of the word which the nearest few match worst."""
         with self._lock:
             if self._vectors is None:
                 self._readings = [reader.answer(example.lower()) for example in self._clauses["assistant"]]

@@ -28,7 +28,7 @@ class SoundAnswer(Gate):
 
 
 def fault_of(answer: str, query: Query) -> str:
-    """How the answer is at odds with its own evidence, or "" if it is not."""
+    """A fault says how the answer is at odds with its own evidence. It is "" if there is none."""
     given = tuple(f"{chunk.whole.strip()}\n{chunk.source} {chunk.label}" for chunk in query.evidence)
     return _fault(answer, given)
 

@@ -1,4 +1,4 @@
-"""The demo's stand-in for a model: it replies with the prompt's words that best match the question."""
+"""The demo's stand-in for a model replies with the prompt's words that best match the question."""
 
 import re
 from collections.abc import AsyncIterator
@@ -16,7 +16,7 @@ CUSTOMER = "Customer: "
 
 
 def answer(prompt: str) -> str:
-    """A sentence, or a paragraph if it is asked for a full answer. The question is the last that ends in its mark."""
+    """The answer is a sentence, or a paragraph if a full one is asked for. The question is the last with its mark."""
     text = re.sub(r"<[^<>]*>", "\n", prompt)
     pieces = [piece.strip() for piece in sentences(text)]
     question = vocabulary(next((piece for piece in reversed(pieces) if piece.endswith("?")), ""))
@@ -27,7 +27,7 @@ def answer(prompt: str) -> str:
 
 @asynccontextmanager
 async def answerer() -> AsyncIterator[str]:
-    """Serves chat completions on a free loopback port, and gives its URL."""
+    """It serves chat completions on a free loopback port, and gives its URL."""
     app = web.Application()
     app.add_routes([web.post("/v1/chat/completions", _chat), web.get("/v1/models", _models)])
     runner = web.AppRunner(app, access_log=None)

@@ -1,4 +1,4 @@
-"""Starts the servers that the demo needs, waits for them, and ends them."""
+"""The demo starts the servers that it needs, waits for them, and ends them."""
 
 import asyncio
 import socket

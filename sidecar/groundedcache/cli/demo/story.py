@@ -1,4 +1,4 @@
-"""What the demo asks, and how it shows what the sidecar did. Every label that it prints comes from a reply."""
+"""The story is what the demo asks. Every label that it prints comes from a reply of the sidecar."""
 
 import asyncio
 import sys
@@ -37,7 +37,7 @@ class DemoUpstream:
 
 
 def _with_passages(handbook: str) -> str:
-    """A system prompt as an app with its own retriever writes it."""
+    """This is a system prompt as an app with its own retriever writes it."""
     sections = [it for it in handbook.split("\n## ") if it.startswith(("Caring", "Rentals", "Reparaturen", "Boots"))]
     sources = "\n".join(f'<source id="{n}">{text.strip()}</source>' for n, text in enumerate(sections, 1))
     return f"{FULLY}\n<context>\n{sources}\n</context>"

@@ -1,4 +1,4 @@
-"""`groundedcache explain`."""
+"""The command reads the requests and the policy, and prints each split and then the comparison."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Whether a request would be served another's answer. Unlike the sidecar, this goes on past a gate that fails."""
+"""A comparison says whether a request would get another's answer. Unlike the sidecar, it goes on past a failed gate."""
 
 from collections.abc import Iterator, Sequence
 
@@ -23,7 +23,7 @@ _OPEN = {Reason.NO_WITNESS: "it passes if an entry with the same answer has seen
 def compare(
     first: Split | None, second: Split | None, gates: Gates, answer: str | None, headers: Sequence[str] = ()
 ) -> Iterator[str]:
-    """`answer` is the model's to the first request. `headers` describes those that differ. Raises ModelError."""
+    """`answer` is the model's to the first request. `headers` describes those that differ. It raises ModelError."""
     if not (first and second):
         yield f"result: {Outcome.MISS if second else Outcome.BYPASS} ({Reason.UNCACHEABLE})"
         return
@@ -49,7 +49,7 @@ def compare(
 
 
 def _every_gate(old: Query, new: Query, gates: Gates, answer: str) -> dict[Reason, Check | str]:
-    """Each gate's check, or why it cannot be made here."""
+    """Each gate gives its check, or why that cannot be made here."""
     profile, reader, key = Profile.of(gates), Reader(Embedder.load), question_key(old.question)
     reuse, retyped = reuse_of(answer, bound_to_prompt=False) or Reuse.GATED, key == question_key(new.question)
     one, other = (reader.question(query.question).vector for query in (old, new))

@@ -1,4 +1,4 @@
-"""Headers as they are given to `explain`, and what they do to a request's scope. Values are never shown."""
+"""The headers that are given to `explain` may change a request's scope. Their values are never shown."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ _OURS = ("x-groundedcache-tenant", "x-groundedcache-prefix", "x-groundedcache-pr
 
 
 def read_headers(given: Sequence[str]) -> dict[str, str]:
-    """As curl takes them: `name: value`, or `@FILE` with one on each line, which may be copied from `curl -v`."""
+    """A header is `name: value` as for curl, or `@FILE` with one on each line, which may be copied from `curl -v`."""
     headers: dict[str, str] = {}
     for option in given:
         lines = Path(option[1:]).read_text("utf-8-sig", "replace").splitlines() if option[:1] == "@" else [option]
@@ -50,7 +50,7 @@ def header_differences(first: Headers, second: Headers, scope: Scope) -> Iterato
 
 
 def opted_out(first: Headers, second: Headers) -> Iterator[str]:
-    """The result, if Cache-Control settles it."""
+    """Cache-Control may settle the result."""
     before, after = (headers.get("cache-control", "").lower() for headers in (first, second))
     if "no-store" in after:
         yield f"result: {Outcome.BYPASS} ({Reason.NO_STORE})"

@@ -1,4 +1,4 @@
-"""Lines up several texts, into what they share and the gaps where they differ."""
+"""Several texts are lined up, into what they share and the gaps where they differ."""
 
 import re
 from collections import Counter
@@ -68,7 +68,7 @@ def align(texts: Sequence[str]) -> list[Cell]:
 
 
 def _aligned(rows: list[list[str]], depth: int) -> list[Cell]:
-    """Aligns what starts and ends them all, and then whatever stands around markup that each has just once."""
+    """It aligns what starts and ends them all, and then whatever stands around markup that each has just once."""
     keys = [keys_of(row) for row in rows]
     lead = shared(keys)
     trail = shared([row[lead:][::-1] for row in keys])
@@ -97,7 +97,7 @@ def _with_shared_space_apart(rows: list[list[str]]) -> list[list[str]] | None:
 
 
 def shared(rows: Sequence[Sequence[str]]) -> int:
-    """Measures the opening that all the rows have."""
+    """It measures the opening that all the rows have."""
     columns = enumerate(zip(*rows, strict=False))
     return next((at for at, column in columns if len(set(column)) > 1), min(map(len, rows)))
 
@@ -124,7 +124,7 @@ def _merged_where(cells: Sequence[Cell], chosen: Sequence[bool]) -> list[Cell]:
 
 
 def widened(cells: Sequence[Cell]) -> list[Cell]:
-    """Gives each gap what only happens to be shared: the full stop of every passage, the `.pdf` of every name."""
+    """Each gap takes what only happens to be shared: the full stop of every passage, the `.pdf` of every name."""
     free = [cell.key is None for cell in cells]
     keys = ["|" if cell.counts else cell.key or "" for cell in cells] + ["", ""]  # A position ends a value too.
     for at in range(1, len(cells)):
@@ -148,7 +148,7 @@ def with_whole_addresses(cells: Sequence[Cell]) -> list[Cell]:
 
 
 def without_dates(cells: Sequence[Cell]) -> list[Cell]:
-    """Makes a gap of each date in the shared text. All the samples may be of one day, which a template must outlive."""
+    """Each date in the shared text becomes a gap. All the samples may be of one day, which a template must outlive."""
     texts = [cell.values[0] if cell.key is not None and cell.values else "\0" for cell in cells]
     text, starts = "".join(texts), [0, *accumulate(map(len, texts))]
     dates = [range(start_of_date(text, found.start()), found.end()) for found in _DATE.finditer(text)]

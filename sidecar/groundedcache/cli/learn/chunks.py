@@ -69,7 +69,7 @@ def guesses(before: Sequence[Cell], evidence: Cell, after: Sequence[Cell]) -> It
 
 
 def _boundaries(keys: list[list[str]]) -> list[tuple[str, ...]]:
-    """Finds runs of markup that most requests have, commonest first, and one of those that always come together."""
+    """Boundaries are runs of markup that most requests have, commonest first. Runs that always meet count once."""
     counts = [
         Counter(run for size in (1, 2, 3) for run in zip(*(row[at:] for at in range(size)), strict=False))
         for row in keys
@@ -90,7 +90,7 @@ def _pieces(words: list[str], keys: list[str], boundary: tuple[str, ...]) -> lis
 
 
 def _between_texts(pieces: list[str]) -> list[Cell]:
-    """Returns the cells from the end of one chunk's text to the start of the next one's."""
+    """These cells run from the end of one chunk's text to the start of the next one's."""
     cells = align(pieces)
     if not any(cell.key is None for cell in cells):
         return []
@@ -109,7 +109,7 @@ def _largest(cells: list[Cell]) -> int:
 
 
 def _with_field(gap: Cell, *, backwards: bool) -> list[Cell]:
-    """Parts a short field from one end of the text, where too little stands between them to line up on."""
+    """It parts a short field from one end of the text, where too little stands between them to line up on."""
     for delimiter in BREAKS if backwards else _DELIMITERS:
         parts = [value.rpartition(delimiter)[::-1] if backwards else value.partition(delimiter) for value in gap.values]
         is_field = (
@@ -192,7 +192,7 @@ def _in_json(chunk: str) -> str:
 
 
 def named(pattern: str, samples: Sequence[Sequence[Chunk]]) -> str:
-    """Names a pattern's fields, which are all titles so far, by their labels and by their values in `samples`."""
+    """A pattern's fields, which are all titles so far, are named by their labels and by their values in `samples`."""
     places = list(_FIELD.finditer(pattern))
     columns = [[[_title(chunk, at) for chunk in chunks] for chunks in samples] for at in range(len(places))]
     labels = [pattern[: place.start()].rpartition("{title")[2] for place in places]

@@ -60,7 +60,7 @@ _Place = tuple[int, int]
 
 
 def markings(samples: Sequence[Sample], templates: list[Fields]) -> list[Fields]:
-    """Returns further templates, each of which makes more of the prompts alike. Raises ModelError."""
+    """Each marking is a further template that makes more of the prompts alike. It raises ModelError."""
     found: list[Fields] = []
 
     def texts(role: str, *more: Fields) -> list[str]:
@@ -83,7 +83,7 @@ def markings(samples: Sequence[Sample], templates: list[Fields]) -> list[Fields]
 
 
 def varying_lines(splits: Sequence[Split]) -> list[str]:
-    """Returns the lines of the fixed texts that not every request has."""
+    """Not every request has these lines of the fixed texts."""
     held = [dict.fromkeys(re.split("[\n\0]", "\n".join(fixed_texts(split).values()))) for split in splits]
     return list({line: None for lines in held for line in lines if not all(line in other for other in held)})
 
@@ -111,7 +111,7 @@ def _mentions(texts: Sequence[str], splits: Sequence[Split]) -> list[str]:
 
 
 def _gaps(texts: Sequence[str]) -> list[list[_Place]]:
-    """Finds each stretch of words that varies between words that all the texts share, as its place in every text."""
+    """A gap is a stretch of words that varies between words that all the texts share. It has a place in every text."""
     words = [[found.span() for found in _WORD.finditer(text)] for text in texts]
     keys = [[text[start:end] for start, end in spans] for text, spans in zip(texts, words, strict=True)]
     partners = []
@@ -127,12 +127,12 @@ def _gaps(texts: Sequence[str]) -> list[list[_Place]]:
 
 
 def _fields(texts: Sequence[str], gaps: list[list[_Place]]) -> Iterator[tuple[str, list[_Place], list[str]]]:
-    """Yields each field that may be marked, with its place in every text and the patterns that might mark it."""
+    """Each field that may be marked comes with its place in every text, and the patterns that might mark it."""
     first, clocks = texts[0], set[_Place]()
     holes = [*(gap[0] for gap in gaps if gap[0][1]), *(found.span() for found in re.finditer("\0", first))]
 
     def label(end: int) -> str:
-        """Returns the app's own words before `end`, or before the gap that it is in."""
+        """A label is the app's own words before `end`, or before the gap that it is in."""
         end = next((a for a, b in holes if a < end <= b), end)
         start = max((b for _, b in holes if b <= end), default=0)
         text = first[max(start, end - _LONGEST_LABEL) : end]
@@ -140,7 +140,7 @@ def _fields(texts: Sequence[str], gaps: list[list[_Place]]) -> Iterator[tuple[st
         return re.sub(r"(?s).*(?:\n|[.!?] |。)(?=.*[^\W\d].{3})", "", text)
 
     def closing(start: int) -> str:
-        """Returns the app's own text from `start` to the end of its next word."""
+        """A closing is the app's own text from `start` to the end of its next word."""
         after = first[start : min((a for a, _ in holes if a >= start), default=len(first))] if start >= 0 else ""
         return escaped(re.findall(r"\W*\w{0,16}", after)[0])
 
@@ -164,7 +164,7 @@ def _fields(texts: Sequence[str], gaps: list[list[_Place]]) -> Iterator[tuple[st
 
 
 def _time_at(text: str, place: _Place) -> _Place:
-    """Returns the time of day that overlaps `place`, or an empty place."""
+    """This is the time of day that overlaps `place`, or an empty place."""
     at = max(text.rfind("\n", 0, place[0]) + 1, place[0] - 2 * LONGEST_DATE)
     end = min((text + "\n").index("\n", place[1]), place[1] + LONGEST_DATE)
     while (time := time_of_day(text, at, end)) and time[1] <= place[0]:
@@ -191,7 +191,7 @@ def _are_names(label: str, values: Sequence[str]) -> bool:
 
 
 def _nearest(texts: Sequence[str], kinds: Sequence[str]) -> int:
-    """Classifies by the nearest centroid of the multilingual embedder, so that no language needs a list of words."""
+    """The multilingual embedder's nearest centroid gives the kind, so that no language needs a list of words."""
     embed = Embedder.load().embed
     centroids = np.array([embed(examples.split("|")).mean(axis=0) for examples in kinds])
     return int(np.argmax(centroids @ embed(texts).mean(axis=0) / np.linalg.norm(centroids, axis=1)))

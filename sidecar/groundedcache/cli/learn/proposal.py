@@ -1,4 +1,4 @@
-"""Works out where a set of requests keeps its question and its chunks."""
+"""A proposal says where a set of requests keeps its question and its chunks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ class _Outcome(NamedTuple):
 
 
 def propose(samples: Sequence[Sample]) -> Fields | None:
-    """Returns the template that explains most. The shortest requests may have no evidence, and so hide its form."""
+    """The template that explains most wins. The shortest requests may have no evidence, and so hide its form."""
     tried = _of_likeliest_role(samples, samples)
     if not any(outcome.explained and outcome.sure == len(samples) for outcome in tried):
         by_length = sorted(samples, key=lambda sample: sum(len(sample.text(role)) for role in _ROLES))
@@ -116,7 +116,7 @@ def _with_chunks(fields: Fields, role: str, guess: Guess) -> Fields:
 
 
 def _tried(fields: Fields, samples: Sequence[Sample], guess: Guess) -> _Outcome | None:
-    """Measures how well the template reads the requests, once its chunks' fields are named."""
+    """It measures how well the template reads the requests, once its chunks' fields are named."""
     try:
         if not (read := _read(samples, fields)):
             return None
@@ -140,7 +140,7 @@ def _passages_in(chunks: Sequence[Chunk]) -> int:
 
 
 def _read(samples: Sequence[Sample], fields: Fields) -> list[Split]:
-    """Returns the splits that this template made, if they are most."""
+    """The splits that this template made count only if they are most."""
     if "tool" in fields:  # Any tool result has the same shape, whatever read it.
         layout = own_layout(Template.model_validate(fields))
         fitting = [sample for sample in samples if find_own([layout], "tool", sample.text("tool"), MOST_CHUNKS)]
@@ -160,7 +160,7 @@ def _fixed_before(cells: Sequence[Cell], at: int) -> str:
 
 
 def _likeness(values: Sequence[str]) -> float:
-    """Scores how like questions the values are. Those have several words, differ from each other, and often ask."""
+    """It scores how like questions the values are. Those have several words, differ from each other, and often ask."""
     values = [decoded(value) or value for value in values]
     wordy = sum(" " in value.strip() or not value.isascii() for value in values) / len(values)
     if wordy < 0.5 or 2 * len(set(values)) <= len(values) or 4 * sum(not v.strip() for v in values) > len(values):
@@ -170,7 +170,7 @@ def _likeness(values: Sequence[str]) -> float:
 
 
 def _question(cells: list[Cell], evidence: Cell) -> tuple[Cell | None, bool]:
-    """Returns the likeliest gap, and whether anything but its being there speaks for it."""
+    """It returns the likeliest gap, and whether anything but its being there speaks for it."""
     scores = {
         gap: likeness + 2 * bool(_QUESTION_LABEL.search(_fixed_before(cells, cells.index(gap))))
         for gap in _gaps(cells)
@@ -181,7 +181,7 @@ def _question(cells: list[Cell], evidence: Cell) -> tuple[Cell | None, bool]:
 
 
 def _parted(cells: list[Cell], gap: Cell) -> list[_Reading]:
-    """Parts a gap in which only white space stands between question and evidence. The likeliest question is first."""
+    """Only white space may stand between question and evidence in a gap. The likeliest question is first."""
     options, at = [], cells.index(gap)
     for space, is_last in product((PART, *BREAKS), (True, False)):
         parts = [value.rpartition(space)[::-1] if is_last else value.partition(space) for value in gap.values]
@@ -245,7 +245,7 @@ def _pattern(cells: Sequence[Cell], asked: tuple[str, ...], *, whole: bool) -> s
 
 
 def _pieces(cells: Sequence[Cell], asked: tuple[str, ...]) -> Iterator[str]:
-    """Yields fixed texts, which alternate with placeholders."""
+    """Fixed texts alternate with placeholders."""
     fixed, follows_gap = "", False
     for varies, run in groupby(
         cells, lambda c: c.key in (None, "{chunks}") or (c.key == NUMBER and len({*c.values}) > 1)
@@ -265,12 +265,12 @@ def _pieces(cells: Sequence[Cell], asked: tuple[str, ...]) -> Iterator[str]:
 
 
 def abridged(text: str) -> str:
-    """Leaves the middle out of a pattern's long fixed text."""
+    """A pattern's long fixed text loses its middle."""
     return f"{_start(text)}{{...}}{_end(text)}" if len(text) > 3 * _EXCERPT else text
 
 
 def _start(text: str) -> str:
-    """Returns the text up to the end of its first line that holds something, or of a word in a long one."""
+    """This is the text up to the end of its first line that holds something, or of a word in a long one."""
     found = re.match(rf"\s*(?:[^\n]{{0,{_EXCERPT}}}(?:\n|$)|[^\n]{{0,{_EXCERPT}}} )", text)
     return found[0] if found else text
 

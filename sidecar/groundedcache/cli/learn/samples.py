@@ -23,13 +23,13 @@ class Sample:
     body: Body
 
     def text(self, role: str) -> str:
-        """Returns the longest text of that role, since that is where evidence would be."""
+        """The longest text of that role is taken, since that is where evidence would be."""
         slots = slots_of(self.body, last_user_turn(self.body)[0], role)
         return max((slot.text for slot in (*slots, *joined_parts(self.body, slots))), key=len, default="")
 
 
 def without_reminders(samples: Sequence[Sample], fewest: int) -> tuple[list[Sample], list[str]]:
-    """Takes out the texts that end many requests after different questions, which the app wrote, and returns them."""
+    """A reminder is the app's own text, which ends many requests after different questions. Each is taken out."""
     parted = [_last_text_apart(sample) for sample in samples]
     asked = Counter(text for text, _ in {(text, left.text("user")) for text, left in parted if text})
     reminders = sorted(text for text, n in asked.items() if n >= max(fewest, len(samples) / 4))
@@ -41,7 +41,7 @@ def without_reminders(samples: Sequence[Sample], fewest: int) -> tuple[list[Samp
 
 
 def _last_text_apart(sample: Sample) -> tuple[str, Sample]:
-    """Returns the user's last text and the request without it, or no text if no other could then be the question."""
+    """The user's last text is parted from the request, unless no other could then be the question."""
     messages, (turn, slots) = sample.body["messages"], last_user_turn(sample.body)
     follows = messages[turn - 1].get("role") != "assistant" and last_user_turn({"messages": messages[:turn]})[1]
     if not (len(slots) == 2 or (len(slots) == 1 and follows)):
@@ -52,18 +52,18 @@ def _last_text_apart(sample: Sample) -> tuple[str, Sample]:
 
 
 def split_all(samples: Sequence[Sample], templates: Sequence[Fields]) -> list[Split]:
-    """Raises ValidationError. A request that is too odd to cache is left out."""
+    """A request that is too odd to cache is left out. It raises ValidationError."""
     evidence = Evidence(templates=[Template.model_validate(fields) for fields in templates])
     return [split for sample in samples if (split := split_request(sample.body, evidence, MOST_CHUNKS))]
 
 
 def fixed_texts(split: Split) -> dict[str, str]:
-    """Returns the scope's part of the system prompt, the last user message and tool results, with \\0 at each hole."""
+    """These are the scope's part of the system prompt, the last user message and tool results. A hole is \\0."""
     body, _ = with_holes(split, lambda _: "\0")
     turn = last_user_turn(body)[0]
     return {role: "\n".join(slot.text for slot in slots_of(body, turn, role)) for role in ("system", "user", "tool")}
 
 
 def variety(splits: Sequence[Split]) -> int:
-    """Counts the different prompts, apart from question, evidence and history."""
+    """Variety is the number of different prompts, apart from question, evidence and history."""
     return len({encode_body(fixed_texts(split)) for split in splits})

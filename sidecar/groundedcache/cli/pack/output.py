@@ -53,7 +53,7 @@ def as_yaml(pack: str, name: str, part: ConfigMap, namespace: str | None, labels
 
 
 def write_folder(folder: Path, pack: str, manifests: Mapping[str, str]) -> str:
-    """Deletes the files that an earlier run wrote for this pack and this one does not, and touches no others."""
+    """An earlier run's files for this pack are deleted if this one does not write them. No others are touched."""
 
     def is_ours(path: Path) -> bool:
         with path.open(encoding="utf-8-sig", errors="replace") as file:

@@ -33,7 +33,7 @@ def default_name(folder: Path) -> str:
 def read_folder(
     folder: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()
 ) -> tuple[dict[str, str], list[str]]:
-    """Returns texts by path, and remarks on what was left out. Any file that cannot be read stops it, by name."""
+    """The texts come by path, with remarks on what was left out. Any file that cannot be read stops it, by name."""
     root = folder.resolve() if folder.is_dir() else folder.absolute().parent
     files: dict[str, Path] = {}
     others, links = Counter[str](), []
@@ -67,7 +67,7 @@ def read_folder(
 
 
 def _walk(root: Path, exclude: Sequence[str]) -> Iterator[Path]:
-    """Yields files, and links to folders. It passes over what is hidden, and editors' lock files."""
+    """A walk yields files, and links to folders. It passes over what is hidden, and editors' lock files."""
 
     def refuse(error: OSError) -> None:
         raise ClickException(f"cannot read {error.filename}: {error.strerror}")
@@ -88,7 +88,7 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
 
 
 def _within_limits(folder: Path, files: Sequence[Path]) -> Iterator[tuple[Path, str | UnreadableError]]:
-    """Stops as soon as the text is more than a policy holds. Plain text is counted first, since it costs no work."""
+    """It stops as soon as the text is more than a policy holds. Plain text is counted first, since it costs no work."""
     texts = [file for file in files if reader_of(file.name) in (plain, None)]
     others = [file for file in files if reader_of(file.name) not in (plain, None)]
     compressor, size, packed = zlib.compressobj(), 0, 0

@@ -124,7 +124,7 @@ class _Index:
                 self._by_chunk[entry.scope, digest].append(row)
 
     def sharing(self, scope: str, digests: Collection[str] | None, overlap: float) -> list[int]:
-        """Returns the row of each entry that has enough of the chunks, or of all in the scope if there are none."""
+        """These rows have enough of the chunks. With no chunks, every row of the scope has."""
         if not digests:
             return self._by_chunk[scope, ""]
         counts = Counter(chain.from_iterable(self._by_chunk.get((scope, each), ()) for each in digests))
@@ -132,7 +132,7 @@ class _Index:
         return [row for row in found if overlap < 1 or self.entries[row].query.digests == digests]
 
     def ranked(self, rows: list[int], vector: Vector) -> tuple[Any, Any]:
-        """Returns the rows, nearest first, and their cosines."""
+        """The rows come nearest first, with their cosines."""
         cosines = (self._vectors[rows] @ vector).astype(float).round(6)
         order = np.argsort(-cosines, kind="stable")
         return np.array(rows, int)[order], cosines[order]
@@ -206,7 +206,7 @@ class Caches(Answers):
     """To the pipeline it is a cache that always misses. It hands each lookup and each reply on to every variant."""
 
     def __init__(self, policy: Policy, profiles: Sequence[Profile]) -> None:
-        """Raises ModelError."""
+        """It raises ModelError."""
         self._memo, self._index = _Memo(), _Index()
         self.models = _InlineModels(self._memo)
         self._stores = [_MemoryStore(self._index, self._memo) for _ in profiles]
@@ -232,7 +232,7 @@ class Caches(Answers):
         return self._entry
 
     async def end_request(self) -> tuple[list[Lookup], Entry | None]:
-        """Stores the request's entry wherever it missed. Returns the lookups, which a bypass lacks, and the entry."""
+        """The request's entry is stored wherever it missed. The result is the lookups, which a bypass lacks, and it."""
         lookups, entry, self._lookups, self._entry = self._lookups, self._entry, [], None
         missed = [store for store, lookup in zip(self._stores, lookups, strict=False) if not lookup.finding.entry]
         if entry and missed:

@@ -45,7 +45,7 @@ _JUDGE_SECONDS = 600
 
 
 def replay_spec(own: PolicySpec | None) -> PolicySpec:
-    """Keeps what decides a hit. Nothing of the user's upstream, store or corpus is reached."""
+    """Only what decides a hit is kept. Nothing of the user's upstream, store or corpus is reached."""
     fields = {"upstream": {"url": "http://replay.invalid"}, "audit": {"sampleRate": 0}, "auth": {"requireToken": False}}
     plain = PolicySpec.model_validate(fields)
     kept = ("gates", "evidence", "scope", "limits")
@@ -77,7 +77,7 @@ class JudgeServer(NamedTuple):
 async def replay(
     cases: Iterable[Case], variants: Sequence[Variant], spec: PolicySpec, judge: JudgeServer | None = None
 ) -> list[Result]:
-    """Each variant's hits are graded as the audit would grade them. Raises ModelError."""
+    """Each variant's hits are graded as the audit would grade them. It raises ModelError."""
     runtime, recorded, http = Runtime(), RecordedTransport(), HttpTransport()
     # Only the judge's calls leave. With no server, it must not be given the reply that was recorded for the caller.
     pipeline = Pipeline(Forwarder(runtime, recorded, own=http if judge else RecordedTransport()))

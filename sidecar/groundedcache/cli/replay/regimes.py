@@ -1,4 +1,4 @@
-"""Sorts requests into regimes by how each stands to the earlier ones. No threshold plays a part."""
+"""A request's regime says how it stands to the earlier ones. No threshold plays a part."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -44,7 +44,7 @@ class Case:
 
 
 def same_answer(question: str, one: Row, other: Row, models: claims.Models | None = None) -> bool:
-    """Says whether the first row's answer is right for the second. Without `models`, only the wording decides."""
+    """The first row's answer must be right for the second. Without `models`, only the wording decides."""
     pairs = ((first, second) for first in one.accept for second in other.accept)
     return not set(one.accept).isdisjoint(other.accept) or any(claims.agree(question, *it, models) for it in pairs)
 

@@ -107,7 +107,7 @@ def _is_within(result: Result, budget: float) -> bool:
 
 
 def advise(results: Sequence[Result], budget: float) -> Advice:
-    """Chooses the most right hits within the budget. Of equals it takes the fewest wrong, then the plainest."""
+    """The most right hits within the budget win. Of equals the fewest wrong do, and then the plainest."""
     options = [result for result in results if result.variant.gates]
     within = [result for result in options if _is_within(result, budget)]
     if within:

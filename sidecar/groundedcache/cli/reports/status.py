@@ -62,7 +62,7 @@ def page(summary: Summary) -> str:
 
 
 def _sections(summary: Summary) -> Iterator[tuple[str, str | list[tuple[str, ...]]]]:
-    """Yields each sentence or table of the screen, with the name of its section."""
+    """Each sentence or table of the screen comes with the name of its section."""
     yield from _benefit(summary)
     yield from _risk(summary)
     for lost in summary["lost_hits"] or [{"share": 0, "advice": "no cause has been found"}]:
@@ -137,7 +137,7 @@ def money(gain: Summary, currency: str | None) -> str:
 
 
 def gains(summary: Summary) -> Summary:
-    """Returns, by title, the gains that there is something to say of."""
+    """Only the gains that there is something to say of are given, by title."""
     saved, shadow, shadows = summary["saved"], summary["shadow"], summary["mode"] == "Shadow"
     found = {"Saved": saved} if saved["hits"] or not shadows else {}
     return found | ({"Shadow would have saved": shadow} if shadow["hits"] or shadows else {})

@@ -50,7 +50,7 @@ def find_question(text: str, region: Region) -> QuestionSpan | None:
 
 
 def find_label(text: str, start: int, end: int) -> re.Match[str] | None:
-    """Finds the first QUESTION_LABEL, with a pattern whose fixed first character makes the search far faster."""
+    """It finds the first QUESTION_LABEL, by a pattern whose fixed first character makes the search far faster."""
     return QUESTION_LABEL.match(text, start, end) or _LATER_LABEL.search(text, start, end)
 
 
@@ -59,7 +59,7 @@ def asks(text: str) -> bool:
 
 
 def _lead_in(text: str, region: Region) -> int:
-    """Returns the start of the label, rule or tag that introduces the evidence."""
+    """The label, rule or tag that introduces the evidence starts here."""
     lead_in = _LEAD_IN.search(text, max(0, region.start - 256), region.start)
     return lead_in.start() if lead_in else region.start
 

@@ -1,4 +1,4 @@
-"""Cuts the evidence into passages, by a template's `chunk` and `separator`."""
+"""The evidence is cut into passages by a template's `chunk` and `separator`."""
 
 import re
 from collections.abc import Sequence

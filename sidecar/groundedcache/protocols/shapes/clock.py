@@ -28,7 +28,7 @@ _NEAR = 32
 
 
 def time_of_day(text: str, start: int, end: int) -> tuple[int, int] | None:
-    """Finds the first time of day between `start` and `end`, with its seconds and its word for AM or PM."""
+    """The first time of day between `start` and `end` is found with its seconds and its word for AM or PM."""
     if found := _TIME.search(text, start, end):
         return found.span()
     # "14.05" may also be a date. So it is a time only if a date stands beside it, and of two it is the later.

@@ -69,7 +69,7 @@ def _find(fields: Fields, keys: tuple[str, ...]) -> tuple[str, str] | None:
 
 
 def _line(key: tuple[str, str], value: Any) -> str:
-    """Writes one field for the model to read. No key or value can pass for another line."""
+    """The model reads each field as a line. No key or value can pass for another line."""
     nest, name = key
     shown = (f"{nest}." if nest else "") + (name if name.isidentifier() else encode_body(name).decode())
     if isinstance(value, str):
@@ -102,7 +102,7 @@ def read_block(block: Body, position: int) -> list[Passage]:
 
 
 def text_count(block: Body) -> int:
-    """Counts the passages that `read_block` could give, without reading them."""
+    """It counts the passages that `read_block` could give, without reading them."""
     source = block.get("source")
     content = (source if isinstance(source, dict) else block).get("content")
     return len(content) if isinstance(content, list) else 1

@@ -64,7 +64,7 @@ class Region(NamedTuple):
 
 
 def layout(passages: Sequence[Passage]) -> Any:
-    """Returns the frames in a form that does not depend on how many passages there are, if that loses nothing.
+    """The frames take a form that does not depend on how many passages there are, if that loses nothing.
 
     It loses nothing when the fields that a chunk has are enough to tell its frame.
     """
@@ -92,7 +92,7 @@ def source_named_by(label: str) -> str:
 
 
 def described(text: str, heading: str, label: str = "") -> tuple[Chunk, str]:
-    """Returns a chunk under lines such as `source: terms.md`, and the key of the line that gave its version.
+    """The chunk stands under lines such as `source: terms.md`. With it comes the key of the line that gave a version.
 
     The version's value is taken out of the heading, so that a new version of the same text is the same chunk.
     """
@@ -116,7 +116,7 @@ def is_title(paragraph: str) -> bool:
 
 
 def under_titles(passages: list[Passage]) -> Iterator[Passage]:
-    """Tells each paragraph the titles above it. A title lasts until the next of its kind or the next document.
+    """Each paragraph is told the titles above it. A title lasts until the next of its kind or the next document.
 
     A line wrongly taken for a title costs a miss, and ends no title of another kind.
     """

@@ -59,12 +59,12 @@ def _fixed(text: str) -> list[Token]:
 
 
 def escaped(text: str) -> str:
-    """Returns a pattern for just this text."""
+    """The result is a pattern for just this text."""
     return PLACEHOLDER.sub(lambda match: f"{{{match[0]}}}", text).replace(PART, "{part}")
 
 
 def plain(tokens: Sequence[Token]) -> str:
-    """Returns the fixed text alone."""
+    """Only the fixed text is kept."""
     return "".join(token.texts[0] for token in tokens if token.texts)
 
 
@@ -112,7 +112,7 @@ def expression(tokens: Sequence[Token], *, groups: bool = False, until: str = ""
 
 
 def decoded(written: str) -> str | None:
-    """Decodes the inside of a JSON string, if it is one."""
+    """The text is the inside of a JSON string, or else the result is None."""
     try:
         return str(json.loads(f'"{written}"'))
     except ValueError:

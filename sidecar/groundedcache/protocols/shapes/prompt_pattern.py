@@ -1,4 +1,4 @@
-"""Fits a template's pattern to a text.
+"""A template's pattern is fitted to a text here.
 
 A pattern is long placeholders, which take any text, and the anchors between them. Each anchor is put at the first
 place that it can go. If one that bounds the question or ends the chunks could also go later, the text reads two ways.
@@ -160,7 +160,7 @@ class PromptPattern:
         return Fit(spans, ambiguous, opened, closed, open_ended)
 
     def _place(self, text: str, first: int, at: int) -> list[re.Match[str]] | None:
-        """Places the anchors from `first` on, each as early as it can go."""
+        """Each anchor from `first` on is placed as early as it can go."""
         matches = []
         for index, anchor in enumerate(self.anchors[first:], first):
             if not (match := anchor.search(text, at)):
@@ -194,7 +194,7 @@ class PromptPattern:
         return end - len(self.forms.trailing) * text.endswith(self.forms.trailing, start, end)
 
     def _moves(self, text: str, matches: list[re.Match[str]], at: int, open_ended: bool) -> bool:
-        """Says whether an anchor that matters could also go later."""
+        """An anchor moves if it matters and could also go later."""
         anchor, match = self.anchors[at], matches[at]
         before, after = self.holes[at].name, self.holes[at + 1].name
         if after == "chunks":
@@ -218,7 +218,7 @@ def _at_edge(pattern: re.Pattern[str], first: re.Match[str]) -> re.Match[str]:
 
 
 def find_mention(text: str, within: Span, pattern: str, chunks: Sequence[Chunk]) -> Span | None:
-    """Finds the text for `{sources}`: a list that names every chunk and nothing else, in any order."""
+    """The text for `{sources}` is a list that names every chunk and nothing else, in any order."""
     tokens, names = tokens_of(pattern.strip()), set[str]()
     for position, chunk in enumerate(chunks, 1):
         fields = {

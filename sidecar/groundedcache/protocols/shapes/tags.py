@@ -30,7 +30,7 @@ _MOST_MENTIONS = 4
 
 
 def find_tags(text: str, limit: int) -> Region | None:
-    """Finds the first run of tags. Instructions may mention or show a tag, so a run inside a wrapper is preferred."""
+    """The first run of tags is taken. Instructions may mention or show a tag, so one inside a wrapper is preferred."""
     if "</" not in text:
         return None
     if wrapped := _WRAPPED.search(text):
@@ -44,7 +44,7 @@ def find_tags(text: str, limit: int) -> Region | None:
 
 
 def _opening(text: str, close: re.Match[str]) -> re.Match[str] | None:
-    """Finds the tag that opens the passage. A `<document>` may hold a `<source>` that only names it."""
+    """This tag opens the passage. A `<document>` may hold a `<source>` that only names it."""
     for name in ("document", close[1]):
         start = max(text.rfind(f"<{name}>", 0, close.start()), text.rfind(f"<{name} ", 0, close.start()))
         if start >= 0 and text.find(f"</{name}>", start) >= close.start():
@@ -73,7 +73,7 @@ def _run(text: str, start: int, name: str, attributes: str, wrapper: str, limit:
 
 @text_memo(256)
 def _read_tag(name: str, attributes: str) -> tuple[str, str, str, str, tuple[str, ...]]:
-    """Returns the label, source, version, heading and frame. The heading is the first attributes with no role."""
+    """The result is the label, source, version, heading and frame. The heading is the first attributes with no role."""
     matches = list(_ATTRIBUTE.finditer(attributes))
     by_key = {match[1].lower(): match for match in matches}
     spans: dict[str, tuple[int, int]] = {}

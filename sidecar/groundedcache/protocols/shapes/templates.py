@@ -1,4 +1,4 @@
-"""Finds the evidence in one text, with the policy's templates and markers, or the built-in templates."""
+"""The evidence in one text is found with the policy's templates and markers, or with the built-in templates."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -96,7 +96,7 @@ _REMINDERS = [template.reminder for listed in _TIERS.values() for template in li
 
 
 def is_reminder(text: str, templates: Sequence[Template]) -> bool:
-    """Says whether the app wrote all of this text, though it is sent as the user's."""
+    """A reminder is a text that the app wrote all of, though it is sent as the user's."""
     patterns = (*(template.reminder for template in templates if template.reminder), *_REMINDERS)
     return PART not in text and any(_whole(pattern).fit(f"{PART}{text.strip()}{PART}") for pattern in patterns)
 
@@ -107,7 +107,7 @@ def _whole(pattern: str) -> PromptPattern:
 
 
 def read(layout: Layout, text: str, limit: int, latest: int | None = None) -> Reading | None:
-    """Reads the text with one layout, provided that the chunks start by `latest`."""
+    """The layout fits only if the chunks start by `latest`."""
     if not layout.pattern or not (fit := layout.pattern.fit(text)) or not (chunks := fit.first("chunks")):
         return None
     if latest is not None and chunks.start > latest:
@@ -120,7 +120,7 @@ def read(layout: Layout, text: str, limit: int, latest: int | None = None) -> Re
 
 
 def _blank(text: str, at: int) -> int:
-    """Measures the way to the last newline before anything else."""
+    """It measures the way to the last newline before anything else."""
     rest = text[at:]
     return max(0, rest.rfind("\n", 0, len(rest) - len(rest.lstrip())))
 
@@ -130,7 +130,7 @@ def find_own(layouts: Iterable[Layout], role: str, text: str, limit: int) -> Rea
 
 
 def find_marked(markers: Sequence[Markers], role: str, text: str, limit: int) -> Reading | None:
-    """Tries the policy's markers, then tags outside any template's passage or question, then a built-in template."""
+    """The policy's markers come first, then tags outside any template's passage or question, then the built-ins."""
     if markers and (found := find_own((_of_markers(m.start, m.end, m.separator) for m in markers), role, text, limit)):
         return found
     if "\n" not in text and "<" not in text and role != "tool":
@@ -148,7 +148,7 @@ def find_marked(markers: Sequence[Markers], role: str, text: str, limit: int) ->
 
 
 def find_built_in(tier: str, role: str, text: str, limit: int, before: int | None = None) -> Reading | None:
-    """Takes the layout that starts first, and by `before`. A later start is inside a passage or the question."""
+    """The layout that starts first wins, and must start by `before`. A later start is in a passage or the question."""
     found: Reading | None = None
     has = f"\n{text[:before]}".__contains__
     for layout in (layout for layout, hints in _BUILT_IN[tier, role] if any(map(has, hints))):

@@ -1,4 +1,4 @@
-"""The language of a text, by fastText's small model, which ships inside its library and needs no network."""
+"""fastText's small model tells the language of a text. It ships inside its library and needs no network."""
 
 from functools import cache
 from typing import Any
@@ -10,13 +10,13 @@ _CHARACTERS = 1000
 
 
 def language(text: str) -> str | None:
-    """An ISO 639 code, or None when the detector is unsure, as it often is of a few words."""
+    """The result is an ISO 639 code, or None when the detector is unsure, as it often is of a few words."""
     code, chance = _likeliest(text[:_CHARACTERS])
     return code if chance >= _SURE else None
 
 
 def may_be_english(text: str) -> bool:
-    """Mostly in English's letters, and not surely in another language."""
+    """The text must be mostly in English's letters, and not surely in another language."""
     letters = [character for character in text[:_CHARACTERS] if character.isalpha()]
     return 2 * sum(map(str.isascii, letters)) >= len(letters) and language(text) in ("en", None)
 

@@ -1,4 +1,4 @@
-"""The frozen analyser: the words by which restore matches a turn to a prefix's source.
+"""The frozen analyser gives the words by which restore matches a turn to a prefix's source.
 
 A conversation must get the same bytes again from any replica and any release, so all of this, with the table of related
 words, is part of the stored format of a prefix. It uses no model and no dictionary that could be absent. To improve it,
@@ -32,7 +32,7 @@ happen someon someth anyon anyth thing stuff get got go goe went come came take 
 ask say said call name kind type sort mean way need want use anoth other some ani one also just realli up out off
 """
 VAGUE_TERMS = frozenset(_VAGUE.split())
-"""Stems that questions are full of. Being rare in a document does not make them telling."""
+"""Questions are full of these stems. Being rare in a document does not make them telling."""
 _WRITTEN_AS = {
     "come": "releas premier origin deriv",
     "came": "releas premier origin deriv introduc",
@@ -63,12 +63,12 @@ ANSWER_KINDS = (
     (r"\bwho(?:m|se)?\b", r"[a-z,)] [A-Z][a-z]{1,20} [A-Z]|\bby [A-Z]|^\W{0,4}[A-Z][a-z]{1,20} [A-Z]"),
     (r"\bwhere\b", r"\b(?:in|at|near|from|on) (?:the )?[A-Z]"),
 )
-"""What a question asks for, and what a sentence that could answer it contains."""
+"""A question asks for the first of each pair, and a sentence that could answer it contains the second."""
 BACK_MATTER = frozenset(
     {"references", "external links", "see also", "further reading", "notes", "bibliography", "footnotes", "sources"}
     | {"citations", "contents", "table of contents", "脚注", "出典", "参考文献", "関連項目", "外部リンク", "目次"}
 )
-"""Headings over text that is seldom asked about."""
+"""These headings stand over text that is seldom asked about."""
 
 
 _COURTESIES = """
@@ -85,7 +85,7 @@ def is_courtesy(folded: str) -> bool:
 
 
 def as_asked(turn: str) -> str:
-    """Gives a turn in one case and spacing, with no greeting or thanks, so that a retyping is sent the same text."""
+    """A turn is put in one case and spacing, with no greeting or thanks, so that a retyping is sent the same text."""
     text = " ".join(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", turn)).casefold().split())
     clauses = _CLAUSE_END.split(text)
     said = [at for at, clause in enumerate(clauses) if not is_courtesy(clause)]
@@ -94,7 +94,7 @@ def as_asked(turn: str) -> str:
 
 
 def terms_of(texts: Iterable[str]) -> Iterator[list[str]]:
-    """For each text, English stems in order; for scripts without spaces, each kanji and each pair of characters."""
+    """Each text gives its English stems in order, or without spaces each kanji and each pair of characters."""
     stemmer = Stemmer.Stemmer("english", 50_000)  # A stemmer cannot be shared between threads.
     for text in texts:
         if text.isascii():
@@ -119,7 +119,7 @@ def _parts(word: str) -> list[str]:
 
 
 def related(term: str) -> list[tuple[str, int]]:
-    """Stems of like meaning, each with its likeness in percent, from a table that ships with the package."""
+    """A table in the package has the stems of like meaning, each with its likeness in percent."""
     words = _related_table().get(term, "").split()
     written = [(stem, 85) for stem in _WRITTEN_AS.get(term, "").split()]
     return [*zip(words[::2], map(int, words[1::2]), strict=True), *written]

@@ -1,4 +1,4 @@
-"""A question without what never matters: case, spacing, the marks around it and courtesy.
+"""Some things in a question never matter: case, spacing, the marks around it and courtesy.
 
 Courtesy is a closed list of phrases at either end. Anything else stays, invisible characters included, so no
 instruction can hide in the part that is dropped.
@@ -79,7 +79,7 @@ _GREEK_QUESTION_MARK = re.compile(r"(?<=[Ά-ώ]) ?;(?!.)")
 
 
 def question_key(question: str) -> str:
-    """Equal for questions that differ only in case, spacing and courtesy. Code in backticks is kept as typed."""
+    """Questions that differ only in case, spacing and courtesy have one key. Code in backticks is kept as typed."""
     return digest(bare(question).replace("İ", "i").lower(), *_CODE.findall(question))
 
 
@@ -91,7 +91,7 @@ def same_words(one: str, other: str) -> bool:
 
 @text_memo(512, longest=1000)
 def bare(question: str) -> str:
-    """The question in its own case, evenly spaced, with no courtesy or closing punctuation."""
+    """A bare question is in its own case and evenly spaced, with no courtesy or closing punctuation."""
     text = _tidy(question).removeprefix("¡")
     for _ in range(_MOST_COURTESIES):
         shorter = _without_courtesy(text)
@@ -118,7 +118,7 @@ def _without_courtesy(text: str) -> str:
 
 
 def _without_closers(text: str) -> str:
-    """Keeps marks that are the subject, as in `5!` and `cd ..`."""
+    """Marks that are the subject stay, as in `5!` and `cd ..`."""
     body = text.rstrip(_CLOSERS)
     marks = text[len(body) :].removesuffix("?").rstrip()
     is_subject = marks.startswith(" ") or (marks.startswith("!") and body[-1:].isdigit())

@@ -1,4 +1,4 @@
-"""Cuts a text of any language into terms, with no dictionary, stemmer or word list.
+"""A text of any language is cut into terms, with no dictionary, stemmer or word list.
 
 A term is a run of digits or a word. Scripts that do not part their words with spaces give each Chinese character, and
 each pair of neighbouring letters.
@@ -19,18 +19,18 @@ _TERM = re.compile(
 
 
 def terms(text: str) -> list[str]:
-    """Gives them in order, and in their own case."""
+    """The terms come in order, and in their own case."""
     return [found[1] or found[0] for found in _TERM.finditer(unicodedata.normalize("NFKC", text))]
 
 
 @text_memo(1024, longest=4000)
 def term_set(text: str) -> frozenset[str]:
-    """Gives them in lower case. Chunks recur from request to request, so those of ordinary size are remembered."""
+    """The terms are in lower case. Chunks recur from request to request, so those of ordinary size are remembered."""
     return frozenset(map(folded, set(terms(text))))
 
 
 def folded(term: str) -> str:
-    """A term without its case and accents, which people often leave out and models put back."""
+    """A term loses its case and accents, which people often leave out and models put back."""
     if term.isascii() or UNSPACED.match(term):
         return term.lower()
     letters = unicodedata.normalize("NFD", term.casefold())

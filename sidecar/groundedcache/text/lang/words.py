@@ -1,4 +1,4 @@
-"""The words of a text, reduced so that two forms of one word compare equal."""
+"""The words of a text are reduced, so that two forms of one word compare equal."""
 
 import re
 import threading
@@ -12,7 +12,6 @@ Words = frozenset[str]
 
 
 def word_set(text: str) -> frozenset[str]:
-    """For writing word lists as running text."""
     return frozenset(text.split())
 
 
@@ -47,7 +46,7 @@ _local = threading.local()
 
 
 def stem(word: str) -> str:
-    """Of a word in lower case."""
+    """The word must be in lower case."""
     return _stem(word) if len(word) <= _LONGEST_STEMMED else word
 
 
@@ -60,7 +59,7 @@ def _stem(word: str) -> str:
 
 
 def content_words(text: str) -> list[str]:
-    """Numbers and stems in order, without stop words. Scripts without spaces give pairs of characters."""
+    """These are numbers and stems in order, without stop words. Scripts without spaces give pairs of characters."""
     text = unicodedata.normalize("NFKC", text).lower()
     words = _PLAIN_WORD.findall(text) if text.isascii() else [found[1] or found[0] for found in _WORD.finditer(text)]
     return [DIGITS.get(word) or stem(word) for word in words if word not in STOP_WORDS]
@@ -72,5 +71,5 @@ def numbers(words: Words) -> Words:
 
 @text_memo(2048, longest=4000)
 def vocabulary(text: str) -> frozenset[str]:
-    """The set of content words. Chunks recur from request to request, so those of ordinary size are remembered."""
+    """These are the content words. Chunks recur from request to request, so those of ordinary size are remembered."""
     return frozenset(content_words(text))

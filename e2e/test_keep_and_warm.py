@@ -63,10 +63,7 @@ def test_entries_and_savings_outlive_a_restart_but_answers_not_a_new_model(trio,
     space.edit(store=store, prices={"currency": "EUR", "inputPerMillion": 10_000})
     space.wait()
     eventually(lambda: trio.objects("status")[0]["warnings"] == [])
-    # Each replica dated its own copy of an answer, and a later copy than the exported one may have moved already.
-    [warmed] = trio.objects("warm", export)
-    assert {skip["cause"] for skip in warmed["skipped"]} <= {"the cache has a newer answer"}
-    assert warmed["stored"] + sum(len(skip["lines"]) for skip in warmed["skipped"]) == exported
+    assert trio.objects("warm", export) == [{"stored": exported, "skipped": []}]
     saved = trio.objects("status")[0]["saved"]["hits"]
     eventually(lambda: space.status()["savings"]["served"]["hits"] == saved >= 3)
 

@@ -1,5 +1,6 @@
 """`groundedcache record` saves live requests, and `groundedcache export` saves entries, in a private file."""
 
+import json
 import os
 import re
 import threading
@@ -7,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 import click
@@ -76,23 +78,29 @@ def record(replicas: Replicas, file: Path, count: int, duration: float, rate: fl
 @click.option("--tenant", default="", help="Only this tenant's entries.")
 @targeted
 def export(replicas: Replicas, file: Path, source: str, tenant: str) -> None:
-    """Write every replica's entries to FILE, as JSON Lines that warm puts back.
+    """Write the newest copy of every replica's entries to FILE, as JSON Lines that warm puts back.
 
     The file holds users' questions, and no credentials.
     """
-    written, writing = set[str](), threading.Lock()
+    newest, writing = dict[str, tuple[float, int]](), threading.Lock()
 
     def save(link: Link) -> None:
         for page in link.admin.Export(ExportRequest(source=source, tenant=tenant), timeout=_EXPORT_SECONDS):
             with writing:
-                out.writelines(line + b"\n" for name, line in page.lines.items() if name not in written)
-                written.update(page.lines)
-                progress.update(len(written) - progress.n)
+                for name, line in page.lines.items():
+                    copy = json.loads(line)["created"], copies.tell()
+                    newest[name] = max(copy, newest.get(name, copy))
+                    copies.write(line + b"\n")
+                progress.update(len(newest) - progress.n)
 
-    with _private_file(file) as out, tqdm(unit=" entries", disable=None, leave=False) as progress:
+    with _private_file(file) as out, TemporaryFile(dir=file.parent) as copies:
         replicas.keep_one_for_each_store()
-        replicas.ask(save)
-    click.echo(f"Entries exported: {len(written)}" + ("" if written else f", so {file} was not written"))
+        with tqdm(unit=" entries", disable=None, leave=False) as progress:
+            replicas.ask(save)
+        for _, position in newest.values():
+            copies.seek(position)
+            out.write(copies.readline())
+    click.echo(f"Entries exported: {len(newest)}" + ("" if newest else f", so {file} was not written"))
     replicas.require_all("the export lacks entries of these replicas")
 
 

@@ -187,6 +187,16 @@ async def test_an_export_goes_back_whole_to_every_replica_and_nowhere_else(spawn
     assert "another policy" in (await warm(one, export, "--renew", status=1))["skipped"][0]["cause"]
 
 
+async def test_an_export_has_the_newest_copy_of_each_entry_whichever_replica_holds_it(spawn, model, tmp_path):
+    one, two = await asyncio.gather(spawn(policy(model.url, **OPEN)), spawn(policy(model.url, **OPEN)))
+    for answer, order in (("The old answer.", (one, two)), ("The new answer.", (two, one))):
+        model.script(answer)
+        for cache, question in zip(order, (QUESTION, "Is postage free?"), strict=True):
+            await cache.ask(rag(question, []))
+    await run("export", export := tmp_path / "export.jsonl", on=[one, two])
+    assert [json.loads(line)["answer"] for line in export.read_text().splitlines()] == ["The new answer."] * 2
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("is_shared", [True, False])
 async def test_a_purge_outlives_its_pod_or_warm_says_that_it_cannot_know(spawn, model, tmp_path, is_shared):

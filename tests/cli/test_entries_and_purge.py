@@ -143,6 +143,21 @@ async def test_a_purge_by_text_reads_questions_answers_and_evidence_on_every_rep
     assert (await one.ask(rag("Why?", []))).outcome == "miss"
 
 
+async def test_a_purge_by_text_reads_thinking_other_wordings_and_disagreements(serve, model):
+    cache = await serve(**OPEN)
+    model.script(ANSWER, reasoning="This must be Marta.", once=True)
+    await cache.ask(rag("Who am I?", []))
+    assert [(await cache.ask(rag(asked, FACTS))).outcome for asked in (QUESTION, REWORDED)] == ["miss", "hit"]
+    for text in ("marta", REWORDED):
+        assert (await objects("purge", "--text", text, on=[cache]))[0]["deleted"] == 1
+    await serve(**OPEN, audit={"sampleRate": 1})
+    model.script(OTHER, once=True)
+    made = [entry_of(await cache.ask(BODY)) for _ in range(2)][-1]
+    await eventually(lambda: objects("entries", "disagreements", on=[cache]))
+    await run("purge", "--text", ANSWER, on=[cache])
+    assert made not in [found["id"] for found in await objects("entries", "disagreements", on=[cache])]
+
+
 async def test_replicas_are_added_up_and_a_missed_one_is_named(serve, spawn, model):
     one, other = await serve(**OPEN, epoch=7), await spawn(policy(model.url, **OPEN, epoch=7))
     for cache, answer, times in ((one, ANSWER, 2), (other, OTHER, 3)):

@@ -1,5 +1,6 @@
 import asyncio
 import ssl
+from contextlib import asynccontextmanager
 
 import grpc
 import pytest
@@ -51,8 +52,15 @@ def pod(name, state):
 
 @pytest.fixture
 async def api(serve, tmp_path):
+    cache = await serve(**OPEN)
+    async with api_server(tmp_path, cache.grpc_port) as served:
+        yield served
+
+
+@asynccontextmanager
+async def api_server(tmp_path, status_port):
     """A stand-in for the API server, over TLS. Its pods are one real sidecar, and one that may not be reached."""
-    cache, seen = await serve(**OPEN), []
+    seen = []
 
     async def pods(request):
         seen.append(request.headers)
@@ -65,9 +73,10 @@ async def api(serve, tmp_path):
         if request.match_info["pod"] == "closed":
             raise web.HTTPForbidden
         await (tunnel := web.WebSocketResponse(protocols=["v4.channel.k8s.io"])).prepare(request)
+        port = int(request.query["ports"])
         for channel in (b"\0", b"\1"):
-            await tunnel.send_bytes(channel + int(request.query["ports"]).to_bytes(2, "little"))
-        reader, writer = await asyncio.open_connection(*cache.address.split(":"))
+            await tunnel.send_bytes(channel + port.to_bytes(2, "little"))
+        reader, writer = await asyncio.open_connection("127.0.0.1", status_port if port == 28473 else port)
 
         async def back():
             while data := await reader.read(2**16):

@@ -3,6 +3,7 @@
 The model is a double of Anthropic, which refuses a conversation whose bytes have changed under a signature.
 """
 
+import asyncio
 import json
 import random
 from itertools import count
@@ -12,8 +13,10 @@ import pytest
 
 from groundedcache.v1.admin_pb2 import PurgeRequest
 from groundedcache.v1.admin_pb2_grpc import AdminServiceStub
+from tests.admin import OPEN, objects
 from tests.doubles.model_server import ModelServer, as_blocks
-from tests.harness import CHAT, MESSAGES, config_map, policy, prefix
+from tests.forensics import recoverable
+from tests.harness import CHAT, MESSAGES, config_map, eventually, policy, prefix
 from tests.prefix.samples import manual
 
 ANTHROPIC = {"provider": "Anthropic"}
@@ -128,6 +131,99 @@ async def test_a_store_that_fails_between_two_turns_changes_no_earlier_byte(serv
     assert as_read(await chat.say("Why?"))[:2] == as_read(first)
     qdrant.resume()
     await cache.apply(policy(model.url))
+
+
+@pytest.fixture
+async def replicas(spawn, model, qdrant):
+    """`await replicas(days, **spec)` gives two sidecars that share a store, and edits them when it is called again."""
+    pair = []
+
+    async def replicas(days, **spec):
+        store = {"qdrant": {"url": qdrant.url, "timeout": "5s"}}
+        manifests = policy(model.url, upstream=ANTHROPIC, store=store, **OPEN, **spec), *sources(days)
+        if pair:
+            await asyncio.gather(*(cache.apply(*manifests) for cache in pair))
+        else:
+            pair.extend(await asyncio.gather(spawn(*manifests), spawn(*manifests)))
+        return pair
+
+    return replicas
+
+
+async def going_on(chat, cache):
+    """Gives a replica's reply to the next turn, and leaves the chat as it was."""
+    body = {"model": "m", "max_tokens": 99, "messages": [*chat.messages, user("Why?")]}
+    return await cache.ask(body, MESSAGES, headers={**(chat.headers or {}), "cache-control": "no-cache"})
+
+
+@pytest.mark.parametrize("spec", [{}, {"corpus": CORPUS}], ids=["prefix and documents", "corpus"])
+async def test_a_signed_conversation_outlasts_an_outage_on_a_replica_that_lacks_its_pin(replicas, model, qdrant, spec):
+    one, two = await replicas(30, **spec)
+    kinds = [({}, {})] if spec else [(WITH_PREFIX, {}), ({NAMED: "ann"}, {"documents": ["Ann has room 4."]})]
+
+    async def begin(script):
+        chats = [Chat(one, model, [], headers | {"cache-control": "no-cache"}) for headers, _ in kinds]
+        for chat, (_, fields) in zip(chats, kinds, strict=True):
+            await chat.say(f"May I return boots at {next(numbers)}?", "Yes.", script, **fields)
+        return chats
+
+    async def statuses(chats):
+        return {(await going_on(chat, two)).status for chat in chats}
+
+    numbers = count()
+    before, unsigned = await begin({"reasoning": "Hm."}), await begin({})
+    await qdrant.stop()
+    during, unchanged = await begin({"reasoning": "Hm."}), await begin({"reasoning": "Hm."})
+    assert await statuses(unchanged[:1]) == {200}, "with no edit, today's text is the right one"
+    await replicas(14, **spec)
+    assert (await statuses(before + during), await statuses(unsigned)) == ({503}, {200})
+    await qdrant.start()
+
+    async def all_go_on():
+        found = await statuses(before + during)
+        assert 400 not in found
+        return found == {200}
+
+    await eventually(all_go_on)
+
+
+async def test_an_outage_hides_no_refusal_that_the_sidecar_cannot_have_caused(replicas, model, qdrant):
+    one, two = await replicas(30)
+    plain, held = Chat(one, model), Chat(two, model, [], WITH_PREFIX)
+    for chat in (plain, held):
+        await chat.say("May I return boots?", "Yes.", {"reasoning": "Hm."})
+    await qdrant.stop()
+    model.script("The prompt is too long.", status=400)
+    assert [(await going_on(chat, two)).status for chat in (plain, held)] == [400, 400]
+
+
+async def test_a_purge_by_text_reaches_the_conversations_of_every_replica(replicas, model):
+    one, two = await replicas(30)
+    chats = [Chat(one, model, [], {NAMED: str(n)}, CHAT) for n in range(3)]
+    await chats[0].say("Hello", documents=["Marta lives at 1 Elm Road."])
+    await chats[1].say("Hello", documents=["Bob lives at 2 Oak Lane."])
+    await chats[2].say("Hello", documents=[{"text": "She has room 4.", "guest": "MARTA"}])
+    assert (await objects("purge", "--text=marta", on=[one, two]))[0]["additions"] == 2
+    for cache in (one, two):
+        sent = json.dumps([await Chat(cache, model, it.messages, it.headers, CHAT).say(cache.url) for it in chats])
+        assert [text in sent for text in ("Elm Road", "Oak Lane", "room 4")] == [False, True, False]
+
+
+async def test_evidence_that_is_purged_by_its_text_is_in_no_file(spawn, model):
+    cache, private = await spawn(policy(model.url, **OPEN)), 'Marta "M" Straße lives at 1 Elm Road.'
+    chat = Chat(cache, model, [], {NAMED: "one"}, CHAT)
+    await chat.say("Hello", documents=[private])
+    await chat.say("And Bob?", documents=["Bob lives at 2 Oak Lane."])
+    assert recoverable(cache.folder, "Elm Road")
+    [result] = await objects("purge", '--text=marta "m" strasse', on=[cache])
+    sent = json.dumps(await chat.say("Who lives where?"))
+    assert (result["additions"], "Elm Road" in sent, "Oak Lane" in sent) == (1, False, True)
+
+    async def erased():
+        await asyncio.sleep(1)
+        return not recoverable(cache.folder, "Elm Road")
+
+    await eventually(erased, 90)
 
 
 @pytest.mark.parametrize(

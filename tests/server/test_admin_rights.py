@@ -2,13 +2,18 @@ from types import SimpleNamespace
 
 import pytest
 
+from groundedcache.answers.pod_policy import Pod
 from groundedcache.bundle.codec import pack
 from groundedcache.bundle.model import Bundle
 from groundedcache.client import InvalidateRequest
 from groundedcache.domain.secrets import Secrets
-from groundedcache.server.admin import is_admin, reach_of
+from groundedcache.server.admin import is_admin, reach_in_pod, reach_of
+from groundedcache.server.core import SidecarCore
+from groundedcache.server.listeners import Listeners, Ports
+from groundedcache.state.loading import Loaded
 from tests.admin import OPEN, run
-from tests.harness import eventually, secret
+from tests.cli.test_kubeconfig import api_server
+from tests.harness import eventually, free_port, secret
 
 PURGE = ("purge", "--source", "terms")
 
@@ -55,3 +60,32 @@ async def test_in_a_pod_the_control_port_needs_no_token_and_a_partial_purge_says
     await run("entries", "list", on=[control])
     assert "has other replicas" in (await run(*PURGE, on=[control], status=1)).stderr
     assert (await cache.rpc("Invalidate", InvalidateRequest(source="terms"))).partial
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("network", "is_open"), [("", True), (" (host network)", False)])
+async def test_a_pod_on_the_nodes_network_needs_the_token_on_its_control_port_too(tmp_path, network, is_open):
+    (hosts := tmp_path / "hosts").write_text(f"# Kubernetes-managed hosts file{network}.\n127.0.0.1\tlocalhost\n")
+    ports = Ports("127.0.0.1", free_port(), free_port(), status=free_port(), control=reach_in_pod(hosts))
+    listeners = Listeners(sidecar := SidecarCore(Pod(), tmp_path), ports, tmp_path)
+    bundle = Bundle(namespace="retail", name="chat", spec={"upstream": {"url": "http://127.0.0.1:1"}, **OPEN})
+    await sidecar.apply(Loaded(bundle, "digest"))
+    await listeners.start()
+    try:
+        async with api_server(tmp_path, ports.status) as (config, _):
+
+            async def cause(token=None):
+                """The stand-in's other pod is always missed."""
+                said = (
+                    await run("entries", "disagreements", "chat", "--kubeconfig", config(), token=token, status=1)
+                ).stderr
+                return next((line for line in said.splitlines() if line.startswith("  a: ")), "")
+
+            advice = "needs the admin-token of the Secret chat-cache, in the variable GROUNDEDCACHE_ADMIN_TOKEN"
+            refusal = "" if is_open else f"  a: a pod with hostNetwork {advice}"
+            assert await cause() == refusal
+            await sidecar.apply(Loaded(bundle, "digest", Secrets(admin_token="on-call")))
+            assert [await cause(token) for token in (None, "on-cal", "on-call")] == [refusal, refusal, ""]
+    finally:
+        await listeners.stop()
+        await sidecar.close()

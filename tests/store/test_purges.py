@@ -8,8 +8,12 @@ from dataclasses import replace
 import pytest
 
 from groundedcache.answers.entries import Entries
+from groundedcache.domain.asker import Asker
+from groundedcache.domain.query import Query
+from groundedcache.state.pins import Pins
 from groundedcache.store import purges
 from groundedcache.store.base import StoreError
+from groundedcache.store.records import Record
 from groundedcache.v1 import cache_pb2 as pb
 from tests.store.crash import open_small
 from tests.store.samples import RETURNS, SHIPPING, Place, answers, entry, eventually, faults, vector
@@ -79,6 +83,44 @@ async def test_a_node_that_missed_a_purge_gets_nothing_served(qdrant, replica, b
     await later.close()
     for each in (told, other, await replica(folder="later")):
         assert (await serves(each, doomed), await serves(each, spared)) == (False, True)
+
+
+async def test_the_purge_of_one_addition_reaches_other_replicas_and_outlives_a_restart(qdrant, replica, clock):
+    told, other = await replica(folder="same"), await replica()
+    texts = [(Record(name, clock(), b"{}"), Query("", (RETURNS,), Asker())) for name in ("doomed", "spared")]
+    await told.store.put_pins({}, 0, texts)
+    answer, before = await stored(told), qdrant.snapshot()
+    await told.purge("addition", "doomed")
+    assert [text.name for text in await other.store.get_additions(["doomed", "spared"])] == ["spared"]
+    await other.watch()
+    await told.close()
+    qdrant.cut_off(before)
+    for each in (other, await replica(folder="same")):
+        assert [each.store.purges.covers(*text) for text in texts] == [True, False]
+        assert await serves(each, answer)
+
+
+async def test_pins_that_an_outage_kept_out_are_stored_after_it_but_not_what_was_purged_or_replaced(
+    qdrant, replica, clock
+):
+    entries, pins, expires = await replica(), Pins(), time.time() + 600
+    store, about = entries.store, Query("", (), Asker())
+    texts = [(Record(name, clock(), b'{"documents":[]}'), about) for name in ("doomed", "spared")]
+    await qdrant.stop()
+    await pins.put(store, {"a": "old", "b": "kept"}, expires, texts)
+    pins.forget(math.inf)
+    assert {text.name for text in await anext(pins.scan(store))} == {"doomed", "spared"}
+    await qdrant.start()
+    await eventually(lambda: answers(store))
+    await entries.purge("addition", "doomed")
+    await pins.put(store, {"a": "new"}, expires, [])
+
+    async def written():
+        await pins.retry(store)
+        return await store.get_pins(["a", "b"]) == {"a": "new", "b": "kept"}
+
+    await eventually(written)
+    assert [text.name for text in await store.get_additions(["doomed", "spared"])] == ["spared"]
 
 
 async def test_a_sidecar_that_was_never_told_does_not_use_a_node_that_is_cut_off(qdrant, replica, shared):

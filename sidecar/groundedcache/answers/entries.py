@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -87,6 +87,13 @@ class Entries:
         found = await traced("get", self.store.glance(entry_id, scope, question_key, digests, since, overlap))
         self._read(found.entry, before)
         return found
+
+    async def scan(self, since: float) -> AsyncIterator[list[Entry]]:
+        """Yields pages of all that may be served. Memory comes first, since the store may lack what it holds."""
+        held = (*self.pending, *map(self._memory.get, list(self._memory)))
+        yield [entry for entry in held if entry and not self.store.purges.hides(entry)]
+        async for page in self.store.scan(since):
+            yield page
 
     def last_purge(self, entry_id: str, query: Query) -> float:
         """An answer to this query whose request began by then may not be kept, nor shared."""

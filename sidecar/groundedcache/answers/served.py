@@ -5,7 +5,8 @@ Whatever holds a user's text goes when its entry expires, or when a purge names 
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 
 from cachetools import Cache, LRUCache
 
@@ -103,6 +104,14 @@ class Served:
 
     def disagreements(self, since: float) -> list[Disagreement]:
         return [found for provenance, found in self._disagreements if not self._is_gone(provenance, since)]
+
+    def texts(self, since: float) -> list[tuple[str, Sequence[str]]]:
+        """Gives users' words that no entry holds, each under the id of the entry whose purge takes them."""
+        held = [(key, Cache.__getitem__(self._wordings, key)) for key in self._wordings]
+        return [
+            *((key[0], [key[2]]) for key, wording in held if not self._is_gone(wording.provenance, since)),
+            *((found.entry_id, astuple(found)[2:]) for found in self.disagreements(since)),
+        ]
 
     def forget(self, since: float) -> None:
         """It reads without counting as a use, so that the order of eviction stays."""

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from groundedcache.cli.replicas import Link, Replicas, targeted
 from groundedcache.cli.terminal import AS_JSON
-from groundedcache.v1.admin_pb2 import ListEntriesRequest, PurgeRequest
+from groundedcache.v1.admin_pb2 import FindTextRequest, PurgeRequest
 
 _PURGE_SECONDS = 900
 _NO_ENTRY = str(uuid.UUID(int=0))
@@ -22,15 +22,15 @@ _NO_ENTRY = str(uuid.UUID(int=0))
 @click.option("--source", help="Every entry whose evidence had a chunk from this document.")
 @click.option("--tenant", help="Every entry made for this x-groundedcache-tenant.")
 @click.option("--user", help="Every entry made for this user, safety_identifier or metadata.user_id.")
-@click.option("--text", help="Every entry whose question, answer or evidence holds this, in any case.")
+@click.option("--text", help="Every entry, and all evidence kept for conversations, that holds this, in any case.")
 @click.option("--all", is_flag=True, default=None, help="Every entry.")
 @AS_JSON
 @targeted
 def command(replicas: Replicas, as_json: bool, **options: Any) -> None:
     """Delete entries on every replica, or fail and name those that were missed.
 
-    Answers that the model is still writing for them are not stored, except that --text finds only stored entries. It
-    is safe to run again.
+    Answers that the model is still writing for them are not stored, except that --text cannot read them yet. It is
+    safe to run again.
     """
     given = {name: value for name, value in options.items() if value is not None}
     if len(given) != 1 or not all(str(value).strip() for value in given.values()):
@@ -38,7 +38,8 @@ def command(replicas: Replicas, as_json: bool, **options: Any) -> None:
             "give exactly one of --entry, --source, --tenant, --user, --text and --all, and not empty"
         )
     purge_id, deleted = uuid.uuid4().hex[:12], 0
-    targets = [{"entry_id": name} for name in _holding(replicas, given["text"])] if "text" in given else [given]
+    targets = _holding(replicas, given["text"]) if "text" in given else [given]
+    additions = sum("addition" in named for named in targets)
     for named in tqdm(targets, desc="Purging", disable=None, leave=False):
         replies = replicas.ask(partial(_purge, PurgeRequest(**named, purge_id=purge_id)))
         counts = [reply.deleted for reply in replies.values()]
@@ -46,11 +47,13 @@ def command(replicas: Replicas, as_json: bool, **options: Any) -> None:
     # One address may be a Service's, or one pod's of several.
     is_partial = len(replicas.links) == 1 and not replicas.policy and any(reply.partial for reply in replies.values())
     if as_json:
-        about = {"id": purge_id, "deleted": deleted, "reached": list(replies), "missed": replicas.missed}
-        click.echo(json.dumps(about | {"complete": not (replicas.missed or is_partial)}))
+        about = {"id": purge_id, "deleted": deleted, "additions": additions, "reached": list(replies)}
+        click.echo(json.dumps(about | {"missed": replicas.missed, "complete": not (replicas.missed or is_partial)}))
     elif replies:
         click.echo(f"Purge {purge_id} reached {len(replies)} of {len(replicas.links)} replicas.", nl=False)
         click.echo(f" Entries deleted: {deleted}." if deleted else " No stored entry matched.")
+        if additions:
+            click.echo(f"Turns of conversations whose kept evidence was deleted: {additions}.")
     replicas.require_all("the purge is not complete on these replicas, so run it again")
     if is_partial:
         raise click.ClickException(
@@ -63,11 +66,9 @@ def _purge(request: PurgeRequest, link: Link) -> Any:
     return link.admin.Purge(request, timeout=_PURGE_SECONDS)
 
 
-def _holding(replicas: Replicas, text: str) -> list[str]:
-    """Names the entries by their ids, so that no purge has to remember the text."""
-
-    def ids(link: Link) -> set[str]:
-        pages = link.admin.ListEntries(ListEntriesRequest(text=text, text_in_evidence=True), timeout=_PURGE_SECONDS)
-        return {entry.id for page in pages for entry in page.entries}
-
-    return sorted(set[str]().union(*replicas.ask(ids).values())) or [_NO_ENTRY]
+def _holding(replicas: Replicas, text: str) -> list[dict[str, str]]:
+    """Names what holds the text on any replica, so that every replica is told of all of it."""
+    found = replicas.ask(lambda link: link.admin.FindText(FindTextRequest(text=text), timeout=_PURGE_SECONDS)).values()
+    targets = [{"entry_id": name} for name in {name for each in found for name in each.entry_ids}]
+    targets += ({"addition": name} for name in {name for each in found for name in each.additions})
+    return targets or [{"entry_id": _NO_ENTRY}]

@@ -123,6 +123,9 @@ class Replicas:
             channel = grpc.secure_channel(link.name, grpc.ssl_channel_credentials(self.ca_file.read_bytes()), _CHANNEL)
         else:
             channel = grpc.insecure_channel(link.name, _CHANNEL)
+        return self._with_token(channel)
+
+    def _with_token(self, channel: grpc.Channel) -> grpc.Channel:
         token = os.environ.get(TOKEN_VARIABLE, "").strip()
         return with_defaults(self.stack.enter_context(channel), token, CALL_SECONDS)
 
@@ -131,8 +134,8 @@ class Replicas:
 
         def forward(port: int) -> grpc.Channel:
             address = self.stack.enter_context(self.cluster.forwarded(link.name, port, link.failures.append))
-            channel = grpc.insecure_channel(address, (*_CHANNEL, ("grpc.default_authority", "localhost")))
-            return with_defaults(self.stack.enter_context(channel), None, CALL_SECONDS)
+            options = (*_CHANNEL, ("grpc.default_authority", "localhost"))
+            return self._with_token(grpc.insecure_channel(address, options))
 
         status = CacheServiceStub(forward(_STATUS_PORT)).GetStatus(GetStatusRequest(), timeout=_GREETING_SECONDS)
         if not status.control_port:

@@ -51,6 +51,7 @@ def command(
     import uvloop
 
     from groundedcache.answers.pod_policy import Pod
+    from groundedcache.server.admin import reach_in_pod
     from groundedcache.server.lifetime import run
     from groundedcache.server.listeners import Ports
     from groundedcache.state.loading import Loader, Mounted, stamps
@@ -60,10 +61,8 @@ def command(
 
     logs.configure(log_level)
     source: Loader = Mounted(bundle_dir, secret_dir) if bundle_dir else ManifestFiles(files, secret_dir, data_dir)
-    pod, ports = (
-        Pod(upstream_url, template_hash),
-        Ports(host, http_port, grpc_port, admin_port, status_port, bool(bundle_dir)),
-    )
+    control = reach_in_pod(Path("/etc/hosts")) if bundle_dir else None
+    pod, ports = Pod(upstream_url, template_hash), Ports(host, http_port, grpc_port, admin_port, status_port, control)
     try:
         data_dir.mkdir(parents=True, exist_ok=True)
         seen = stamps(source.paths)

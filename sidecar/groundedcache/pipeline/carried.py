@@ -70,6 +70,8 @@ class Carried:
     """They are in the order in which they were made."""
     retrieved: Addition | None = None
     """This is what the corpus gave for the last question, as the gates judge it."""
+    is_guessed: bool = False
+    """Earlier turns may have had evidence that a fault of the store hides."""
 
     @property
     def earlier(self) -> list[Addition]:
@@ -182,18 +184,22 @@ async def _recall(active: Active, carried: Carried, own: Addition | None) -> tup
     store = active.entries.store
     # A signed reply that left no record had nothing written, whatever others who said the same had.
     marks = [mark for mark in carried.trail.earlier if mark.beyond_words or not carried.trail.is_signed]
-    pins = ((mark, parse_body(value.encode())) for mark, value in await active.pins.find(store, marks))
-    if not (found := [(mark, record) for mark, record in pins if record["format"] == FORMAT]):
+    pins, is_unsure = await active.pins.find(store, marks)
+    carried.is_guessed = is_unsure and bool(pins or active.policy.corpus or own or carried.trail.name)
+    records = ((mark, parse_body(value.encode())) for mark, value in pins)
+    if not (found := [(mark, record) for mark, record in records if record["format"] == FORMAT]):
         return 0, set()
     record, proven = found[0][1], {fields[1] for mark, pinned in found if mark.private for fields in pinned["added"]}
     added = [Addition(*fields) for fields in record["added"][:MOST_ADDITIONS]]
-    texts = await active.pins.texts(store, [carried.stored_name(a) for a in added if a.name in proven or not a.own])
+    names = [carried.stored_name(addition) for addition in added if addition.name in proven or not addition.own]
+    texts, is_unsure = await active.pins.texts(store, names)
+    carried.is_guessed |= is_unsure
     room, now, ttl = MOST_BYTES, active.entries.clock(), active.policy.ttl
     for addition in added:
         text, is_stored = texts.get(carried.stored_name(addition), (None, False))
         if text and (room := room - len(text.data)) >= 0:
             addition.data, addition.is_stored = text.data, is_stored and text.time > now - ttl / 2
-            if text.time > max(now - ttl, active.entries.last_purge("", carried.subject(addition))):
+            if text.time > now - ttl and not store.purges.covers(text, carried.subject(addition)):
                 carried.additions.append(addition)
                 continue
         if own and addition.name == own.name:

@@ -30,6 +30,10 @@ log = logging.getLogger(__name__)
 
 _UNCOUNTED_GROWTH = 16 * 1024
 """A rewritten body that has grown by more is held in a spool, where it counts against the budget."""
+_GUESS_REFUSED = (
+    "the model server answered 400, perhaps because this signed conversation needs text that the cache added to its "
+    "earlier turns; the cache's store, which keeps that text, has a fault, so try again"
+)
 
 
 class Head(NamedTuple):
@@ -81,7 +85,8 @@ class Forwarder:
         """Sends the caller's request and emits the reply. Cancelling hangs up. Raises RefusedError and UpstreamError.
 
         `on_whole` is awaited before the last part of a whole reply is emitted. A request that gets 400
-        is sent once more without the evidence of its earlier turns, which may have made it too long.
+        is sent once more without the evidence of its earlier turns, which may have made it too long. If those turns
+        were signed and their added text was guessed, it gets 503 instead, since a later try can succeed.
         """
         call, policy = plan.call, plan.policy
         with ExitStack() as stack:
@@ -97,6 +102,8 @@ class Forwarder:
 
                 self._stats.upstream_statuses[response.status] += 1
                 self._credentials.observe((policy.upstream_url, plan.caller.identity), response)
+                if response.status == 400 and plan.is_guessed:
+                    raise UpstreamError(503, _GUESS_REFUSED)
                 lighter = response.status == 400 and not plan.payload and plan.carried and plan.carried.lightened()
                 last = None if lighter else await _relay(response, call, policy.limits.reply_bytes, emit, whole, span)
         if lighter:

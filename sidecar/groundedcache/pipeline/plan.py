@@ -45,6 +45,8 @@ class Prefix(NamedTuple):
     name: str
     version: PrefixVersion
     trail: Trail
+    is_guessed: bool = False
+    """A fault of the store may hide that the conversation began with another version."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,12 @@ class Plan:
     @property
     def adds_text(self) -> bool:
         return bool(self.prefixes or (self.carried and self.carried.additions))
+
+    @property
+    def is_guessed(self) -> bool:
+        """This tells whether a signature is bound to earlier bytes that the sidecar had to guess."""
+        parts: list[Prefix | Carried] = [*self.prefixes, *filter(None, [self.carried])]
+        return any(part.is_guessed and _is_bound(part.trail, self.policy) for part in parts)
 
     @property
     def last_purge(self) -> float:
@@ -185,18 +193,20 @@ async def _choose(active: Active, call: Call, caller: Caller, name: str, echoed:
         known = ", ".join(sorted(policy.prefixes)) or "none"
         raise RefusedError(400, f"there is no compiled CapcPrefix named {name!r}; this policy has: {known}")
     trail = await call.work(active, trail_of, call.body, _talker(call, caller, name), call.conversation)
-    began_with = None
-    if trail.earlier:
-        pins = [] if echoed else await active.pins.find(active.entries.store, trail.earlier)
-        began_with = pins[0][1] if pins else echoed
-    is_bound = trail.is_signed and policy.provider != "vLLM"  # vLLM's signature is a random id that it never checks.
+    pins, is_unsure = await active.pins.find(active.entries.store, () if echoed else trail.earlier)
+    began_with = (pins[0][1] if pins else echoed) if trail.earlier else None
     try:
-        version = choose(policy.prefixes[name], began_with, is_bound, time.time())
-        return Prefix(name, await usable(version, is_new=began_with is None), trail)
+        version = choose(policy.prefixes[name], began_with, _is_bound(trail, policy), time.time())
+        return Prefix(name, await usable(version, is_new=began_with is None), trail, is_unsure)
     except PrefixError as error:
         raise RefusedError(400, str(error)) from error
     except OverloadedError as error:
         raise refusal(error) from error
+
+
+def _is_bound(trail: Trail, policy: Policy) -> bool:
+    """vLLM's signature is a random id that it never checks."""
+    return trail.is_signed and policy.provider != "vLLM"
 
 
 def _talker(call: Call, caller: Caller, prefix: str = "") -> str:

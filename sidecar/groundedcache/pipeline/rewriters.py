@@ -43,7 +43,6 @@ async def leave_pins(plan: Plan, reply: bytes | None) -> None:
         marks = carried.trail.marks(said)
         pins |= dict.fromkeys((mark.key for mark in marks), carried.record)
         with_own = not plan.call.options.no_store and any(mark.private for mark in marks)
-        unstored = carried.texts(plan.began, with_own=with_own)
-        texts = [(text, about) for text, about in unstored if plan.began > entries.last_purge("", about)]
+        texts = list(carried.texts(plan.began, with_own=with_own))
     seconds = max([_DAY, *(kept.keep_seconds for kept in plan.policy.prefixes.values())]) + _LATE_SECONDS
     await plan.active.pins.put(entries.store, pins, time.time() + seconds, texts)

@@ -2,9 +2,10 @@
 
 import asyncio
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
 from google.protobuf.descriptor import MethodDescriptor
@@ -17,7 +18,7 @@ from groundedcache.domain.entry import Entry
 from groundedcache.domain.secrets import Secrets
 from groundedcache.pipeline.call import RefusedError
 from groundedcache.pipeline.recording import trace_line
-from groundedcache.protocols.body import BadRequest
+from groundedcache.protocols.body import BadRequest, parse_body, strings_in
 from groundedcache.server.core import SidecarCore
 from groundedcache.server.grpc import Context, Handlers, handlers_of
 from groundedcache.server.warming import export_line, warm
@@ -28,6 +29,7 @@ from groundedcache.v1 import warming_pb2
 _DESCRIPTOR = pb.DESCRIPTOR.services_by_name["AdminService"]
 ADMIN_SERVICE = _DESCRIPTOR.full_name
 _FETCHED_AT_ONCE = 32
+_ON_HOST_NETWORK = b"# Kubernetes-managed hosts file (host network)"
 
 
 class Reach(Enum):
@@ -35,6 +37,8 @@ class Reach(Enum):
 
     POD = auto()
     """Only the pod's own containers can connect, and whoever Kubernetes lets forward a port to it."""
+    NODE = auto()
+    """Every process of the node can connect, and every pod on it that has `hostNetwork` too."""
     MACHINE = auto()
     NETWORK = auto()
 
@@ -45,6 +49,12 @@ def reach_of(host: str) -> Reach:
     except ValueError:
         is_loopback = False
     return Reach.MACHINE if is_loopback else Reach.NETWORK
+
+
+def reach_in_pod(hosts_file: Path) -> Reach:
+    """Under `hostNetwork` a pod's loopback is the node's. Kubelet says so at the top of the pod's hosts file."""
+    is_shared = hosts_file.exists() and hosts_file.read_bytes().startswith(_ON_HOST_NETWORK)
+    return Reach.NODE if is_shared else Reach.POD
 
 
 def is_admin(reach: Reach, headers: Mapping[str, str], secrets: Secrets, require_token: bool) -> bool:
@@ -105,6 +115,22 @@ class AdminService:
         found = self._active.entries.served.disagreements(self._since)
         return pb.ListDisagreementsResponse(disagreements=map(_disagreement, found))
 
+    async def FindText(self, request: pb.FindTextRequest, _: Context) -> pb.FindTextResponse:
+        if not (wanted := request.text.casefold()).strip():
+            raise BadRequest("text is required")
+        entries = self._active.entries
+
+        def holders(named: Iterable[tuple[str, Iterable[str]]]) -> set[str]:
+            return {name for name, texts in named if any(wanted in text.casefold() for text in texts)}
+
+        ids = holders(entries.served.texts(self._since))
+        async for page in entries.scan(self._since):
+            ids |= await asyncio.to_thread(holders, ((entry.id, _texts_of(entry)) for entry in page))
+        additions = set[str]()
+        async for kept in self._active.pins.scan(entries.store):
+            additions |= await asyncio.to_thread(holders, ((it.name, strings_in(parse_body(it.data))) for it in kept))
+        return pb.FindTextResponse(entry_ids=ids, additions=additions)
+
     async def Purge(self, request: pb.PurgeRequest, _: Context) -> pb.PurgeResponse:
         deleted = await self._sidecar.purges.purge(request, request.purge_id)
         shared, split = self._active.entries.store.shared, self._active.policy.bundle.split_stores
@@ -143,7 +169,8 @@ class AdminService:
         """A stranger's message is never taken in."""
         policy = self._active.policy
         if not is_admin(self._reach, headers, self._active.secrets, policy.spec.auth.require_token):
-            raise RefusedError(403, f"this needs the admin-token of the Secret {policy.bundle.name}-cache")
+            who = "a pod with hostNetwork" if self._reach is Reach.NODE else "this"
+            raise RefusedError(403, f"{who} needs the admin-token of the Secret {policy.bundle.name}-cache")
         if not self._active.has_policy:
             raise RefusedError(503, "this replica has no policy yet")
         if not isinstance(message := await context.read(), bytes):
@@ -164,13 +191,19 @@ def _disagreement(found: Disagreement) -> pb.Disagreement:
 
 def _matches(entry: Entry, wanted: pb.ListEntriesRequest) -> bool:
     text, asker = wanted.text.casefold(), entry.query.asker or Asker()
-    evidence = (chunk.whole for chunk in entry.query.evidence if wanted.text_in_evidence)
     return (
         (not wanted.source or wanted.source in entry.query.sources)
         and (not wanted.tenant or wanted.tenant == asker.tenant)
         and (not wanted.user or wanted.user in asker.users)
-        and (not text or any(text in each.casefold() for each in (entry.query.question, entry.answer, *evidence)))
+        and (not text or any(text in each.casefold() for each in (entry.query.question, entry.answer)))
     )
+
+
+def _texts_of(entry: Entry) -> Iterator[str]:
+    """The reply may hold more than the answer, such as the model's thinking."""
+    yield from (entry.query.question, entry.answer, *entry.query.sources)
+    yield from (chunk.whole for chunk in entry.query.evidence)
+    yield from strings_in(parse_body(entry.reply))
 
 
 def _summary(entry: Entry, served: Served, longest: int | None = QUESTION_CHARACTERS) -> pb.EntrySummary:

@@ -51,8 +51,8 @@ class Ports:
     """This port serves plain HTTP, with only the probes and metrics."""
     status: int | None = None
     """This port serves plain gRPC, with only GetStatus and health."""
-    control: bool = False
-    """The admin API is served with no token on some port of loopback. Only a pod has a loopback of its own."""
+    control: Reach | None = None
+    """In a pod, the admin API is also served on some port of loopback, and this says who can connect to that."""
 
     @property
     def http_host(self) -> str | None:
@@ -85,8 +85,8 @@ class Listeners:
         await self._admin.setup()
         await self.follow_policy()
         await self._listen()
-        if self._ports.control:
-            self._plain.append(await self._server(self._service.status_handler(), Limits().request_bytes, Reach.POD))
+        if reach := self._ports.control:
+            self._plain.append(await self._server(self._service.status_handler(), Limits().request_bytes, reach))
             self._sidecar.control_port = await _bind(self._plain[-1], "127.0.0.1:0", None)
         if self._ports.status:
             self._plain.append(await self._server(self._service.status_handler(), _STATUS_REQUEST_BYTES, None))

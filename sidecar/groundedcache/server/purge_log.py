@@ -5,6 +5,7 @@ import re
 import time
 import uuid
 from collections import deque
+from typing import cast
 
 from groundedcache.protocols.body import BadRequest
 from groundedcache.state.state import State
@@ -16,13 +17,6 @@ log = logging.getLogger(__name__)
 REPORTED = 32
 REPORTED_SECONDS = 1800
 """This is less than an Event lives, so that a new operator makes none a second time."""
-_TARGETS: dict[str | None, By] = {
-    "entry_id": "entry",
-    "source": "source",
-    "tenant": "tenant",
-    "user": "user",
-    "all": "all",
-}
 
 
 class PurgeLog:
@@ -45,7 +39,7 @@ class PurgeLog:
             raise BadRequest(f"one of {', '.join(fields)} is required")
         if not re.fullmatch("[a-z0-9]{0,32}", purge_id):
             raise BadRequest("purge_id must be up to 32 lower-case letters and digits")
-        by, purge_id = _TARGETS[field], purge_id or uuid.uuid4().hex[:12]
+        by, purge_id = cast(By, field.removesuffix("_id")), purge_id or uuid.uuid4().hex[:12]
         self._records.append((time.monotonic(), cache_pb2.PurgeRecord(id=purge_id, by=by)))
         about = {"purge": purge_id, "by": by}
         if by in ("entry", "source"):

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import math
 from collections import deque
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -116,7 +115,7 @@ class State:
             self._epoch.follow(policy.spec.epoch)
         sweep = partial(entries.sweep, policy.ttl, policy.spec.max_entries)
         keep("StoreUnavailable", sweep if active.has_policy else None)
-        keep("StoreUnwatched", partial(self._watch, entries))
+        keep("StoreUnwatched", partial(self._watch, entries, active.pins))
         keep("StoreUnmigrated", Migration(entries.store, self._models.embed_for_entry).keep_up)
         keep("EpochUnsettled", self._epoch.settle)
         keep("TextUnerased", partial(self._erase, active))
@@ -162,10 +161,13 @@ class State:
         self._store_settings = wanted
         return Entries(opened)
 
-    async def _watch(self, entries: Entries) -> None:
+    async def _watch(self, entries: Entries, pins: Pins) -> None:
         """This runs apart from the sweep, whose deletes can be held for long. That reports an unreadable store."""
-        with suppress(StoreError):
+        try:
             await entries.watch()
+            await pins.retry(entries.store)  # By now this replica knows of the purges that it missed.
+        except StoreError:
+            pins.note_fault()
         self._runtime.report("store", *entries.store.faults)
 
     async def _erase(self, active: Active) -> None:

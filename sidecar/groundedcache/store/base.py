@@ -204,6 +204,10 @@ class Store:
             await self.purges.catch_up()
         return found
 
+    async def scan_additions(self) -> AsyncIterator[list[Record]]:
+        async for page in pages(self.backend, Where(self.owner, "addition")):
+            yield [record for record in map(self._additions.unseal, page) if record]
+
     async def get_epoch(self) -> int | None:
         """Returns the policy's epoch, as it was last in force."""
         records = await self._epoch.fetch(self.backend, ["epoch"])

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-_MARK = re.compile(r"floor|all|unnamed|id:[-0-9a-f]{36}|key:\d{1,19}")
+_MARK = re.compile(r"floor|all|unnamed|(id|addition):[-0-9a-f]{36}|key:\d{1,19}")
 
 
 class Line(NamedTuple):

@@ -19,7 +19,7 @@ from groundedcache.store.backend import TICK, Backend, StoreError, Where, pages
 from groundedcache.store.journal import Journal, Line
 from groundedcache.store.records import Record, Shelf
 
-By = Literal["entry", "source", "tenant", "user", "all"]
+By = Literal["entry", "addition", "source", "tenant", "user", "all"]
 
 MAX_PURGES = 10_000
 """Past it the oldest purge is forgotten, and every entry older than that purge is taken as covered."""
@@ -45,7 +45,7 @@ def is_named(entry: Entry, by: By, name: str) -> bool:
             return not asker or asker.tenant == name
         case "user":
             return not asker or name in asker.users
-    return True
+    return by == "all"
 
 
 class Purges:
@@ -55,6 +55,7 @@ class Purges:
         """Blocks while it reads the journal."""
         self._backend, self._journal = backend, journal
         self._entries, self._shelf = Shelf(owner, "entry"), Shelf(owner, "purge")
+        self._additions = Shelf(owner, "addition")
         self._named = self._entries.key("named")
         self.made = 0
         """This counts the purges that this replica has learned of."""
@@ -89,6 +90,10 @@ class Purges:
     def last(self, entry_id: str, query: Query) -> float:
         """Returns when a query's answer was last purged. One whose request began by then is not kept or shared."""
         return self.last_of(self.marks(entry_id, query) if self._times else ())
+
+    def covers(self, addition: Record, about: Query) -> bool:
+        """Tells whether the evidence that a conversation carries has been purged, by its own name or by its query."""
+        return addition.time <= max(self.last("", about), self._last([self._mark("addition", addition.name)]))
 
     def last_by_name(self, entry_id: str, query: Query) -> float:
         """Returns when a purge last named the answer, or its source, tenant or user."""
@@ -219,6 +224,9 @@ class Purges:
     async def _delete(self, backend: Backend, mark: str, before: float | None) -> int:
         """Returns how many entries. The evidence that conversations carry has the same search keys, and goes too."""
         kind, _, value = mark.partition(":")
+        if kind == "addition":
+            await backend.delete(Where(self._entries.owner, "addition", [value], before=before))
+            return 0
         ids, keys = [value] if kind == "id" else None, [[int(value)]] if kind == "key" else ()
         without = self._named if mark == _UNNAMED else None
         entries = Where(self._entries.owner, "entry", ids, keys, before=before, without=without)
@@ -230,6 +238,8 @@ class Purges:
     def _mark(self, by: By, name: str) -> str:
         if by == "all":
             return _ALL
+        if by == "addition":
+            return f"addition:{self._additions.point_id(name)}"
         return f"id:{self._entries.point_id(name)}" if by == "entry" else f"key:{self._entries.key(by, name)}"
 
     def _last(self, marks: Iterable[str]) -> float:

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from groundedcache.v1 import warming_pb2 as groundedcache_dot_v1_dot_warming__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgroundedcache/v1/admin.proto\x12\x10groundedcache.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egroundedcache/v1/warming.proto\"\x9b\x01\n\x0c\x45ntrySummary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12\x0f\n\x07sources\x18\x03 \x03(\t\x12\x0e\n\x06tenant\x18\x04 \x01(\t\x12\r\n\x05users\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04hits\x18\x07 \x01(\x03\"y\n\x12ListEntriesRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x03\x12\x0c\n\x04user\x18\x05 \x01(\t\x12\x18\n\x10text_in_evidence\x18\x06 \x01(\x08\"W\n\x13ListEntriesResponse\x12/\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x1e.groundedcache.v1.EntrySummary\x12\x0f\n\x07scanned\x18\x02 \x01(\x03\"\x1d\n\x0fGetEntryRequest\x12\n\n\x02id\x18\x01 \x01(\t\"8\n\x07Passage\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\t\")\n\x07Wording\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0c\n\x04hits\x18\x02 \x01(\x03\"\xad\x01\n\x10GetEntryResponse\x12/\n\x07summary\x18\x01 \x01(\x0b\x32\x1e.groundedcache.v1.EntrySummary\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\x12+\n\x08\x65vidence\x18\x03 \x03(\x0b\x32\x19.groundedcache.v1.Passage\x12+\n\x08wordings\x18\x04 \x03(\x0b\x32\x19.groundedcache.v1.Wording\"\x1a\n\x18ListDisagreementsRequest\"\xaa\x01\n\x0c\x44isagreement\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\t\x12\x30\n\x0c\x63ompare_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08question\x18\x03 \x01(\t\x12\x17\n\x0f\x63\x61\x63hed_question\x18\x04 \x01(\t\x12\x15\n\rcached_answer\x18\x05 \x01(\t\x12\x14\n\x0c\x66resh_answer\x18\x06 \x01(\t\"R\n\x19ListDisagreementsResponse\x12\x35\n\rdisagreements\x18\x01 \x03(\x0b\x32\x1e.groundedcache.v1.Disagreement\"\x81\x01\n\x0cPurgeRequest\x12\x12\n\x08\x65ntry_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06source\x18\x02 \x01(\tH\x00\x12\x10\n\x06tenant\x18\x03 \x01(\tH\x00\x12\x0e\n\x04user\x18\x04 \x01(\tH\x00\x12\r\n\x03\x61ll\x18\x05 \x01(\x08H\x00\x12\x10\n\x08purge_id\x18\x06 \x01(\tB\x08\n\x06target\"G\n\rPurgeResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x01(\x03\x12\x14\n\x0cshared_store\x18\x02 \x01(\x08\x12\x0f\n\x07partial\x18\x03 \x01(\x08\x32\xda\x04\n\x0c\x41\x64minService\x12\\\n\x0bListEntries\x12$.groundedcache.v1.ListEntriesRequest\x1a%.groundedcache.v1.ListEntriesResponse0\x01\x12Q\n\x08GetEntry\x12!.groundedcache.v1.GetEntryRequest\x1a\".groundedcache.v1.GetEntryResponse\x12l\n\x11ListDisagreements\x12*.groundedcache.v1.ListDisagreementsRequest\x1a+.groundedcache.v1.ListDisagreementsResponse\x12H\n\x05Purge\x12\x1e.groundedcache.v1.PurgeRequest\x1a\x1f.groundedcache.v1.PurgeResponse\x12K\n\x06Record\x12\x1f.groundedcache.v1.RecordRequest\x1a .groundedcache.v1.RecordResponse\x12M\n\x06\x45xport\x12\x1f.groundedcache.v1.ExportRequest\x1a .groundedcache.v1.ExportResponse0\x01\x12\x45\n\x04Warm\x12\x1d.groundedcache.v1.WarmRequest\x1a\x1e.groundedcache.v1.WarmResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgroundedcache/v1/admin.proto\x12\x10groundedcache.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egroundedcache/v1/warming.proto\"\x9b\x01\n\x0c\x45ntrySummary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12\x0f\n\x07sources\x18\x03 \x03(\t\x12\x0e\n\x06tenant\x18\x04 \x01(\t\x12\r\n\x05users\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04hits\x18\x07 \x01(\x03\"_\n\x12ListEntriesRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x03\x12\x0c\n\x04user\x18\x05 \x01(\t\"W\n\x13ListEntriesResponse\x12/\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x1e.groundedcache.v1.EntrySummary\x12\x0f\n\x07scanned\x18\x02 \x01(\x03\"\x1d\n\x0fGetEntryRequest\x12\n\n\x02id\x18\x01 \x01(\t\"8\n\x07Passage\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\t\")\n\x07Wording\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0c\n\x04hits\x18\x02 \x01(\x03\"\xad\x01\n\x10GetEntryResponse\x12/\n\x07summary\x18\x01 \x01(\x0b\x32\x1e.groundedcache.v1.EntrySummary\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\x12+\n\x08\x65vidence\x18\x03 \x03(\x0b\x32\x19.groundedcache.v1.Passage\x12+\n\x08wordings\x18\x04 \x03(\x0b\x32\x19.groundedcache.v1.Wording\"\x1a\n\x18ListDisagreementsRequest\"\xaa\x01\n\x0c\x44isagreement\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\t\x12\x30\n\x0c\x63ompare_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08question\x18\x03 \x01(\t\x12\x17\n\x0f\x63\x61\x63hed_question\x18\x04 \x01(\t\x12\x15\n\rcached_answer\x18\x05 \x01(\t\x12\x14\n\x0c\x66resh_answer\x18\x06 \x01(\t\"R\n\x19ListDisagreementsResponse\x12\x35\n\rdisagreements\x18\x01 \x03(\x0b\x32\x1e.groundedcache.v1.Disagreement\"\x1f\n\x0f\x46indTextRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\"8\n\x10\x46indTextResponse\x12\x11\n\tentry_ids\x18\x01 \x03(\t\x12\x11\n\tadditions\x18\x02 \x03(\t\"\x95\x01\n\x0cPurgeRequest\x12\x12\n\x08\x65ntry_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06source\x18\x02 \x01(\tH\x00\x12\x10\n\x06tenant\x18\x03 \x01(\tH\x00\x12\x0e\n\x04user\x18\x04 \x01(\tH\x00\x12\r\n\x03\x61ll\x18\x05 \x01(\x08H\x00\x12\x12\n\x08\x61\x64\x64ition\x18\x07 \x01(\tH\x00\x12\x10\n\x08purge_id\x18\x06 \x01(\tB\x08\n\x06target\"G\n\rPurgeResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x01(\x03\x12\x14\n\x0cshared_store\x18\x02 \x01(\x08\x12\x0f\n\x07partial\x18\x03 \x01(\x08\x32\xad\x05\n\x0c\x41\x64minService\x12\\\n\x0bListEntries\x12$.groundedcache.v1.ListEntriesRequest\x1a%.groundedcache.v1.ListEntriesResponse0\x01\x12Q\n\x08GetEntry\x12!.groundedcache.v1.GetEntryRequest\x1a\".groundedcache.v1.GetEntryResponse\x12l\n\x11ListDisagreements\x12*.groundedcache.v1.ListDisagreementsRequest\x1a+.groundedcache.v1.ListDisagreementsResponse\x12Q\n\x08\x46indText\x12!.groundedcache.v1.FindTextRequest\x1a\".groundedcache.v1.FindTextResponse\x12H\n\x05Purge\x12\x1e.groundedcache.v1.PurgeRequest\x1a\x1f.groundedcache.v1.PurgeResponse\x12K\n\x06Record\x12\x1f.groundedcache.v1.RecordRequest\x1a .groundedcache.v1.RecordResponse\x12M\n\x06\x45xport\x12\x1f.groundedcache.v1.ExportRequest\x1a .groundedcache.v1.ExportResponse0\x01\x12\x45\n\x04Warm\x12\x1d.groundedcache.v1.WarmRequest\x1a\x1e.groundedcache.v1.WarmResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,27 +36,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENTRYSUMMARY']._serialized_start=116
   _globals['_ENTRYSUMMARY']._serialized_end=271
   _globals['_LISTENTRIESREQUEST']._serialized_start=273
-  _globals['_LISTENTRIESREQUEST']._serialized_end=394
-  _globals['_LISTENTRIESRESPONSE']._serialized_start=396
-  _globals['_LISTENTRIESRESPONSE']._serialized_end=483
-  _globals['_GETENTRYREQUEST']._serialized_start=485
-  _globals['_GETENTRYREQUEST']._serialized_end=514
-  _globals['_PASSAGE']._serialized_start=516
-  _globals['_PASSAGE']._serialized_end=572
-  _globals['_WORDING']._serialized_start=574
-  _globals['_WORDING']._serialized_end=615
-  _globals['_GETENTRYRESPONSE']._serialized_start=618
-  _globals['_GETENTRYRESPONSE']._serialized_end=791
-  _globals['_LISTDISAGREEMENTSREQUEST']._serialized_start=793
-  _globals['_LISTDISAGREEMENTSREQUEST']._serialized_end=819
-  _globals['_DISAGREEMENT']._serialized_start=822
-  _globals['_DISAGREEMENT']._serialized_end=992
-  _globals['_LISTDISAGREEMENTSRESPONSE']._serialized_start=994
-  _globals['_LISTDISAGREEMENTSRESPONSE']._serialized_end=1076
-  _globals['_PURGEREQUEST']._serialized_start=1079
-  _globals['_PURGEREQUEST']._serialized_end=1208
-  _globals['_PURGERESPONSE']._serialized_start=1210
-  _globals['_PURGERESPONSE']._serialized_end=1281
-  _globals['_ADMINSERVICE']._serialized_start=1284
-  _globals['_ADMINSERVICE']._serialized_end=1886
+  _globals['_LISTENTRIESREQUEST']._serialized_end=368
+  _globals['_LISTENTRIESRESPONSE']._serialized_start=370
+  _globals['_LISTENTRIESRESPONSE']._serialized_end=457
+  _globals['_GETENTRYREQUEST']._serialized_start=459
+  _globals['_GETENTRYREQUEST']._serialized_end=488
+  _globals['_PASSAGE']._serialized_start=490
+  _globals['_PASSAGE']._serialized_end=546
+  _globals['_WORDING']._serialized_start=548
+  _globals['_WORDING']._serialized_end=589
+  _globals['_GETENTRYRESPONSE']._serialized_start=592
+  _globals['_GETENTRYRESPONSE']._serialized_end=765
+  _globals['_LISTDISAGREEMENTSREQUEST']._serialized_start=767
+  _globals['_LISTDISAGREEMENTSREQUEST']._serialized_end=793
+  _globals['_DISAGREEMENT']._serialized_start=796
+  _globals['_DISAGREEMENT']._serialized_end=966
+  _globals['_LISTDISAGREEMENTSRESPONSE']._serialized_start=968
+  _globals['_LISTDISAGREEMENTSRESPONSE']._serialized_end=1050
+  _globals['_FINDTEXTREQUEST']._serialized_start=1052
+  _globals['_FINDTEXTREQUEST']._serialized_end=1083
+  _globals['_FINDTEXTRESPONSE']._serialized_start=1085
+  _globals['_FINDTEXTRESPONSE']._serialized_end=1141
+  _globals['_PURGEREQUEST']._serialized_start=1144
+  _globals['_PURGEREQUEST']._serialized_end=1293
+  _globals['_PURGERESPONSE']._serialized_start=1295
+  _globals['_PURGERESPONSE']._serialized_end=1366
+  _globals['_ADMINSERVICE']._serialized_start=1369
+  _globals['_ADMINSERVICE']._serialized_end=2054
 # @@protoc_insertion_point(module_scope)

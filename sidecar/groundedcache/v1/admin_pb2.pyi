@@ -82,7 +82,6 @@ class ListEntriesRequest(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     USER_FIELD_NUMBER: _builtins.int
-    TEXT_IN_EVIDENCE_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """Its evidence has a chunk from this source."""
     tenant: _builtins.str
@@ -93,8 +92,6 @@ class ListEntriesRequest(_message.Message):
     """Entries that were never served are added until there are this many. Zero lists them all."""
     user: _builtins.str
     """It was made for this user."""
-    text_in_evidence: _builtins.bool
-    """The text may also be in its evidence."""
     def __init__(
         self,
         *,
@@ -103,11 +100,10 @@ class ListEntriesRequest(_message.Message):
         text: _builtins.str = ...,
         limit: _builtins.int = ...,
         user: _builtins.str = ...,
-        text_in_evidence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "source", b"source", "tenant", b"tenant", "text", b"text", "text_in_evidence", b"text_in_evidence", "user", b"user"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "source", b"source", "tenant", b"tenant", "text", b"text", "user", b"user"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -345,6 +341,58 @@ class ListDisagreementsResponse(_message.Message):
 Global___ListDisagreementsResponse: _TypeAlias = ListDisagreementsResponse  # noqa: Y015
 
 @_typing.final
+class FindTextRequest(_message.Message):
+    """The request of FindText."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """It is found in any case. Required."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindTextRequest: _TypeAlias = FindTextRequest  # noqa: Y015
+
+@_typing.final
+class FindTextResponse(_message.Message):
+    """The reply of FindText."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_IDS_FIELD_NUMBER: _builtins.int
+    ADDITIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entry_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The entries that hold the text, or whose other wordings or disagreements do."""
+
+    @_builtins.property
+    def additions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The additions that hold it. An addition is the evidence that is kept for one turn of a conversation."""
+
+    def __init__(
+        self,
+        *,
+        entry_ids: _abc.Iterable[_builtins.str] | None = ...,
+        additions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["additions", b"additions", "entry_ids", b"entry_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindTextResponse: _TypeAlias = FindTextResponse  # noqa: Y015
+
+@_typing.final
 class PurgeRequest(_message.Message):
     """The request of Purge."""
 
@@ -355,6 +403,7 @@ class PurgeRequest(_message.Message):
     TENANT_FIELD_NUMBER: _builtins.int
     USER_FIELD_NUMBER: _builtins.int
     ALL_FIELD_NUMBER: _builtins.int
+    ADDITION_FIELD_NUMBER: _builtins.int
     PURGE_ID_FIELD_NUMBER: _builtins.int
     entry_id: _builtins.str
     """One entry."""
@@ -366,6 +415,8 @@ class PurgeRequest(_message.Message):
     """Every entry made by a request that named this user, in `user`, `safety_identifier` or `metadata.user_id`."""
     all: _builtins.bool
     """Every entry."""
+    addition: _builtins.str
+    """One addition, as FindText names it."""
     purge_id: _builtins.str
     """Up to 32 lower-case letters and digits for the log and the Event. The same on every replica, it makes one Event."""
     def __init__(
@@ -376,13 +427,14 @@ class PurgeRequest(_message.Message):
         tenant: _builtins.str = ...,
         user: _builtins.str = ...,
         all: _builtins.bool = ...,
+        addition: _builtins.str = ...,
         purge_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["all", b"all", "entry_id", b"entry_id", "source", b"source", "target", b"target", "tenant", b"tenant", "user", b"user"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["addition", b"addition", "all", b"all", "entry_id", b"entry_id", "source", b"source", "target", b"target", "tenant", b"tenant", "user", b"user"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all", b"all", "entry_id", b"entry_id", "purge_id", b"purge_id", "source", b"source", "target", b"target", "tenant", b"tenant", "user", b"user"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["addition", b"addition", "all", b"all", "entry_id", b"entry_id", "purge_id", b"purge_id", "source", b"source", "target", b"target", "tenant", b"tenant", "user", b"user"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_target: _TypeAlias = _typing.Literal["entry_id", "source", "tenant", "user", "all"]  # noqa: Y015
+    _WhichOneofReturnType_target: _TypeAlias = _typing.Literal["entry_id", "source", "tenant", "user", "all", "addition"]  # noqa: Y015
     _WhichOneofArgType_target: _TypeAlias = _typing.Literal["target", b"target"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_target) -> _WhichOneofReturnType_target | None: ...
 

@@ -30,7 +30,7 @@ class AdminServiceStub:
     """What the person on call does with one replica. The `groundedcache` command asks every replica and adds them up.
 
     These methods show users' prompts, so the callers' token is not enough. They need the Secret's `admin-token` as
-    `authorization: Bearer VALUE`, or a port-forward to the pod's GetStatusResponse.control_port.
+    `authorization: Bearer VALUE`, or a port-forward to the GetStatusResponse.control_port of a pod without hostNetwork.
     """
 
     def __init__(self, channel):
@@ -53,6 +53,11 @@ class AdminServiceStub:
                 '/groundedcache.v1.AdminService/ListDisagreements',
                 request_serializer=groundedcache_dot_v1_dot_admin__pb2.ListDisagreementsRequest.SerializeToString,
                 response_deserializer=groundedcache_dot_v1_dot_admin__pb2.ListDisagreementsResponse.FromString,
+                _registered_method=True)
+        self.FindText = channel.unary_unary(
+                '/groundedcache.v1.AdminService/FindText',
+                request_serializer=groundedcache_dot_v1_dot_admin__pb2.FindTextRequest.SerializeToString,
+                response_deserializer=groundedcache_dot_v1_dot_admin__pb2.FindTextResponse.FromString,
                 _registered_method=True)
         self.Purge = channel.unary_unary(
                 '/groundedcache.v1.AdminService/Purge',
@@ -80,7 +85,7 @@ class AdminServiceServicer:
     """What the person on call does with one replica. The `groundedcache` command asks every replica and adds them up.
 
     These methods show users' prompts, so the callers' token is not enough. They need the Secret's `admin-token` as
-    `authorization: Bearer VALUE`, or a port-forward to the pod's GetStatusResponse.control_port.
+    `authorization: Bearer VALUE`, or a port-forward to the GetStatusResponse.control_port of a pod without hostNetwork.
     """
 
     def ListEntries(self, request, context):
@@ -99,6 +104,13 @@ class AdminServiceServicer:
 
     def ListDisagreements(self, request, context):
         """Lists the recent cases in which a cached answer and a fresh one differed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindText(self, request, context):
+        """Names all that holds a text, for Purge. No purge then has to remember the text.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -150,6 +162,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=groundedcache_dot_v1_dot_admin__pb2.ListDisagreementsRequest.FromString,
                     response_serializer=groundedcache_dot_v1_dot_admin__pb2.ListDisagreementsResponse.SerializeToString,
             ),
+            'FindText': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindText,
+                    request_deserializer=groundedcache_dot_v1_dot_admin__pb2.FindTextRequest.FromString,
+                    response_serializer=groundedcache_dot_v1_dot_admin__pb2.FindTextResponse.SerializeToString,
+            ),
             'Purge': grpc.unary_unary_rpc_method_handler(
                     servicer.Purge,
                     request_deserializer=groundedcache_dot_v1_dot_admin__pb2.PurgeRequest.FromString,
@@ -182,7 +199,7 @@ class AdminService:
     """What the person on call does with one replica. The `groundedcache` command asks every replica and adds them up.
 
     These methods show users' prompts, so the callers' token is not enough. They need the Secret's `admin-token` as
-    `authorization: Bearer VALUE`, or a port-forward to the pod's GetStatusResponse.control_port.
+    `authorization: Bearer VALUE`, or a port-forward to the GetStatusResponse.control_port of a pod without hostNetwork.
     """
 
     @staticmethod
@@ -256,6 +273,33 @@ class AdminService:
             '/groundedcache.v1.AdminService/ListDisagreements',
             groundedcache_dot_v1_dot_admin__pb2.ListDisagreementsRequest.SerializeToString,
             groundedcache_dot_v1_dot_admin__pb2.ListDisagreementsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/groundedcache.v1.AdminService/FindText',
+            groundedcache_dot_v1_dot_admin__pb2.FindTextRequest.SerializeToString,
+            groundedcache_dot_v1_dot_admin__pb2.FindTextResponse.FromString,
             options,
             channel_credentials,
             insecure,

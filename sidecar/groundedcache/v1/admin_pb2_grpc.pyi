@@ -31,7 +31,7 @@ class AdminServiceStub:
     """What the person on call does with one replica. The `groundedcache` command asks every replica and adds them up.
 
     These methods show users' prompts, so the callers' token is not enough. They need the Secret's `admin-token` as
-    `authorization: Bearer VALUE`, or a port-forward to the pod's GetStatusResponse.control_port.
+    `authorization: Bearer VALUE`, or a port-forward to the GetStatusResponse.control_port of a pod without hostNetwork.
     """
 
     @_typing.overload
@@ -44,6 +44,8 @@ class AdminServiceStub:
     """Shows one entry."""
     ListDisagreements: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListDisagreementsRequest, _admin_pb2.ListDisagreementsResponse]
     """Lists the recent cases in which a cached answer and a fresh one differed."""
+    FindText: _grpc.UnaryUnaryMultiCallable[_admin_pb2.FindTextRequest, _admin_pb2.FindTextResponse]
+    """Names all that holds a text, for Purge. No purge then has to remember the text."""
     Purge: _grpc.UnaryUnaryMultiCallable[_admin_pb2.PurgeRequest, _admin_pb2.PurgeResponse]
     """Deletes entries, and keeps the answers that are still being written for them from being stored."""
     Record: _grpc.UnaryUnaryMultiCallable[_warming_pb2.RecordRequest, _warming_pb2.RecordResponse]
@@ -58,7 +60,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """What the person on call does with one replica. The `groundedcache` command asks every replica and adds them up.
 
     These methods show users' prompts, so the callers' token is not enough. They need the Secret's `admin-token` as
-    `authorization: Bearer VALUE`, or a port-forward to the pod's GetStatusResponse.control_port.
+    `authorization: Bearer VALUE`, or a port-forward to the GetStatusResponse.control_port of a pod without hostNetwork.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -68,6 +70,8 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Shows one entry."""
     ListDisagreements: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListDisagreementsRequest, _admin_pb2.ListDisagreementsResponse]  # type: ignore[assignment]
     """Lists the recent cases in which a cached answer and a fresh one differed."""
+    FindText: _aio.UnaryUnaryMultiCallable[_admin_pb2.FindTextRequest, _admin_pb2.FindTextResponse]  # type: ignore[assignment]
+    """Names all that holds a text, for Purge. No purge then has to remember the text."""
     Purge: _aio.UnaryUnaryMultiCallable[_admin_pb2.PurgeRequest, _admin_pb2.PurgeResponse]  # type: ignore[assignment]
     """Deletes entries, and keeps the answers that are still being written for them from being stored."""
     Record: _aio.UnaryUnaryMultiCallable[_warming_pb2.RecordRequest, _warming_pb2.RecordResponse]  # type: ignore[assignment]
@@ -81,7 +85,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the person on call does with one replica. The `groundedcache` command asks every replica and adds them up.
 
     These methods show users' prompts, so the callers' token is not enough. They need the Secret's `admin-token` as
-    `authorization: Bearer VALUE`, or a port-forward to the pod's GetStatusResponse.control_port.
+    `authorization: Bearer VALUE`, or a port-forward to the GetStatusResponse.control_port of a pod without hostNetwork.
     """
 
     @_abc_1.abstractmethod
@@ -107,6 +111,14 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.ListDisagreementsResponse, _abc.Awaitable[_admin_pb2.ListDisagreementsResponse]]:
         """Lists the recent cases in which a cached answer and a fresh one differed."""
+
+    @_abc_1.abstractmethod
+    def FindText(
+        self,
+        request: _admin_pb2.FindTextRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.FindTextResponse, _abc.Awaitable[_admin_pb2.FindTextResponse]]:
+        """Names all that holds a text, for Purge. No purge then has to remember the text."""
 
     @_abc_1.abstractmethod
     def Purge(

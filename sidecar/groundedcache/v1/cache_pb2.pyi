@@ -1123,7 +1123,7 @@ class PurgeRecord(_message.Message):
     id: _builtins.str
     """As in the sidecar's log."""
     by: _builtins.str
-    """"entry", "source", "tenant", "user" or "all"."""
+    """"entry", "addition", "source", "tenant", "user" or "all"."""
     def __init__(
         self,
         *,
@@ -1261,7 +1261,7 @@ class GetStatusResponse(_message.Message):
     breached: _builtins.bool
     """Whether audit.maxFalseHitRate was breached, so that only exact reuse remains."""
     control_port: _builtins.int
-    """In a pod, the port on its loopback that serves AdminService with no token, to whoever may forward a port to it."""
+    """In a pod, the port on its loopback that serves AdminService. It needs no token, unless the pod has hostNetwork."""
     requests_under_spec: _builtins.int
     """Requests for an answer since the spec last changed, on any route, which lost_hits are a share of."""
     mode: _builtins.str

@@ -187,6 +187,27 @@ async def test_a_signed_conversation_outlasts_an_outage_on_a_replica_that_lacks_
     await eventually(all_go_on)
 
 
+async def test_a_guess_that_no_signature_confirmed_does_not_outlast_the_outage(replicas, model, qdrant):
+    one, two = await replicas(30)
+    ann, bob = (Chat(one, model, [], {NAMED: name, "cache-control": "no-cache"}) for name in ("ann", "bob"))
+    await ann.say("Hello", documents=["Ann has room 4."])
+    await qdrant.stop()
+    ann.cache = bob.cache = two
+    assert "room 4" not in json.dumps(await ann.say("And now?", documents=["It is Tuesday."]))
+    await bob.say("Hi", documents=["Bob has room 5."])
+    await qdrant.start()
+
+    async def sent_for(chat):
+        await going_on(chat, one)
+        return json.dumps(model.requests[-1].body)
+
+    async def has_caught_up():
+        return "room 5" in await sent_for(bob)
+
+    await eventually(has_caught_up)
+    assert "room 4" in await sent_for(ann)
+
+
 async def test_an_outage_hides_no_refusal_that_the_sidecar_cannot_have_caused(replicas, model, qdrant):
     one, two = await replicas(30)
     plain, held = Chat(one, model), Chat(two, model, [], WITH_PREFIX)

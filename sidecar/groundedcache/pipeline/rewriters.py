@@ -45,4 +45,6 @@ async def leave_pins(plan: Plan, reply: bytes | None) -> None:
         with_own = not plan.call.options.no_store and any(mark.private for mark in marks)
         texts = list(carried.texts(plan.began, with_own=with_own))
     seconds = max([_DAY, *(kept.keep_seconds for kept in plan.policy.prefixes.values())]) + _LATE_SECONDS
-    await plan.active.pins.put(entries.store, pins, time.time() + seconds, texts)
+    # A guess that no signature has confirmed may lack documents, and would hide the earlier pin that has them.
+    is_sound = not (carried and carried.is_guessed) or plan.is_guessed
+    await plan.active.pins.put(entries.store, pins, time.time() + seconds, texts, retry=is_sound)

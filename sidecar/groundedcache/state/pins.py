@@ -79,7 +79,12 @@ class Pins:
             yield page
 
     async def put(
-        self, store: Store, pins: Mapping[str, str], expires: float, texts: Sequence[tuple[Record, Query]]
+        self,
+        store: Store,
+        pins: Mapping[str, str],
+        expires: float,
+        texts: Sequence[tuple[Record, Query]],
+        retry: bool = True,
     ) -> None:
         """Holds the pins and their texts at once, and then writes them to the store."""
         now, new = time.time(), dict[str, str]()
@@ -94,7 +99,7 @@ class Pins:
                 async with asyncio.timeout(WRITE_SECONDS):
                     await self._write(store, write)
             except (StoreError, TimeoutError):
-                if write.size() < HELD_BYTES:
+                if retry and write.size() < HELD_BYTES:
                     self._failed[tuple(pins)] = write
 
     async def retry(self, store: Store) -> None:

@@ -28,6 +28,8 @@ FILES = {
     "pip": ("pip-25.2/docs/html", r"(topics|reference|cli|development)/.*|user_guide.rst|installation.md|getting-.*"),
     "borg": ("usr/share/doc/borgbackup/html/_sources", r"(?!changes).*"),
     "debian": ("usr/share/doc/debian/FAQ", r"debian-faq.en.txt.gz"),
+    "flask": ("flask-3.1.0/docs", r"(?!api|changes).*"),
+    "developers": ("usr/share/developers-reference", r"developers-reference.txt.gz"),
     "pytest": ("pytest-8.3.4/doc/en", r"(how-to|explanation)/.*"),
     "maint": ("usr/share/doc/maint-guide", r"maint-guide.en.txt.gz"),
     **{f"maint-{code}": (f"usr/share/doc/maint-guide-{code}", r"maint-guide.*txt.gz") for code in ("de", "es", "ja")},

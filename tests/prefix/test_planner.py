@@ -114,3 +114,10 @@ def test_documents_are_cached_whole_where_compressing_would_save_little(model):
 def test_a_route_grows_as_far_as_that_leaves_restore_a_few_paragraphs(tokens, prefix, restored):
     chosen = routed(claude("claude-sonnet-5"), tokens=tokens).chosen
     assert (chosen.prefix_tokens, chosen.restore_tokens) == pytest.approx((prefix, restored), abs=1)
+
+
+@pytest.mark.parametrize(("routes", "prefix", "restored"), [(4, 40_000, 850), (5, 34_000, 1450), (8, 21_250, 2725)])
+def test_the_more_routes_there_are_the_less_each_holds_and_the_more_is_restored(routes, prefix, restored):
+    pricing = pricing_for("Anthropic", "claude-sonnet-5", "5m", Planner())
+    chosen = plan(SourceSize(100_000, is_prose=True), pricing, spec(compression={"routes": routes}), None).chosen
+    assert (chosen.prefix_tokens, chosen.restore_tokens) == pytest.approx((prefix, restored), abs=1)

@@ -29,7 +29,7 @@ Runs = tuple[tuple[int, int], ...]
 
 BY_WORDS = "-words"
 """This ends the name of a version as it is served by a replica whose embedder could not be opened."""
-_WITHOUT_MODEL = {"RoutedProse": "RoutedWords", "RoutedMeaning": "RoutedWords", "Meaning": "Words"}
+_WITHOUT_MODEL = {"RoutedProse": "RoutedWords", "Meaning": "Words"}
 _USUAL_UNITS, _MOST_UNITS = 48, 512
 
 

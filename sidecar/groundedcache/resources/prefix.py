@@ -11,9 +11,9 @@ Strategy = Literal["CAPC", "CacheOnly", "QueryAware", "Vanilla"]
 SourceKind = Literal["Documents", "Tools", "RequestTools", "Graph"]
 Goal = Literal["Cost", "Latency", "Memory"]
 Match = Literal["Meaning", "Words", "Sentences"]
-StoredMatch = Literal["RoutedProse", "RoutedMeaning", "RoutedWords", "Meaning", "Words", "Sentences"]
+StoredMatch = Literal["RoutedProse", "RoutedWords", "Meaning", "Words", "Sentences"]
 """This says how a stored version is written and restored. Documents now compile to RoutedProse or RoutedWords."""
-ROUTED = ("RoutedProse", "RoutedMeaning", "RoutedWords")
+ROUTED = ("RoutedProse", "RoutedWords")
 FIRST_MATCH: StoredMatch = "Sentences"
 """That of a version which names none: tools, a graph, documents that are sent whole, and all that 0.1.0 stored."""
 MOST_ROUTES = 8

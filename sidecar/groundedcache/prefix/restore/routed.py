@@ -1,7 +1,7 @@
 """Chooses a conversation's prefix by its first turn, and restores what that prefix lacks.
 
 One estimate serves both: the odds that each paragraph holds the answer. Its weights were fitted by softmax regression
-to the working half of `benchmarks/manual_questions.tsv`, with translations of some. The chosen prefix is the one that
+to the tuning questions that `benchmarks/manuals.py` describes. The chosen prefix is the one that
 leaves the least of those odds unsent, once restore has done its part.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import numpy as np
 
 from groundedcache.prefix.outline import Outline, Role
-from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, plain, price_of, titled
+from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, plain, titled
 from groundedcache.prefix.restore import meanings
 from groundedcache.prefix.restore.by_paragraph import QUOTATION, Flags, Lack, ParagraphRestorer, quoted_percent
 from groundedcache.prefix.restore.memo import ends_of, remembered
@@ -19,6 +19,7 @@ from groundedcache.text.postings import Numbers, asked_in, best_first, standardi
 
 _PIECE, _SHORTEST_PIECE, _SHORTEST_PROSE = 130, 60, 100
 """These are characters. The mean of a paragraph's pieces finds it more often than one vector of the whole does."""
+_NEIGHBOURS = 3
 _HEADINGS = 60
 """A restored paragraph brings along about this many characters of headings and tags."""
 _HALVINGS = np.array([1024, 861, 724, 609], np.int64) << 20
@@ -27,20 +28,20 @@ _STEP = 173
 
 
 class RoutedRestorer(ParagraphRestorer):
-    marks = True
+    marks = saves_greeting = True
 
     def __init__(self, outline: Outline, routes: Sequence[Sequence[int]], characters: int, match: str) -> None:
         """Unless words alone decide, this blocks to open the model, and raises ModelError."""
         embed = None if match == "RoutedWords" else meanings.embedder().embed
         super().__init__(outline, routes, characters, paragraphs := paragraphs_of(outline))
-        priors = (3 * odds_of(outline, units) // 2 + price_of(outline.length(units)) for units in paragraphs)
-        self._priors, self.saves_greeting = np.fromiter(priors, np.int64), match == "RoutedProse"
+        priors = (4 * odds_of(outline, units) // 3 + 3 * self.price(outline.length(units)) // 10 for units in paragraphs)
+        self._priors = np.fromiter(priors, np.int64)
         if embed:
             pieces = [piece for units in paragraphs for piece in _pieces(outline, units)]
             pieces = sorted(pieces, key=lambda piece: -outline.length(piece))[: meanings.MOST_VECTORS]
             self._piece_of, self._paragraph_of = np.array(outline.owners(pieces)), self.owners[[p[0] for p in pieces]]
             # Headings make a section's paragraphs look alike, so prose that can stand alone is embedded without them.
-            alone = [match == "RoutedProse" and _stands_alone(outline, units) for units in paragraphs]
+            alone = [_stands_alone(outline, units) for units in paragraphs]
             texts = [titled(outline, piece, bare=alone[self.owners[piece[0]]]) for piece in pieces]
             self.vectors = meanings.Vectors(texts, embed)
 
@@ -59,17 +60,24 @@ class RoutedRestorer(ParagraphRestorer):
         scores, quoted = self.words.scores(question)
         nearness, of_units = np.zeros_like(self._priors), np.zeros_like(scores)
         if self.vectors:
-            products, counts = self.vectors.products(plain(question)), np.bincount(self._paragraph_of)
-            np.add.at(nearness, self._paragraph_of, products)
-            embedded = np.flatnonzero(counts)
-            nearness[embedded] = standardised(nearness[embedded] // counts[embedded])
+            nearness = self._nearness(products := self.vectors.products(plain(question)))
             of_units = np.append(standardised(products), 0)[self._piece_of]
         elif quoted:
             quoted = QUOTATION
-        # A paragraph often goes on about the subject of the one before. Words count for more the more a turn quotes.
-        before, worth = np.append(nearness[:1], nearness[:-1]), 21 + quoted_percent(quoted)
-        odds = self._priors + 2 * nearness + before // 4 + worth * self.best_of(scores) // 1000
+        # Words count for more the more a turn quotes.
+        odds = self._priors + nearness + (21 + quoted_percent(quoted)) * self.best_of(scores) // 1000
         return scores, quoted, of_units, odds
+
+    def _nearness(self, products: Numbers) -> Numbers:
+        """A paragraph counts by its best piece, by the mean of its pieces, and by the paragraphs around it."""
+        mean, best, counts = np.zeros_like(self._priors), np.zeros_like(self._priors), np.bincount(self._paragraph_of)
+        np.add.at(mean, self._paragraph_of, products)
+        np.maximum.at(best, self._paragraph_of, products - products.min())
+        embedded = np.flatnonzero(counts)
+        mean[embedded], best[embedded] = standardised(mean[embedded] // counts[embedded]), standardised(best[embedded])
+        around = np.convolve(np.pad(mean, _NEIGHBOURS, "edge"), np.ones(2 * _NEIGHBOURS + 1, np.int64), "valid") - mean
+        nearness: Numbers = best + 3 * mean // 4 + around // (2 * _NEIGHBOURS)
+        return nearness
 
     def _choose(self, turn: str) -> int:
         if not (asked_in(turn)[0] and self.paragraphs):

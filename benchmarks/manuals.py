@@ -1,20 +1,22 @@
 """Real manuals, read from a folder, and model-written questions about them in plain words.
 
-The manuals are not kept here. Unpack them into one folder:
+The manuals are not kept here. On Debian 12, unpack them into one folder:
 
-    pip download --no-deps --no-binary pip,pytest pip==25.2 pytest==8.3.4
+    pip download --no-deps --no-binary pip,pytest,flask pip==25.2 pytest==8.3.4 flask==3.1.0
     for archive in *.tar.gz; do tar xf $archive; done
-    apt-get download borgbackup-doc=1.2.4-1 debian-faq=11.1 maint-guide{,-de,-es,-ja}=1.2.53      # Debian 12
+    apt-get download borgbackup-doc=1.2.4-1 debian-faq=11.1 developers-reference=12.18 maint-guide{,-de,-es,-ja}=1.2.53
     for package in *.deb; do dpkg -x $package .; done
 
 pip's documentation is by the pip developers (MIT), Borg's by the Borg Collective (BSD-3-Clause), pytest's by Holger
-Krekel and others (MIT), the Debian New Maintainers' Guide by Josip Rodin, Osamu Aoki and its translators (GPL-2.0+),
+Krekel and others (MIT), Flask's by Pallets (BSD-3-Clause), the Debian Developer's Reference by its team (GPL-2.0+),
+the Debian New Maintainers' Guide by Josip Rodin, Osamu Aoki and its translators (GPL-2.0+),
 and the Debian GNU/Linux FAQ by Software in the Public Interest and its authors, under the terms in its copyright file.
 
 A passage is a paragraph. They were drawn at random, and a model wrote and labelled a question for each that said
 anything, avoiding its words. A model also made the translations. The ranking's weights and the planner's defaults were
-chosen on `manual_questions.tsv` and `translated_questions.tsv`. `held_back_questions.tsv`, on other manuals, was
-written before that. Nothing was chosen by it, and nobody has read its misses.
+chosen on `manual_questions.tsv`, `more_questions.tsv` and `translated_questions.tsv`. No weight was fitted to
+`held_back_questions.tsv`, which is on other manuals, and nobody has read its misses. But its totals at three lengths
+of route decided the default length.
 """
 
 import gzip

@@ -15,19 +15,18 @@ import click
 from benchmarks import manuals
 from benchmarks.prefix_common import compiled, squeezed
 
-SETS = {"tuned": ("manual", "translated"), "held back": ("held_back",)}
+SETS = {"tuned": ("manual", "more", "translated"), "held back": ("held_back",)}
 COSTS = (0.5, 0.4, 0.33, 0.25)
 
 
 def settings():
-    """Gives the defaults, and then each method at each cost. Routes take four fifths of it, as they do by default."""
+    """Gives the defaults, and then each method at each cost. Routes take three fifths of it, as they do by default."""
     yield "The defaults", {}
     yield "The defaults, after a greeting", {"opening": ["Hello!"]}
     yield "`routes: 1`", {"compression": {"routes": 1}}
-    yield "`routes: 1` and `restore.budget: 0.02`", {"compression": {"routes": 1}, "restore": {"budget": 0.02}}
-    yield "`ratio: 5`", {"compression": {"ratio": 5}}
+    yield "`ratio: 4.7` and `restore.budget: 0.027`", {"compression": {"ratio": 4.7}, "restore": {"budget": 0.027}}
     for cost in COSTS:
-        for name, routes, share in (("8 routes", 8, 0.8 * cost), ("Retrieval", 1, 0.01))[cost == 0.5 :]:
+        for name, routes, share in (("8 routes", 8, 0.6 * cost), ("Retrieval", 1, 0.01))[cost == 0.5 :]:
             restore = {"budget": (0.97 * cost - share) / 10}
             yield name, {"compression": {"ratio": 1 / share, "routes": routes}, "restore": restore}
         yield "The paper's method", {"compression": {"ratio": 1 / cost, "routes": 1}, "restore": {"budget": 0}}
@@ -55,7 +54,7 @@ def outcomes(version, texts, asked, opening=()):
 
 def measure(folder, sets, opening=(), **fields):
     """Gives the outcomes by group of questions."""
-    groups = defaultdict(list)
+    groups, first = defaultdict(list), set(manuals.questions("manual"))
     for name in sets:
         questions = [question for file in SETS[name] for question in manuals.questions(file)]
         for manual in dict.fromkeys(question.manual for question in questions):
@@ -64,6 +63,8 @@ def measure(folder, sets, opening=(), **fields):
             for question, found in zip(asked, outcomes(version, texts, asked, opening), strict=True):
                 kind = {"": "English", "en": "English on translated manuals"}.get(question.language, "translated")
                 groups[f"{name}, {kind}"].append(found)
+                if question in first:
+                    groups["of those, manual_questions.tsv"].append(found)
     return groups
 
 

@@ -18,7 +18,7 @@ from groundedcache.prefix.version import still_cached
 
 SETTINGS = {
     "The defaults": {},
-    "`ratio: 5`": {"ratio": 5},
+    "`ratio: 4.7`": {"ratio": 4.7},
     "`strategy: CacheOnly`": {"strategy": "CacheOnly"},
 }
 
@@ -47,10 +47,10 @@ def measure(texts, questions, compression, edits, results):
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--edits", default=40, help="For each manual.")
+@click.option("--edits", default=60, help="For each manual.")
 def main(folder, edits):
     print(f"| Compression | Text still cached | Routes untouched | Answers still valid |\n|{' --- |' * 4}")
-    questions = manuals.questions("manual")
+    questions = manuals.questions("more")
     for name, compression in SETTINGS.items():
         results = {"text": [], "routes": [], "answers": []}
         for manual in dict.fromkeys(question.manual for question in questions):

@@ -22,7 +22,7 @@ EDIT = {
 
 @pytest.mark.slow
 async def test_what_is_shown_is_what_the_model_is_sent(serve, model, tmp_path):
-    folder = write(tmp_path / "docs", FILES)
+    folder = write(tmp_path / "docs", FILES | {"plant/manual.md": manual(90)})
     cache = await serve(*packed(folder).values(), prefix("shown", ["docs"]))
     body = {"model": "m", "messages": [{"role": "user", "content": QUESTION}]}
     reply = await cache.ask(body, headers={"x-groundedcache-prefix": "shown"})
@@ -38,12 +38,14 @@ async def test_what_is_shown_is_what_the_model_is_sent(serve, model, tmp_path):
 
 
 def test_an_edit_is_shown_by_document_with_where_each_sentence_goes(tmp_path):
-    shown = run("show", write(tmp_path / "docs", EDIT), "--before", write(tmp_path / "old", FILES), "--routes=1")
+    shown = run(
+        "show", write(tmp_path / "docs", EDIT), "--before", write(tmp_path / "old", FILES), "--routes=1", "--ratio=4"
+    )
     lines = shown.stdout.splitlines()
     assert lines[:3] == ["docs/hours.html", f"  - prefix   {OPEN.format('nine')}", f"  + prefix   {OPEN.format('ten')}"]
     assert re.fullmatch(r"docs/plant/manual.md\n  - restore .* p0x31x6 .*\n  \+ \w+ .* z9 .*", "\n".join(lines[3:6]))
     assert re.search(r"the first \d% of the prefix is unchanged", shown.stderr)
-    routed = run("show", tmp_path / "docs", "--before", tmp_path / "old").stderr
+    routed = run("show", tmp_path / "docs", "--before", tmp_path / "old", "--routes=8").stderr
     assert re.search(r"\d of 8 routes are unchanged, and \d+% of their text stays cached", routed)
     assert "Nothing changed" in run("show", tmp_path / "docs", "--before", tmp_path / "docs").stderr
 

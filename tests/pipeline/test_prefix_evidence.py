@@ -48,7 +48,7 @@ async def test_a_question_that_matches_no_passage_hits_only_when_retyped(serve):
 @pytest.mark.slow
 async def test_an_edit_to_text_that_an_answer_was_not_given_leaves_it_cached(serve, model):
     def source(text):
-        return config_map("docs", {"a.md": text}), prefix("docs", ["docs"], compression={"routes": 4})
+        return config_map("docs", {"a.md": text}), prefix("docs", ["docs"], compression={"routes": 4, "ratio": 4})
 
     cache, question = await serve(*source(text := samples.handbook())), "Where are the notes on ovens?"
     first = await ask(cache, question)

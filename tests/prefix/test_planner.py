@@ -109,14 +109,25 @@ def test_documents_are_cached_whole_where_compressing_would_save_little(model):
 
 
 @pytest.mark.parametrize(
-    ("tokens", "prefix", "restored"), [(200_000, 80_000, 1700), (30_000, 9550, 500), (9000, 2250, 211)]
+    ("tokens", "prefix", "restored"), [(200_000, 80_000, 1700), (30_000, 9550, 500), (15_000, 3750, 500)]
 )
 def test_a_route_grows_as_far_as_that_leaves_restore_a_few_paragraphs(tokens, prefix, restored):
     chosen = routed(claude("claude-sonnet-5"), tokens=tokens).chosen
     assert (chosen.prefix_tokens, chosen.restore_tokens) == pytest.approx((prefix, restored), abs=1)
 
 
-@pytest.mark.parametrize(("routes", "prefix", "restored"), [(4, 40_000, 850), (5, 34_000, 1450), (8, 21_250, 2725)])
+def test_short_documents_are_cached_whole_unless_they_do_not_fit_or_a_ratio_is_set():
+    vllm, size = pricing_for("vLLM", None, "5m", Planner()), SourceSize(13_000, is_prose=True)
+    free = {"ratio": None, "routes": None}
+    specs = (
+        spec(compression=free),
+        spec(compression=free, planner={"contextTokens": 8192}),
+        spec(compression={"ratio": 4}),
+    )
+    assert [plan(size, vllm, each, None).chosen.strategy for each in specs] == ["CacheOnly", "CAPC", "CAPC"]
+
+
+@pytest.mark.parametrize(("routes", "prefix", "restored"), [(4, 40_000, 850), (6, 40_000, 850), (8, 30_000, 1850)])
 def test_the_more_routes_there_are_the_less_each_holds_and_the_more_is_restored(routes, prefix, restored):
     pricing = pricing_for("Anthropic", "claude-sonnet-5", "5m", Planner())
     chosen = plan(SourceSize(100_000, is_prose=True), pricing, spec(compression={"routes": routes}), None).chosen

@@ -258,7 +258,7 @@ async def test_the_judge_asks_in_the_same_protocol(serve, model):
 
 async def test_a_prefix_goes_into_the_instructions_and_restored_text_before_the_question(serve, model):
     cache = await serve(
-        config_map("docs", {"manual.md": manual()}), prefix("docs", ["docs"], compression={"routes": 1})
+        config_map("docs", {"manual.md": manual()}), prefix("docs", ["docs"], compression={"routes": 1, "ratio": 4})
     )
     said = [{"role": "user", "content": [{"type": "input_text", "text": "What about p0x31x5?"}]}]
     body, named = {"model": "m", "instructions": "Be brief.", "input": said}, {"x-groundedcache-prefix": "docs"}

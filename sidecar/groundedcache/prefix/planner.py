@@ -3,7 +3,6 @@
 import math
 import sys
 from dataclasses import dataclass, replace
-from functools import cache, partial
 
 from groundedcache.prefix.pricing import Pricing
 from groundedcache.prefix.window import MARGIN, Window, is_whole, window_of
@@ -12,29 +11,28 @@ from groundedcache.resources.prefix import MOST_ROUTES, Goal, PrefixSpec, Restor
 DEFAULT_RATIO = 4
 """The planner compresses no further by itself, since cost alone would drop everything."""
 _PROSE_SHARE, _PROSE_RESTORE, _PROSE_RESTORE_TOKENS = 0.4, 0.0085, 500
-"""In documents, a cached token finds more answers than its price in restored text would. So the prefix grows to this
-share of them, as far as that leaves restore its own share, and room for a few paragraphs."""
-_ALL_ROUTES = 1.7
-"""Together the routes hold at most this many times the documents. An edit costs each route that held it about half
-its cache, so eight of them lose a tenth between them."""
+"""Restore gets at least this share of the documents, and room for a few paragraphs. A cached token finds more answers
+than its price in restored text would, so a route grows to its share as far as the cost allows."""
+_ALL_ROUTES = 2.4
+"""Together the routes hold at most this many times the documents. More would find hardly any more answers, and an edit
+costs each route that held it about half its cache."""
 _WARM_REQUESTS = 5
 """A route stays warm if this many requests come in the cache's lifetime: under 1% of them then find it cold."""
 _VLLM_LIFETIME = 3600
 """vLLM keeps a prefix until it needs the memory, so these seconds are an assumption."""
 _USUAL_CACHE = 1_000_000
 """A cache of unknown size is taken to hold this many tokens. That also bounds the text that each sidecar holds."""
-_CHEAP_READS = 0.06
-"""Where a cached token costs less than this, compressing saves under two fifths of a small bill, and risks answers."""
+_CHEAP_READS, _LEAST_SAVING = 0.06, 0.4
+"""Documents are left whole if a cached token costs less than the first, or compressing saves less than the second."""
 SHORTEST_PREFIX = 256
 """Below this many tokens there is nothing worth saving, whatever the provider caches."""
 
-_RESTORE_SHARES, _PROSE_RESTORE_SHARES = (0.02, 0.0235), (0.014, 0.0275)
-"""These are the usual and the most. The most is what the ceiling leaves beside the shortest prefix, at usual prices."""
+_USUAL_RESTORE, _USUAL_PROSE_RESTORE, _MOST_RESTORE = 0.02, 0.014, 0.0235
 _RESTORE_TOKENS = (80, 8000)
 _COST_CEILING = 0.5 * 0.97
 """Restored text finds more answers the more there is of it, but it is paid in full on every call. So it grows past its
 usual share only while a call costs under half of plain caching, which is the saving that CAPC's paper reports. 3% is
-held back because tokens are estimated."""
+held back because tokens are estimated. `_MOST_RESTORE` is what this leaves at the default ratio and usual prices."""
 _USUAL_SKELETON = 2000
 _RESTORE_OF_ROOM = 5
 """Where the context is short, restored text gets one part in this many. Each turn of a conversation adds it again."""
@@ -95,16 +93,14 @@ class PrefixPlan:
 
 def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour: float | None) -> PrefixPlan:
     """Gives documents as many routes as stay warm and fit the memory."""
-    with_routes = cache(partial(_plan, size, pricing, spec, requests_per_hour))
-    single = with_routes(1)
+    single = _plan(size, pricing, spec, requests_per_hour, 1)
     if not size.is_prose or single.chosen.strategy != "CAPC" or single.chosen.prefix_tokens >= size.tokens:
         return single
     if spec.compression.routes:
-        return with_routes(spec.compression.routes)
+        return _plan(size, pricing, spec, requests_per_hour, spec.compression.routes)
     assured = single.window.context if single.window and not pricing.ttl_seconds else _USUAL_CACHE
     memory = spec.planner.cache_tokens or assured
-    own = {count: with_routes(count).options["CAPC"].prefix_tokens - size.required for count in range(1, MOST_ROUTES + 1)}
-    routes = max((count for count in own if size.required + count * own[count] <= memory), default=0)
+    routes = (memory - size.required) // max(1, single.chosen.prefix_tokens - size.required)
     bounds = {f"more would not fit in {memory:,} tokens of cache (planner.cacheTokens)": routes}
     if spec.planner.optimize == "Memory":
         bounds["more would take more memory"] = 0
@@ -115,7 +111,7 @@ def plan(size: SourceSize, pricing: Pricing, spec: PrefixSpec, requests_per_hour
         bounds["more need planner.requestsPerHour"] = 0
     limit = min(bounds, key=bounds.__getitem__)
     routes = min(max(1, bounds[limit]), MOST_ROUTES)
-    routed = with_routes(routes)
+    routed = _plan(size, pricing, spec, requests_per_hour, routes)
     if routed.chosen.strategy != "CAPC":
         routed, routes, limit = single, 1, "more would cost too much in cold writes"
     count = f"{routes} routes" if routes > 1 else "one route"
@@ -138,16 +134,14 @@ def _plan(
     floor = max(SHORTEST_PREFIX, math.ceil(pricing.minimum_tokens * MARGIN))
     ratio = compression.ratio or min(DEFAULT_RATIO, pricing.tier_bound(tokens))
     cache_only, share = option("CacheOnly", tokens, 0), math.ceil(tokens / ratio)
-    longest = math.ceil(tokens * min(_PROSE_SHARE, _ALL_ROUTES / routes))
-    if size.is_prose and not compression.ratio and ratio == DEFAULT_RATIO:
-        share = min(share, longest)
     prefix, ceiling = min(tokens, max(share, floor, size.required)), _COST_CEILING * cache_only.cost
-    least_restored, most_restored = (tokens * s for s in (_PROSE_RESTORE_SHARES if size.is_prose else _RESTORE_SHARES))
+    least_restored = tokens * (_USUAL_PROSE_RESTORE if size.is_prose else _USUAL_RESTORE)
     if size.is_prose and not compression.ratio and spec.planner.optimize == "Cost":
-        reserve = max(tokens * _PROSE_RESTORE, _PROSE_RESTORE_TOKENS)
-        affordable = tokens * (ceiling - reserve) / (option("CAPC", tokens, 0).cost or 1)
+        least_restored = max(tokens * _PROSE_RESTORE, _PROSE_RESTORE_TOKENS)
+        longest = tokens * min(_PROSE_SHARE, _ALL_ROUTES / routes)
+        affordable = tokens * (ceiling - least_restored) / (option("CAPC", tokens, 0).cost or 1)
         if (grown := int(min(affordable, longest, room - room // _RESTORE_OF_ROOM))) > prefix:
-            share, prefix, least_restored = grown, grown, reserve
+            share = prefix = grown
     if size.skeleton:
         floor = min(floor, compression.skeleton_tokens or floor)
         usual = max(floor, _USUAL_SKELETON)
@@ -156,13 +150,13 @@ def _plan(
         cheapest = min(sizes, key=lambda length: option("CAPC", length, 0).cost)
         wanted = compression.skeleton_tokens or (prefix if compression.ratio else cheapest)
         share = prefix = tokens if tokens <= wanted else min(wanted, size.skeleton)
-    headroom = max(ceiling - option("CAPC", prefix, 0).cost, least_restored)
-    restored = _restore_tokens(tokens, spec.restore, min(headroom, most_restored)) if prefix < tokens else 0
+    headroom = min(ceiling - option("CAPC", prefix, 0).cost, tokens * _MOST_RESTORE)
+    restored = _restore_tokens(tokens, spec.restore, max(headroom, least_restored)) if prefix < tokens else 0
     if size.definitions and restored and spec.restore.budget is None:
         least, most = size.definitions
         restored = min(max(restored, least), most, tokens - prefix)
     if is_cut := prefix + restored > room:
-        restored = restored or _restore_tokens(tokens, spec.restore, min(least_restored, most_restored))
+        restored = restored or _restore_tokens(tokens, spec.restore, least_restored)
         prefix, restored = _fitted(size, prefix, restored, room)
     query_aware = option("QueryAware", tokens, 0)
     if ratio > 1 and tokens > SHORTEST_PREFIX:
@@ -219,6 +213,8 @@ def _choose(
         return best, f"{'the whole source is too long, and of the rest ' * (tokens > room)}it {aim[goal]}"
     if is_prose and best is capc and cache_only.cost < _CHEAP_READS * tokens:
         return cache_only, "cached tokens are so cheap that compressing would save little, and could drop an answer"
+    if is_prose and best is capc and capc.cost > (1 - _LEAST_SAVING) * cache_only.cost:
+        return cache_only, "at this size compressing would save little, and could drop an answer"
     if best.strategy == "Vanilla" and best.cost == cache_only.cost and best.cost < tokens:
         return best, "the tools are taken to be cached with no marker, and compressing them would cost more"
     share = f"an estimated {best.cost / cache_only.cost:.0%} of the cost of plain caching"

@@ -156,7 +156,10 @@ async def test_a_forced_tool_is_described_whatever_the_turn_says(serve, model, p
 
 
 async def test_documents_and_a_requests_tools_are_compressed_together(serve, model):
-    documents = config_map("manual", {"a.md": manual()}), prefix("manual", ["manual"], compression={"routes": 1})
+    documents = (
+        config_map("manual", {"a.md": manual()}),
+        prefix("manual", ["manual"], compression={"routes": 1, "ratio": 4}),
+    )
     cache = await serve(*documents, OWN)
     body = await sent(cache, model, asking("Cancel my parcel, p0x27x5.", tools=catalogue()), MESSAGES, "manual")
     assert "Plant manual" in json.dumps(body["system"])

@@ -34,7 +34,9 @@ class RoutedRestorer(ParagraphRestorer):
         """Unless words alone decide, this blocks to open the model, and raises ModelError."""
         embed = None if match == "RoutedWords" else meanings.embedder().embed
         super().__init__(outline, routes, characters, paragraphs := paragraphs_of(outline))
-        priors = (4 * odds_of(outline, units) // 3 + 3 * self.price(outline.length(units)) // 10 for units in paragraphs)
+        priors = (
+            4 * odds_of(outline, units) // 3 + 3 * self.price(outline.length(units)) // 10 for units in paragraphs
+        )
         self._priors = np.fromiter(priors, np.int64)
         if embed:
             pieces = [piece for units in paragraphs for piece in _pieces(outline, units)]

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -17,8 +18,10 @@ class OverloadedError(Exception):
 class Worker:
     """A worker has the threads for one kind of blocking work."""
 
-    def __init__(self, name: str, threads: int, backlog: int) -> None:
+    def __init__(self, name: str, threads: int, backlog: int, *, yields: bool = False) -> None:
+        """If it `yields`, the event loop hands out each piece of work, so the busier that is, the less is done here."""
         self._name, self._pool = name, ThreadPoolExecutor(threads, name)
+        self._turn = asyncio.Semaphore(threads) if yields else nullcontext()
         self._size = self._room = threads + backlog
 
     @property
@@ -30,7 +33,8 @@ class Worker:
             raise OverloadedError(f"the {self._name} queue is full")
         self._room -= 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
+            async with self._turn:
+                return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
         finally:
             self._room += 1
 

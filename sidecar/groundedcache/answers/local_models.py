@@ -61,9 +61,7 @@ class LocalModels:
         """`memory` bounds the bytes in which what the embedder has read is remembered."""
         self.admission = Admission()
         self._lookups = Worker("lookup", threads=2, backlog=2 * MOST_SCORING)
-        self._writes = Worker("write", threads=1, backlog=1)
-        self._write_turn = asyncio.Lock()
-        """Entries queue here and not in the pool, so that the busier the event loop is, the fewer are embedded."""
+        self._writes = Worker("write", threads=1, backlog=512, yields=True)
         self._corpus = Worker("corpus", threads=2, backlog=2048)
         self._comparing = Worker("comparison", threads=1, backlog=512)
         self._studies = Jobs("study", 1)
@@ -98,8 +96,7 @@ class LocalModels:
     async def embed_for_entry(self, question: str) -> Vector | None:
         """An entry without a vector still serves exact repeats."""
         try:
-            async with self._write_turn:
-                return await _guarded(self._writes, self._vector, question)
+            return await _guarded(self._writes, self._vector, question)
         except (ModelError, OverloadedError) as error:
             log.debug("an entry is stored without a vector: %s", error)
             return None

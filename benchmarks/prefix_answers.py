@@ -20,13 +20,13 @@ COSTS = (0.5, 0.4, 0.33, 0.25)
 
 
 def settings():
-    """Gives the defaults, and then each method at each cost. Routes take three fifths of it, as they do by default."""
+    """Gives the defaults, and then each method at each cost. Routes take four fifths of it, as they do by default."""
     yield "The defaults", {}
     yield "The defaults, after a greeting", {"opening": ["Hello!"]}
     yield "`routes: 1`", {"compression": {"routes": 1}}
     yield "`ratio: 4.7` and `restore.budget: 0.027`", {"compression": {"ratio": 4.7}, "restore": {"budget": 0.027}}
     for cost in COSTS:
-        for name, routes, share in (("8 routes", 8, 0.6 * cost), ("Retrieval", 1, 0.01))[cost == 0.5 :]:
+        for name, routes, share in (("8 routes", 8, 0.8 * cost), ("Retrieval", 1, 0.01))[cost == 0.5 :]:
             restore = {"budget": (0.97 * cost - share) / 10}
             yield name, {"compression": {"ratio": 1 / share, "routes": routes}, "restore": restore}
         yield "The paper's method", {"compression": {"ratio": 1 / cost, "routes": 1}, "restore": {"budget": 0}}

@@ -22,7 +22,7 @@ EDIT = {
 
 @pytest.mark.slow
 async def test_what_is_shown_is_what_the_model_is_sent(serve, model, tmp_path):
-    folder = write(tmp_path / "docs", FILES | {"plant/manual.md": manual(90)})
+    folder = write(tmp_path / "docs", FILES | {"plant/manual.md": manual(130)})
     cache = await serve(*packed(folder).values(), prefix("shown", ["docs"]))
     body = {"model": "m", "messages": [{"role": "user", "content": QUESTION}]}
     reply = await cache.ask(body, headers={"x-groundedcache-prefix": "shown"})

@@ -125,10 +125,3 @@ def test_short_documents_are_cached_whole_unless_they_do_not_fit_or_a_ratio_is_s
         spec(compression={"ratio": 4}),
     )
     assert [plan(size, vllm, each, None).chosen.strategy for each in specs] == ["CacheOnly", "CAPC", "CAPC"]
-
-
-@pytest.mark.parametrize(("routes", "prefix", "restored"), [(4, 40_000, 850), (6, 40_000, 850), (8, 30_000, 1850)])
-def test_the_more_routes_there_are_the_less_each_holds_and_the_more_is_restored(routes, prefix, restored):
-    pricing = pricing_for("Anthropic", "claude-sonnet-5", "5m", Planner())
-    chosen = plan(SourceSize(100_000, is_prose=True), pricing, spec(compression={"routes": routes}), None).chosen
-    assert (chosen.prefix_tokens, chosen.restore_tokens) == pytest.approx((prefix, restored), abs=1)

@@ -13,9 +13,6 @@ DEFAULT_RATIO = 4
 _PROSE_SHARE, _PROSE_RESTORE, _PROSE_RESTORE_TOKENS = 0.4, 0.0085, 500
 """Restore gets at least this share of the documents, and room for a few paragraphs. A cached token finds more answers
 than its price in restored text would, so a route grows to its share as far as the cost allows."""
-_ALL_ROUTES = 2.4
-"""Together the routes hold at most this many times the documents. More would find hardly any more answers, and an edit
-costs each route that held it about half its cache."""
 _WARM_REQUESTS = 5
 """A route stays warm if this many requests come in the cache's lifetime: under 1% of them then find it cold."""
 _VLLM_LIFETIME = 3600
@@ -138,9 +135,8 @@ def _plan(
     least_restored = tokens * (_USUAL_PROSE_RESTORE if size.is_prose else _USUAL_RESTORE)
     if size.is_prose and not compression.ratio and spec.planner.optimize == "Cost":
         least_restored = max(tokens * _PROSE_RESTORE, _PROSE_RESTORE_TOKENS)
-        longest = tokens * min(_PROSE_SHARE, _ALL_ROUTES / routes)
         affordable = tokens * (ceiling - least_restored) / (option("CAPC", tokens, 0).cost or 1)
-        if (grown := int(min(affordable, longest, room - room // _RESTORE_OF_ROOM))) > prefix:
+        if (grown := int(min(affordable, tokens * _PROSE_SHARE, room - room // _RESTORE_OF_ROOM))) > prefix:
             share = prefix = grown
     if size.skeleton:
         floor = min(floor, compression.skeleton_tokens or floor)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import numpy as np
 
 from groundedcache.prefix.outline import Outline, Role
-from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, plain, titled
+from groundedcache.prefix.paragraphs import log, odds_of, paragraphs_of, plain, price_of, titled
 from groundedcache.prefix.restore import meanings
 from groundedcache.prefix.restore.by_paragraph import QUOTATION, Flags, Lack, ParagraphRestorer, quoted_percent
 from groundedcache.prefix.restore.memo import ends_of, remembered
@@ -34,9 +34,7 @@ class RoutedRestorer(ParagraphRestorer):
         """Unless words alone decide, this blocks to open the model, and raises ModelError."""
         embed = None if match == "RoutedWords" else meanings.embedder().embed
         super().__init__(outline, routes, characters, paragraphs := paragraphs_of(outline))
-        priors = (
-            4 * odds_of(outline, units) // 3 + 3 * self.price(outline.length(units)) // 10 for units in paragraphs
-        )
+        priors = (4 * odds_of(outline, units) // 3 + price_of(outline.length(units)) // 2 for units in paragraphs)
         self._priors = np.fromiter(priors, np.int64)
         if embed:
             pieces = [piece for units in paragraphs for piece in _pieces(outline, units)]

@@ -14,9 +14,8 @@ RUN pip install -c /opt/groundedcache/constraints.txt -r /opt/groundedcache/requ
 # Only the code that fetches the models, so that other edits do not fetch them again.
 FROM dependencies AS models
 WORKDIR /src
-COPY sidecar/groundedcache/cli/models.py groundedcache/cli/
 COPY sidecar/groundedcache/models groundedcache/models
-RUN python -c "from groundedcache.cli.models import command; command(['download'])" \
+RUN python -c "from groundedcache.models.folder import MODELS, ensure; print(*map(ensure, MODELS.values()))" \
     && chmod -R a+rX "$GROUNDEDCACHE_MODELS"
 
 FROM dependencies

@@ -36,7 +36,8 @@ AskJudge = Callable[[str], Awaitable[bool | None]]
 SEARCH_SECONDS = 3
 REMEMBERED_PASSES = 10_000
 MOST_AWAITED_WRITES = 8
-"""With more entries on their way to the store, the CPU is short, and a lookup neither waits for them nor scores."""
+"""With more entries on their way to the store, the CPU is short, and only one lookup at a time waits and scores."""
+CATCH_UP_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -152,10 +153,6 @@ class Answers:
     def _since(self) -> float:
         return self.entries.clock() - self._policy.ttl
 
-    @property
-    def _is_behind(self) -> bool:
-        return len(self.entries.pending) > MOST_AWAITED_WRITES
-
     async def _or_miss(self, lookup: Awaitable[Finding]) -> Finding:
         try:
             async with asyncio.timeout(SEARCH_SECONDS + self._policy.verifier_budget):
@@ -223,22 +220,29 @@ class Answers:
 
     async def _search(self, key: Key, profile: Profile, glance: Glance, judge: AskJudge | None) -> Finding:
         """The question is embedded only if no entry has the same words and chunks, and one has enough of the chunks."""
-        if not self._is_behind:
-            await self.entries.settle(partial(self._is_candidate, key))
-        # These need no witness, or else they only name the gate that they fail.
-        plain = [
-            Candidate(entry, 1.0)
-            for entry in await self._same_question(key, glance, profile.candidates)
-            if (entry.query.digests == key.query.digests and profile.trusts_retyping)
-            or published.overlap(entry.query, key.query) < profile.overlap
-        ]
-        tried, nearest = await self._try(key, profile, plain), list[Candidate]()
-        if all(one.verdict.failure for one in tried) and await self._has_candidates(key, profile.shared_chunks, glance):
-            # A look in the background has no judge, and must not make the scorer seem busy to requests.
-            with self.models.admission.permit(self._is_behind) if judge else nullcontext():
-                nearest = await self._nearest(key, profile)
-                with tracing.span("score"):
-                    tried += await self._try(key, profile, nearest)
+        admission, is_behind = self.models.admission, len(self.entries.pending) > MOST_AWAITED_WRITES
+        # A lookup that is shed misses, and so adds a write. If none waited, a backlog would keep itself up.
+        catches_up = is_behind and admission.is_idle and judge is not None
+        is_shed = is_behind and not catches_up
+        with admission.permit() if catches_up else nullcontext():
+            if not is_shed:
+                async with asyncio.timeout(CATCH_UP_SECONDS if catches_up else None):
+                    await self.entries.settle(partial(self._is_candidate, key))
+            # These need no witness, or else they only name the gate that they fail.
+            plain = [
+                Candidate(entry, 1.0)
+                for entry in await self._same_question(key, profile.candidates, glance, is_shed)
+                if (entry.query.digests == key.query.digests and profile.trusts_retyping)
+                or published.overlap(entry.query, key.query) < profile.overlap
+            ]
+            tried, nearest = await self._try(key, profile, plain), list[Candidate]()
+            is_open = all(one.verdict.failure for one in tried)
+            if is_open and await self._has_candidates(key, profile.shared_chunks, glance):
+                # A look in the background has no judge, and must not make the scorer seem busy to requests.
+                with admission.permit(is_shed) if judge and not catches_up else nullcontext():
+                    nearest = await self._nearest(key, profile)
+                    with tracing.span("score"):
+                        tried += await self._try(key, profile, nearest)
         if not tried:
             obstacles = (self._obstacle(one.entry, key) for one in plain + nearest if one.entry.id != key.id)
             return Finding(next(filter(None, obstacles), Reason.NO_ENTRY))
@@ -260,12 +264,12 @@ class Answers:
         found = self.entries.store.nearest(key.scope, chunks, vector, self._since, profile.candidates, overlap)
         return await traced("query", found)
 
-    async def _same_question(self, key: Key, glance: Glance, limit: int) -> list[Entry]:
+    async def _same_question(self, key: Key, limit: int, glance: Glance, is_shed: bool) -> list[Entry]:
         """An entry that is still in memory spares a retyped question the round trip to the store."""
         recent = self.entries.recall(self._wordings.get(key.wording, ""))
         if recent and recent.scope == key.scope and recent.id != key.id and recent.created >= self._since:
             return [recent]
-        if glance.same_question is False or self._is_behind:
+        if glance.same_question is False or is_shed:
             return []
         found = self.entries.store.same_question(key.scope, key.question_key, key.query.digests, self._since, limit)
         return await traced("scroll", found)

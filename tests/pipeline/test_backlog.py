@@ -30,20 +30,11 @@ async def backlog(rig, monkeypatch):
     may_write.set()
 
 
-async def found(rig, question):
-    task = asyncio.create_task(rig.ask(**asking(question)))
-    looked_up = rig.active.answers.looked_up = asyncio.Queue()
-    finding = await looked_up.get()
-    task.cancel()
-    await asyncio.wait([task])
-    return finding.reason
-
-
 async def test_a_lone_caller_is_not_shed(rig, backlog):
-    assert await found(rig, REWORDED) == "gates-passed"
+    assert (await rig.ask(**asking(REWORDED)))[1] == "gates-passed"
 
 
 async def test_only_one_lookup_at_a_time_is_scored(rig, backlog):
     with rig.models.admission.permit():
-        assert await found(rig, REWORDED) == "overloaded"
-        assert await found(rig, ASKED.lower()) == "gates-passed"
+        assert (await rig.miss(PERMITS[1], **asking(REWORDED)))[1] == "overloaded"
+        assert (await rig.ask(**asking(ASKED.lower())))[1] == "gates-passed"

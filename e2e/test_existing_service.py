@@ -12,7 +12,6 @@ def test_a_service_goes_through_the_sidecar_and_back_with_no_restart_or_lost_req
     space.apply(manifests.vllm(), manifests.policy())
     space.wait()
     space.rolled_out()
-    # Made any earlier, the Service could still route for a moment to the pod that had no sidecar, as that pod stops.
     space.apply(*(each for each in example("vllm-gpu.yaml") if each["kind"] == "Service"))
     host, lives = space.host("vllm"), space.lives()
     app.answers(host)

@@ -30,7 +30,7 @@ class Embedder:
 
         with opened(EMBEDDER) as folder:
             self._tokenizer = SentencePieceProcessor(model_file=str(folder / EMBEDDER.tokenizer))
-            self._run = open_session(folder)
+            self._run = open_session(folder, helpers=1)
 
     @staticmethod
     def load() -> "Embedder":

@@ -27,15 +27,19 @@ def _tokenizer(path: Path) -> Callable[..., Any]:
     return partial(tokenizer.compile().encode, encode_special_tokens=True)
 
 
-def open_session(folder: Path, rewrite: Callable[[bytes], bytes] | None = None) -> Callable[[Sequence[int]], Rows]:
-    """A session is a thread-safe function from token ids to the model's rows. It uses one core, and releases the GIL.
+def open_session(
+    folder: Path, rewrite: Callable[[bytes], bytes] | None = None, helpers: int = 0
+) -> Callable[[Sequence[int]], Rows]:
+    """A session is a thread-safe function from token ids to the model's rows. It releases the GIL.
 
+    All calls share its `helpers`, which are threads that take part of each step if they get a core, and else sleep.
     A graph that `rewrite` gives is run just as it is written, with no optimisation.
     """
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads, options.inter_op_num_threads = 1 + helpers, 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     if rewrite:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))

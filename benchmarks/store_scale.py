@@ -52,9 +52,11 @@ def sample(number):
 
 
 async def plain_miss(store, entry, vector):
-    assert not await store.get(entry.id)
-    assert not await store.same_question(SCOPE, entry.question_key, entry.query.digests, 0, 4)
-    if await store.shares_evidence(SCOPE, entry.query.digests, 0, 1):  # Only its no is sure.
+    found = await store.glance(entry.id, SCOPE, entry.question_key, entry.query.digests, 0, 1)
+    assert not found.entry
+    if found.same_question is not False:  # Only a no is sure.
+        assert not await store.same_question(SCOPE, entry.question_key, entry.query.digests, 0, 4)
+    if found.shares_evidence is not False:
         assert not await store.nearest(SCOPE, entry.query.digests, vector, 0, 8, 1)
 
 

@@ -28,7 +28,7 @@ from groundedcache.answers.gates.question import is_fragment
 from groundedcache.answers.gates.reading import Reader, Reading
 from groundedcache.answers.gates.runner import Trial, run
 from groundedcache.answers.gates.scorer import PROBES
-from groundedcache.answers.gates.signals import manner, signals
+from groundedcache.answers.gates.signals import signals
 from groundedcache.domain.verdict import Reason
 from groundedcache.models.embedder import Embedder
 from groundedcache.resources.gates import Gates
@@ -82,12 +82,12 @@ def tabulate(group: Group, reader: Reader) -> Table:
         if not is_fragment(answer, len(reader.answer(answer).words)):
             rules = [differ(bare(entry.query.question), bare(asked.question)) for differ in RULES.values()]
             kind, found, elsewhere = signals(entry.query, answer, asked, reader)
-            rows.append((found, kind, manner(reader.answer(answer)), [*rules, elsewhere], example.right))
+            rows.append((found, kind, reader.answer(answer).manner, [*rules, elsewhere], example.right))
             questions.append((old, new))
     names = {name for row in rows for name in row[0]}
     columns = {name: np.array([row[0].get(name, 0) for row in rows], float) for name in names}
     texts = {
-        name: np.array([np.append(manner(reader.answer(text)), label) for text, label in found])
+        name: np.array([np.append(reader.answer(text).manner, label) for text, label in found])
         for name, found in group.texts.items()
         if found
     }

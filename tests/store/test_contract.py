@@ -91,14 +91,17 @@ async def test_a_second_put_replaces_the_first(store):
     assert await store.sweep(0, 10) == 1
 
 
+async def may_share(store, scope, digests, since, overlap=0):
+    return (await store.glance("absent", scope, "", digests, since, overlap)).shares_evidence is not False
+
+
 async def test_shared_evidence_is_sought_within_scope_and_age(store):
     await put(store, entry(chunks=[RETURNS, SHIPPING]))
-    assert await store.shares_evidence("scope", {SHIPPING.digest, WARRANTY.digest}, 1000)
-    assert not await store.shares_evidence("scope", {WARRANTY.digest}, 0)
-    assert not await store.shares_evidence("scope", set(), 0)
-    assert not await store.shares_evidence("other", {RETURNS.digest}, 0)
+    assert await may_share(store, "scope", {SHIPPING.digest, WARRANTY.digest}, 1000)
+    assert not await may_share(store, "scope", {WARRANTY.digest}, 0)
+    assert not await may_share(store, "other", {RETURNS.digest}, 0)
     assert not await store.nearest("scope", {RETURNS.digest}, vector("any"), 1001, 1)
-    assert not (store.shared and await store.shares_evidence("scope", {RETURNS.digest}, 1001))
+    assert not (store.shared and await may_share(store, "scope", {RETURNS.digest}, 1001))
 
 
 @pytest.mark.parametrize(
@@ -128,7 +131,7 @@ async def test_an_entry_that_just_reaches_the_overlap_is_found(store, size, over
     smallest, largest = rng.sample(chunks[:size], math.ceil(overlap * size)), chunks[: int(size / overlap)]
     for scope, held in (("smallest", smallest), ("largest", largest)):
         await put(store, entry(chunks=held, scope=scope))
-        assert await store.shares_evidence(scope, asked, 0, overlap)
+        assert await may_share(store, scope, asked, 0, overlap)
         assert await store.nearest(scope, asked, vector("any"), 0, 1, overlap)
 
 
@@ -137,10 +140,9 @@ async def test_an_overlap_of_one_finds_only_the_very_set_of_chunks(store, size):
     chunks = [Chunk(f"Fact {n}.") for n in range(8 * size)]
     same, digests = entry("q", chunks[:0:-1]), {chunk.digest for chunk in chunks[1:]}
     await put(store, entry("q", chunks), entry("q", chunks[2:]), entry("q", chunks[1:], scope="other"))
-    assert not await store.shares_evidence("scope", digests, 0, 1)
-    assert not (await store.glance(same.id, "scope", "q", digests, 0, 1)).shares_evidence
+    assert not await may_share(store, "scope", digests, 0, 1)
     await put(store, same)
-    assert await store.shares_evidence("scope", digests, 0, 1)
+    assert await may_share(store, "scope", digests, 0, 1)
     assert await store.same_question("scope", "q", digests, 0, 8, 1) == [same]
     assert [found.entry for found in await store.nearest("scope", digests, vector("any"), 0, 8, 1)] == [same]
 
@@ -149,14 +151,14 @@ async def test_an_overlap_of_one_finds_only_the_very_set_of_chunks(store, size):
 async def test_one_common_chunk_makes_no_candidate(store, size):
     await put(store, entry(chunks=[RETURNS, SHIPPING]))
     asked = {RETURNS.digest, *(Chunk(f"Fact {n}.").digest for n in range(size - 1))}
-    assert not await store.shares_evidence("scope", asked, 0, 0.6)
+    assert not await may_share(store, "scope", asked, 0, 0.6)
     assert not await store.nearest("scope", asked, vector("any"), 0, 1, 0.6)
 
 
 async def test_an_entry_with_many_chunks_is_found_by_most_of_them(store):
     chunks = [Chunk(f"Fact {n}.", source=f"doc{n}") for n in range(200)]
     await put(store, entry(chunks=chunks))
-    assert await store.shares_evidence("scope", {chunk.digest for chunk in chunks[100:]}, 0)
+    assert await store.nearest("scope", {chunk.digest for chunk in chunks[100:]}, vector("any"), 0, 1)
     assert await delete(store, "source", max(chunks, key=lambda chunk: chunk.digest).source) == 1
 
 
@@ -261,7 +263,7 @@ async def test_an_owner_neither_sees_nor_deletes_anothers_records(store, backend
     assert await pin(other, "talk") is None
     assert await other.get_embeddings(["a"]) == []
     assert await other.nearest("scope", None, vector("q"), 0, 5) == []
-    assert not await other.shares_evidence("scope", {RETURNS.digest}, 0)
+    assert not await may_share(other, "scope", {RETURNS.digest}, 0)
     assert await delete(other, "entry", ours.id) + await delete(other, "source", RETURNS.source) == 0
     assert await other.delete_embeddings(100) == 0
     await put(other, entry("q", answer="theirs"))

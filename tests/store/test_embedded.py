@@ -72,7 +72,7 @@ async def test_entries_outlive_a_restart(opened):
     store = await opened()
     for _ in range(10):  # before and after the filter of keys is built
         assert await store.get(entry().id) == entry()
-        assert await store.shares_evidence("scope", {RETURNS.digest}, 0)
+        assert (await store.glance("absent", "scope", "", {RETURNS.digest}, 0, 0)).shares_evidence is not False
         await asyncio.sleep(0.02)
 
 

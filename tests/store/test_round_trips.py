@@ -5,8 +5,9 @@ import time
 import pytest
 
 from groundedcache.answers.entries import Entries
+from groundedcache.answers.finding import Key
 from groundedcache.answers.local_models import LocalModels
-from groundedcache.answers.lookup import Answers, Key
+from groundedcache.answers.lookup import Answers
 from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
 from groundedcache.domain.entry import Reuse

@@ -12,7 +12,7 @@ from cachetools import LRUCache, TTLCache
 
 from groundedcache.answers.served import Served
 from groundedcache.background import Jobs
-from groundedcache.domain.entry import Entry
+from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.domain.query import Query
 from groundedcache.store.base import Glance, Store, StoreError
 from groundedcache.store.purges import By, is_named
@@ -28,6 +28,7 @@ SHARED_MEMORY_SECONDS = 2
 EMBEDDED_MEMORY_SECONDS = 600
 MAX_PENDING_WRITES = 512
 KNOWN_IDS = 20_000
+MOST_ALIKE = 8
 LARGE_ENTRY = MEMORY_BYTES // MAX_PENDING_WRITES
 SHARED_SETTLE_SECONDS = 1.0
 """A lookup does not wait for a write to a shared store that has taken longer: it may be stuck."""
@@ -54,6 +55,7 @@ class Entries:
         lifetime = SHARED_MEMORY_SECONDS if store.shared else EMBEDDED_MEMORY_SECONDS
         self._memory: TTLCache[str, Entry] = TTLCache(MEMORY_BYTES, lifetime, getsizeof=_size)
         self._known: LRUCache[str, bool] = LRUCache(KNOWN_IDS)
+        self._alike: LRUCache[int, tuple[str, ...]] = LRUCache(KNOWN_IDS // MOST_ALIKE)
         self._writes: dict[str, _Write] = {}
         self._jobs = Jobs("write", MAX_PENDING_WRITES)
         self._changes = 0
@@ -63,6 +65,11 @@ class Entries:
         write = self._writes.get(entry_id)
         entry = write.entry if write else self._memory.get(entry_id)
         return entry if entry and not self.store.purges.hides(entry) else None
+
+    def alike(self, scope: str, digests: frozenset[str], since: float) -> list[Entry]:
+        """Only the memory is asked, for the latest entries with this very set of chunks."""
+        found = map(self.recall, self._alike.get(hash((scope, digests)), ()))
+        return [entry for entry in found if entry and entry.scope == scope and entry.created >= since]
 
     @property
     def pending(self) -> list[Entry]:
@@ -86,6 +93,16 @@ class Entries:
         before = self._changes
         found = await traced("get", self.store.glance(entry_id, scope, question_key, digests, since, overlap))
         self._read(found.entry, before)
+        return found
+
+    async def nearest(
+        self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float
+    ) -> list[Candidate]:
+        """The first is remembered, so that the next rewording need not ask the store."""
+        before = self._changes
+        found = await traced("query", self.store.nearest(scope, digests, vector, since, limit, overlap))
+        if found and not self.recall(found[0].entry.id):  # What the memory has may be newer.
+            self._read(found[0].entry, before)
         return found
 
     async def scan(self, since: float) -> AsyncIterator[list[Entry]]:
@@ -177,6 +194,8 @@ class Entries:
             self._known[entry.id] = True
         if _size(entry) < MEMORY_BYTES // 8:
             self._memory[entry.id] = entry
+            kind = hash((entry.scope, entry.query.digests))
+            self._alike[kind] = tuple(dict.fromkeys((entry.id, *self._alike.get(kind, ()))))[:MOST_ALIKE]
         else:
             self._memory.pop(entry.id, None)
 

@@ -5,14 +5,15 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
 from groundedcache.answers import claims
 from groundedcache.answers.gates.citations import renumbering, without_marks
-from groundedcache.answers.gates.question import LONGEST_COMPARED
 from groundedcache.answers.gates.reading import MEMORY_BYTES, Reader, Vector
 from groundedcache.answers.gates.scorer import fitted
+from groundedcache.answers.gates.signals import is_quotation
 from groundedcache.answers.gates.small_talk import shipped
 from groundedcache.answers.gates.soundness import fault_of
 from groundedcache.background import Jobs, OverloadedError, Worker
@@ -24,6 +25,7 @@ from groundedcache.models.folder import ModelError
 from groundedcache.telemetry import tracing
 from groundedcache.text.lang.detect import language
 from groundedcache.text.lang.retyping import bare
+from groundedcache.text.lang.terms import term_set
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -44,10 +46,10 @@ class Admission:
         return not self._started
 
     @contextmanager
-    def permit(self, is_behind: bool = False) -> Iterator[None]:
-        """It raises OverloadedError at once, and never waits. `is_behind` says that other work has piled up."""
+    def permit(self, alone: bool = False) -> Iterator[None]:
+        """It raises OverloadedError at once, and never waits. Work that must be `alone` is refused beside any other."""
         now, started = self._clock(), self._started
-        if is_behind or len(started) >= MOST_SCORING or (started and now - started[0] > LONGEST_SCORING_SECONDS):
+        if started and (alone or len(started) >= MOST_SCORING or now - started[0] > LONGEST_SCORING_SECONDS):
             raise OverloadedError("the scorer is busy")
         started.append(now)
         try:
@@ -79,9 +81,9 @@ class LocalModels:
         """Work that a request waits for runs here, where it holds up no other."""
         return await _guarded(self._lookups, work, *args)
 
-    async def embed_question(self, question: str) -> Vector:
-        with tracing.span(f"embeddings {Embedder.name}"):
-            return await self.think(self._vector, question)
+    async def embed_question(self, question: str, then: Callable[[Vector], T]) -> T:
+        """`then` goes on with the vector on the same thread, since a change of thread is dear."""
+        return await self.think(copy_context().run, lambda: then(self._vector(question)))
 
     async def is_small_talk(self, *turns: tuple[str, str]) -> bool:
         """A turn is a role and a text. If the embedder is needed, and is absent or busy, the turns say something."""
@@ -96,7 +98,7 @@ class LocalModels:
     async def embed_for_entry(self, question: str) -> Vector | None:
         """An entry without a vector still serves exact repeats."""
         try:
-            return await _guarded(self._writes, self._vector, question)
+            return await _guarded(self._writes, self.reader.vector, question)
         except (ModelError, OverloadedError) as error:
             log.debug("an entry is stored without a vector: %s", error)
             return None
@@ -108,10 +110,14 @@ class LocalModels:
         """A new answer is read before any request needs that, if there is nothing else to do."""
 
         def read() -> None:
-            self.reader.answer(without_marks(entry.answer))
-            renumbering(entry.answer, entry.query, Query(""))
-            language(bare(entry.query.question))
-            fault_of(entry.answer, entry.query)
+            answer, query = without_marks(entry.answer), entry.query
+            self.reader.answer(answer).manner  # noqa: B018
+            renumbering(entry.answer, query, Query(""))
+            for text in (answer, query.question, *(chunk.whole for chunk in query.evidence)):
+                term_set(text)
+            is_quotation(answer, query)
+            language(bare(query.question))
+            fault_of(entry.answer, query)
 
         async def study() -> None:
             with suppress(ModelError, OverloadedError):  # Scoring reads it again, and reports the failure.
@@ -147,11 +153,8 @@ class LocalModels:
         return claims.Models(_loaded(self._embedder), self)
 
     def _vector(self, question: str) -> Vector:
-        """The scorer's reading gives the vector too, so a question is embedded once."""
-        if len(question) <= LONGEST_COMPARED:
-            return self.reader.question(question).vector
-        vector: Vector = _loaded(self._embedder).embed([question])[0]
-        return vector
+        with tracing.span(f"embeddings {Embedder.name}"):
+            return self.reader.vector(question)
 
 
 def _loaded(model: T | None) -> T:

@@ -10,3 +10,9 @@ def digest(*parts: str | bytes) -> str:
         data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
         framed += (len(data).to_bytes(8, "big"), data)
     return hashlib.sha256(b"".join(framed)).hexdigest()[:32]
+
+
+def digest_uuid(*parts: str) -> str:
+    """The same bits, written as a UUID."""
+    bits = digest(*parts)
+    return f"{bits[:8]}-{bits[8:12]}-{bits[12:16]}-{bits[16:20]}-{bits[20:]}"

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from uuid import UUID
 
-from groundedcache.domain.digest import digest
+from groundedcache.domain.digest import digest_uuid
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Query
 
@@ -62,4 +61,4 @@ class Candidate:
 def entry_id(scope: str, query: Query) -> str:
     """The key of the exact tier, as a UUID because Qdrant takes no other string for an id."""
     fields = (part for c in query.evidence for part in (c.digest, c.label, c.source, c.version))
-    return str(UUID(digest(scope, query.question, *fields)))
+    return digest_uuid(scope, query.question, *fields)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from groundedcache.answers.lookup import Finding
+from groundedcache.answers.finding import Finding
 from groundedcache.answers.neighbours import Sketch
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.verdict import Reason

@@ -12,8 +12,8 @@ from functools import partial
 
 from cachetools import LRUCache
 
+from groundedcache.answers.finding import AskJudge
 from groundedcache.answers.gates.exam import Marks
-from groundedcache.answers.lookup import AskJudge
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.domain.fault import Fault
 from groundedcache.models.folder import ModelError

@@ -3,7 +3,7 @@
 import logging
 from itertools import chain
 
-from groundedcache.answers.lookup import Finding
+from groundedcache.answers.finding import Finding
 from groundedcache.answers.neighbours import MOST_PARTS, Setting, Sketch, hashed, sketch
 from groundedcache.domain.lost_hits import Cause, Loss
 from groundedcache.domain.verdict import Reason

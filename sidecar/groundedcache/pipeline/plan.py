@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from groundedcache.answers.lookup import Key
+from groundedcache.answers.finding import Key
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.background import OverloadedError
 from groundedcache.corpus.retriever import CorpusNotReady

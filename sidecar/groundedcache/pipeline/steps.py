@@ -8,7 +8,7 @@ from functools import partial
 
 from opentelemetry import trace
 
-from groundedcache.answers.lookup import Finding
+from groundedcache.answers.finding import Finding
 from groundedcache.answers.neighbours import Sketch
 from groundedcache.domain.entry import Reuse
 from groundedcache.domain.lost_hits import Loss

@@ -15,7 +15,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from groundedcache.answers.lookup import Key
+from groundedcache.answers.finding import Key
 from groundedcache.domain.digest import digest
 from groundedcache.domain.entry import Entry, Reuse
 from groundedcache.domain.origin import Origin

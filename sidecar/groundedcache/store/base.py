@@ -82,11 +82,11 @@ class Store:
     async def glance(
         self, entry_id: str, scope: str, question_key: str, digests: Collection[str], since: float, overlap: float
     ) -> Glance:
-        """Does `get`, and tells whether `same_question` and `shares_evidence` would find anything."""
+        """Does `get`, and tells whether `same_question` and `nearest` may find anything. Only a no is sure."""
         if not 0 < len(digests) <= _GLANCED_CHUNKS:
             return Glance(await self.get(entry_id))
-        chunks, question = self._chunk_keys(scope, digests), [self.entries.key("question", scope, question_key)]
-        wheres = [self._where([question, chunks], since), self._where(self._evidence(scope, digests, overlap), since)]
+        question = [[self.entries.key("question", scope, question_key)]]
+        wheres = [self._where(question, since), self._where(self._evidence(scope, digests, overlap), since)]
         points, exist = await self.backend.glance([self.entries.point_id(entry_id)], wheres)
         return Glance(next((entry for entry, _ in await self._read(points) if entry.id == entry_id), None), *exist)
 
@@ -123,19 +123,14 @@ class Store:
         points = await self.backend.first(self._where(keys, since), "newest", limit, True)
         return [entry for entry, _ in await self._read_in(points, scope, since) if entry.question_key == question_key]
 
-    async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
-        """Tells whether an entry may have one of the chunks. Only a no is sure.
+    async def nearest(
+        self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
+    ) -> list[Candidate]:
+        """Returns the entries that share evidence, or any in the scope if `digests` is None, nearest first.
 
         Here and in the other searches, an `overlap` of 1 asks for the very set of chunks. With a lower one, a search
         may pass over the entries whose Jaccard index with the chunks is below it.
         """
-        where = self._where(self._evidence(scope, digests, overlap), since)
-        return bool(digests) and (await self.backend.glance([], [where]))[1] != [False]
-
-    async def nearest(
-        self, scope: str, digests: Collection[str] | None, vector: Vector, since: float, limit: int, overlap: float = 0
-    ) -> list[Candidate]:
-        """Returns the entries that share evidence, or any in the scope if `digests` is None, nearest first."""
         self._require_fit(vector)
         if digests is not None and not digests:
             return []

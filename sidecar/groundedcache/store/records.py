@@ -5,13 +5,12 @@ import json
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from uuid import UUID
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from groundedcache.domain.asker import Asker
-from groundedcache.domain.digest import digest
+from groundedcache.domain.digest import digest, digest_uuid
 from groundedcache.domain.entry import Echo, Entry, Reuse
 from groundedcache.domain.origin import Origin
 from groundedcache.domain.query import Chunk, Query
@@ -39,7 +38,7 @@ class Shelf:
     """It goes into a vector's checksum, so that the vector of another embedder reads as damaged."""
 
     def point_id(self, name: str) -> str:
-        return str(UUID(digest(self.owner, self.kind, name)))
+        return digest_uuid(self.owner, self.kind, name)
 
     def key(self, *parts: str) -> int:
         """Makes a search key. An integer takes less memory in Qdrant's index than a string."""

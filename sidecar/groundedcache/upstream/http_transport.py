@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import lru_cache
 from importlib import import_module
 from ipaddress import ip_address
 from typing import Any
@@ -78,6 +79,7 @@ class HttpTransport:
         )
 
 
+@lru_cache(maxsize=16)
 def may_be_service(base_url: str) -> bool:
     """A Service chooses a pod for each connection, so only a connection for each request spreads them over its pods.
 

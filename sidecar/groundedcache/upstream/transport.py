@@ -41,7 +41,7 @@ class Request:
         """Gives the request with headers that continue the current trace."""
         headers = dict(self.headers)
         tracing.inject(headers)
-        return replace(self, headers=headers)
+        return self if headers == self.headers else replace(self, headers=headers)
 
 
 @dataclass(frozen=True)

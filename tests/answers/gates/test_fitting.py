@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from groundedcache.answers.gates import scorer
-from groundedcache.answers.gates.signals import manner, signals
+from groundedcache.answers.gates.signals import signals
 from tests.answers.gates.cases import query, reader
 from training import fit
 from training.pairs import Group
@@ -17,7 +17,7 @@ EVIDENCE = ["Refunds are paid within 14 days of the parcel's arrival.", "Gift ca
 @pytest.mark.parametrize(("answer", "kind"), [("You get it in 14 days.", "written"), (" ".join(EVIDENCE), "quotation")])
 def test_the_fitted_weights_are_for_just_the_signals_that_the_code_gives(answer, kind):
     found = signals(query("How soon are refunds paid?", EVIDENCE), answer, query("When?", EVIDENCE), reader())
-    probed = scorer.probed(scorer.fitted().probes, manner(reader().answer(answer)))
+    probed = scorer.probed(scorer.fitted().probes, reader().answer(answer).manner)
     assert (kind, set(scorer.fitted().weights[kind])) == (found.kind, set(found.values | probed))
 
 

@@ -13,8 +13,8 @@ from cachetools import LRUCache
 from groundedcache.answers.audit.estimate import Samples, breached
 from groundedcache.answers.audit.tuning import Tuning
 from groundedcache.answers.entries import Entries
+from groundedcache.answers.finding import Finding
 from groundedcache.answers.local_models import LocalModels
-from groundedcache.answers.lookup import Finding
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.background import Jobs, OverloadedError
 from groundedcache.domain.digest import digest

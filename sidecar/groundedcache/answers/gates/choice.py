@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from groundedcache.answers.gates.citations import renumbered, without_marks
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.gates.reading import Reader
+from groundedcache.answers.gates.reading import Reader, Vector
 from groundedcache.answers.gates.runner import Trial, run
 from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.domain.query import Query
@@ -54,3 +55,10 @@ def choose(profile: Profile, query: Query, key: str, candidates: Sequence[Candid
         if not verdict.failure or scored == MOST_SCORED:
             break
     return tried
+
+
+def nearest_read(entries: Sequence[Entry], asked: Vector, reader: Reader) -> list[Candidate]:
+    """Of the entries whose questions need no embedding again, this is the nearest, if there is any."""
+    read = (entry for entry in entries if reader.has_read_question(entry.query.question))
+    found = (Candidate(entry, float(asked @ reader.question(entry.query.question).vector)) for entry in read)
+    return nlargest(1, found, lambda one: one.similarity)

@@ -41,6 +41,7 @@ _SURROUNDINGS = 24
 _MOST_NUMBERS, _MOST_SENTENCES = 50, 200
 
 
+@text_memo(512, longest=4000)
 def without_marks(answer: str) -> str:
     """Citation marks and the numbers of lists claim nothing."""
     return _LIST_NUMBER.sub("", _MARK.sub("", answer))
@@ -91,8 +92,8 @@ def renumbered(entry: Entry, query: Query) -> Entry | None:
 def references_hold(old: Query, new: Query) -> bool:
     """A question may point at a chunk too, as in "What does source 2 say?"."""
     moved, questions = _moved(old, new), f"{old.question}\n{new.question}"
-    if moved and _BY_ORDER.search(questions):
-        return False
+    if not moved or any(_possible_citations(query.question)[0] for query in (old, new)):
+        return not moved
     named = (label for label in moved if not label.isdigit() and _mentions(questions, label))
     return moved.isdisjoint(_BY_NUMBER.findall(questions)) and not any(named)
 
@@ -113,12 +114,10 @@ def _unquoted(answer: str, query: Query) -> str:
 
 
 def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
-    if _cites_by_order(prose) or any(_mentions(prose, label) for label in moved if not label.isdigit()):
+    by_order, cited, numbers = _possible_citations(prose)
+    if by_order or moved & cited or any(_mentions(prose, label) for label in moved if not label.isdigit()):
         return True
-    raised = (unicodedata.normalize("NFKC", digits) for digits in _SUPERSCRIPT.findall(prose))
-    if moved.intersection(_DIGITS.findall(" ".join([*_PARENTHESISED.findall(prose), *raised]))):
-        return True
-    suspects = [number for number in _NUMBER.finditer(prose) if str(int(number[0])) in moved]
+    suspects = [number for number in _NUMBER.finditer(prose) if str(int(number[0])) in moved] if moved & numbers else []
     if not suspects or len(suspects) > _MOST_NUMBERS or not moved.isdisjoint(_BY_NUMBER.findall(prose)):
         return bool(suspects)
     quoted = {pair for chunk in query.evidence for number in _NUMBER.finditer(chunk.text) for pair in _company(number)}
@@ -126,8 +125,11 @@ def _cites_otherwise(prose: str, moved: set[str], query: Query) -> bool:
 
 
 @text_memo(512, longest=4000)
-def _cites_by_order(prose: str) -> bool:
-    return bool(_BY_ORDER.search(prose))
+def _possible_citations(prose: str) -> tuple[bool, set[str], set[str]]:
+    """The result says whether it cites by order, and has the numbers in parentheses or raised, and then all numbers."""
+    raised = (unicodedata.normalize("NFKC", digits) for digits in _SUPERSCRIPT.findall(prose))
+    cited = set(_DIGITS.findall(" ".join([*_PARENTHESISED.findall(prose), *raised])))
+    return bool(_BY_ORDER.search(prose)), cited, {str(int(number)) for number in _NUMBER.findall(prose)}
 
 
 def _company(number: re.Match[str]) -> set[tuple[str, str, str]]:

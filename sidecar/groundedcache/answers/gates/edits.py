@@ -52,10 +52,12 @@ def is_pointed(one: Words, other: Words, idle: Collection[str]) -> bool:
 
 def _is_slip(one: str, other: str) -> bool:
     """They differ by a closing s or, if they are long, by one inner letter more or by two that changed places."""
+    if one[:1] != other[:1]:
+        return False
     short, long = sorted((one, other), key=len)
     if long == f"{short}s":
         return len(short) > 2
-    if len(long) < _LEAST_MISSPELT or not long.isalpha() or (short[:1], short[-1:]) != (long[0], long[-1]):
+    if len(long) < _LEAST_MISSPELT or not long.isalpha() or short[-1:] != long[-1]:
         return False
     inner = range(1, len(long) - 1)
     return any(

@@ -97,11 +97,10 @@ def _repeated(answer: str, given: frozenset[str]) -> set[str]:
     for word in given:
         starts.setdefault(word[:_LEAST_STEM], []).append(word)
     roots = {word[-_LEAST_ROOT:] for word in given if len(word) >= _LEAST_ROOT and word.isalpha()}
-    return {
-        said
-        for said in term_set(answer)
-        if said[-_LEAST_ROOT:] in roots or any(_akin(said, word) for word in starts.get(said[:_LEAST_STEM], ()))
-    }
+    said = term_set(answer) if given else ()
+    alike = (one for one in said if one[:_LEAST_STEM] in starts)
+    akin = {one for one in alike if any(_akin(one, word) for word in starts[one[:_LEAST_STEM]])}
+    return akin.union(one for one in said if one[-_LEAST_ROOT:] in roots) if roots else akin
 
 
 def _akin(one: str, other: str) -> bool:

@@ -64,6 +64,8 @@ def overlap(old: Query, new: Query) -> float:
 
 def versions_agree(old: Query, new: Query) -> bool:
     """Every source in both has the same version tags. A chunk that names no source stands for itself."""
+    if not any(chunk.version for chunk in (*old.evidence, *new.evidence)):
+        return True
     before, after = _versions(old), _versions(new)
     return all(before[source] == after[source] for source in before.keys() & after.keys())
 

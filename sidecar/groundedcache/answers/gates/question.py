@@ -7,7 +7,7 @@ from groundedcache.answers.gates.citations import without_marks
 from groundedcache.answers.gates.differences import RULES, case_matters
 from groundedcache.answers.gates.edits import asides, is_pointed
 from groundedcache.answers.gates.personal import RARE
-from groundedcache.answers.gates.reading import Reader
+from groundedcache.answers.gates.reading import LONGEST_COMPARED, Reader
 from groundedcache.answers.gates.runner import Gate, Trial
 from groundedcache.answers.gates.scorer import fitted
 from groundedcache.answers.gates.signals import signals
@@ -18,7 +18,6 @@ from groundedcache.text.lang.retyping import bare
 from groundedcache.text.lang.terms import term_set, terms
 from groundedcache.text.sentences import sentences
 
-LONGEST_COMPARED = 400
 SHORTLISTED = 0.1
 """The judge is asked from this score on."""
 _STEM = 5

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -19,6 +20,7 @@ Vector = NDArray[np.float32]
 T = TypeVar("T")
 
 MEMORY_BYTES = 32 * 2**20
+LONGEST_COMPARED = 400
 _MOST_TOKENS, _MOST_CHARACTERS, _MOST_SENTENCES = 128, 2048, 32
 _COMMONEST, _RAREST = 7.0, 16.0
 """A word weighs nothing at the surprisal of "the", and no more than an ordinary rare word however it is misspelt."""
@@ -47,6 +49,13 @@ class Reading:
     opening: int
     """Its first sentences have this many words, taking as many sentences as say anything."""
 
+    @cached_property
+    def manner(self) -> Vector:
+        """A text's manner is how it opens and goes on, which is what the probes read."""
+        meanings = self.halves.astype(np.float32)
+        parts = meanings[0], meanings[: self.opening].mean(axis=0), meanings.mean(axis=0), self.vector, [1]
+        return np.concatenate(parts, dtype=np.float32)
+
 
 class Reader:
     """A reader remembers what it has read. It is thread-safe, and blocks while it reads anything new."""
@@ -61,11 +70,18 @@ class Reader:
         """Case and courtesy are left out, since they sway the embedder and say nothing."""
         return self._recall(_read, bare(text).lower())
 
+    def vector(self, question: str) -> Vector:
+        """Entries are found by this. The scorer's reading gives it too, so a question is embedded once."""
+        return self.question(question).vector if len(question) <= LONGEST_COMPARED else self.passage(question)
+
     def answer(self, text: str) -> Reading:
         return self._recall(_read, text[:_MOST_CHARACTERS])
 
     def has_read(self, answer: str) -> bool:
         return (_read.__name__, answer[:_MOST_CHARACTERS]) in self._memory
+
+    def has_read_question(self, text: str) -> bool:
+        return (_read.__name__, bare(text).lower()) in self._memory
 
     def passage(self, text: str) -> Vector:
         return self._recall(_passage_vector, text)
@@ -94,7 +110,9 @@ class Reader:
 
 
 def _size(found: Reading | Vector) -> int:
-    return 2 * _MOST_CHARACTERS + (found.halves if isinstance(found, Reading) else found).nbytes
+    """A reading's manner takes four vectors."""
+    size = found.halves.nbytes + 4 * found.vector.nbytes if isinstance(found, Reading) else found.nbytes
+    return 2 * _MOST_CHARACTERS + size
 
 
 def _passage_vector(text: str, model: Model) -> Vector:

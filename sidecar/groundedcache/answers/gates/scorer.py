@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from groundedcache.answers.gates.reading import Reading, Vector
-from groundedcache.answers.gates.signals import Signals, manner
+from groundedcache.answers.gates.signals import Signals
 
 PROBES = {"none": 0.35, "own": 0.6, "courtesy": 0.75}
 """From these outputs on, a reply is no answer, a reply fits one asker's wording alone, and an aside is courtesy."""
@@ -43,11 +43,11 @@ class Scorer:
         return cls(**fields | {"probes": probes, "idle": frozenset(fields["idle"])})
 
     def score(self, signals: Signals, answer: Reading) -> float:
-        found = signals.values | probed(self.probes, manner(answer))
+        found = signals.values | probed(self.probes, answer.manner)
         return 1 / (1 + math.exp(-sum(weight * found[name] for name, weight in self.weights[signals.kind].items())))
 
     def finds(self, probe: str, text: Reading) -> bool:
-        return bool(manner(text) @ self.probes[probe] >= PROBES[probe])
+        return bool(text.manner @ self.probes[probe] >= PROBES[probe])
 
 
 @cache

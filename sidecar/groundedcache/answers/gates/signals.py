@@ -8,7 +8,9 @@ import math
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import reduce
 from itertools import groupby
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +61,7 @@ class _Retrieved(NamedTuple):
 
 def signals(cached: Query, answer: str, asked: Query, reader: Reader) -> Signals:
     """The answer must have no citation marks."""
-    old, new, said = reader.question(cached.question), reader.question(asked.question), _passage(answer, "")
+    old, new, said = reader.question(cached.question), reader.question(asked.question), _said(answer)
     main, *others = evidence = _retrieved(cached, said, asked)
     stems = _stems(new.words)
     found = _wording(old, new, stems, said, "".join(one.passage.spaced for one in evidence))
@@ -76,7 +78,7 @@ def signals(cached: Query, answer: str, asked: Query, reader: Reader) -> Signals
 
 def is_quotation(answer: str, query: Query) -> bool:
     """A quotation copies several passages, or much of one, word for word. It shows little of its question."""
-    return _quotes(_retrieved(query, _passage(answer, ""), query))
+    return _quotes(_retrieved(query, _said(answer), query))
 
 
 def _retrieved(cached: Query, said: Passage, asked: Query) -> list[_Retrieved]:
@@ -87,12 +89,15 @@ def _retrieved(cached: Query, said: Passage, asked: Query) -> list[_Retrieved]:
         for place, chunk in enumerate(asked.evidence[:_MOST_CHUNKS] or [Chunk("")])
         for passage in _passages(chunk.whole[:_MOST_CHARACTERS])
     ]
-    return sorted(found, key=lambda one: -one.told.sum())
+    return sorted(found, key=lambda one: -np.count_nonzero(one.told))
 
 
 def _quotes(evidence: Sequence[_Retrieved]) -> bool:
-    is_extract = len(evidence[0].told) <= _LONGEST_EXTRACT and evidence[0].told.mean() > _VERBATIM
-    return not is_extract and bool(np.any([one.told for one in evidence], axis=0).mean() > _VERBATIM)
+    def is_verbatim(told: NDArray[np.bool_]) -> bool:
+        return bool(np.count_nonzero(told) / len(told) > _VERBATIM)
+
+    is_extract = len(evidence[0].told) <= _LONGEST_EXTRACT and is_verbatim(evidence[0].told)
+    return not is_extract and is_verbatim(reduce(or_, (one.told for one in evidence)))
 
 
 def _wording(old: Reading, new: Reading, stems: list[str], said: Passage, evidence: str) -> dict[str, float]:
@@ -101,7 +106,7 @@ def _wording(old: Reading, new: Reading, stems: list[str], said: Passage, eviden
     unanswered = new.weights * (1 - _found(stems, old_text)) * (1 - _found(stems, said.spaced))
     return {
         "likeness": -math.log(1.01 - float(old.vector @ new.vector)),
-        "unanswered word": float((unanswered * (1 - _matches(new, old))).max()),
+        "unanswered word": float((unanswered * (1 - _matches(new, old)[0])).max()),
         "unanswered words of the evidence": float(unanswered @ _found(stems, evidence)),
         # A question that keeps most of another's words, and is no more like it, was changed on purpose.
         "shared order": SequenceMatcher(None, old_stems, stems, autojunk=False).ratio(),
@@ -110,7 +115,7 @@ def _wording(old: Reading, new: Reading, stems: list[str], said: Passage, eviden
 
 def _fit(old: Reading, new: Reading, answer: Reading) -> dict[str, float]:
     """These say how far the answer was cut to fit its own question, as a whole and by echoing its words."""
-    lead = _matches(answer, old) - _matches(answer, new)
+    lead = np.subtract(*_matches(answer, old, new))
     return {
         "nearness to the answer lost": min(0.0, float(answer.vector @ (new.vector - old.vector))),
         "echo": float(lead @ answer.weights / answer.weights.sum()),
@@ -144,6 +149,11 @@ def _passages(chunk: str) -> list[Passage]:
     return [_passage("".join(word for _, word in part), heading) for _, part in parts]
 
 
+@text_memo(256, longest=4000)
+def _said(answer: str) -> Passage:
+    return _passage(answer, "")
+
+
 def _passage(text: str, heading: str) -> Passage:
     """A phrase is a run of eight bytes, which is about as much in any script: eight Latin letters, or three Chinese."""
     spaced = f" {_NOT_A_WORD.sub(' ', text[:_MOST_CHARACTERS].lower()).strip()} "
@@ -151,9 +161,10 @@ def _passage(text: str, heading: str) -> Passage:
     return Passage(text, heading, spaced, np.unique(np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))))
 
 
-def _matches(text: Reading, other: Reading) -> Vector:
-    """A word's match is its cosine with the nearest word of the other text."""
-    return np.asarray((text.halves.astype(np.float32) @ other.halves.astype(np.float32).T).max(axis=1))
+def _matches(text: Reading, *others: Reading) -> list[Vector]:
+    """A word's match is its cosine with the nearest word of another text."""
+    meanings = text.halves.astype(np.float32)
+    return [(meanings @ other.halves.astype(np.float32).T).max(axis=1) for other in others]
 
 
 def _among(phrases: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
@@ -172,10 +183,3 @@ def _stems(words: Sequence[str]) -> list[str]:
 
 def _found(stems: Sequence[str], text: str) -> Vector:
     return np.array([stem in text for stem in stems], np.float32)
-
-
-def manner(answer: Reading) -> Vector:
-    """A text's manner is how it opens and goes on, which is what the probes read."""
-    meanings = answer.halves.astype(np.float32)
-    parts = meanings[0], meanings[: answer.opening].mean(axis=0), meanings.mean(axis=0), answer.vector, [1]
-    return np.concatenate(parts, dtype=np.float32)

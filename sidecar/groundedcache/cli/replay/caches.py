@@ -14,19 +14,20 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from groundedcache.answers.entries import Entries
+from groundedcache.answers.finding import Finding, Key
 from groundedcache.answers.gates.evidence import Witnessed
 from groundedcache.answers.gates.profile import G, Profile
 from groundedcache.answers.gates.question import SameQuestion
 from groundedcache.answers.gates.reading import Reader, Vector
 from groundedcache.answers.gates.runner import Gate, Trial
 from groundedcache.answers.local_models import LocalModels
-from groundedcache.answers.lookup import Answers, Finding, Key
+from groundedcache.answers.lookup import Answers
 from groundedcache.answers.pod_policy import Policy
 from groundedcache.domain.entry import Candidate, Entry
 from groundedcache.domain.verdict import Check, Reason
 from groundedcache.models.embedder import Embedder
 from groundedcache.store.backend import Backend, Point
-from groundedcache.store.base import Store
+from groundedcache.store.base import Glance, Store
 
 T = TypeVar("T")
 
@@ -92,10 +93,11 @@ class _InlineModels(LocalModels):
     async def think(self, work: Callable[..., T], *args: Any) -> T:
         return work(*args)
 
-    async def embed_question(self, question: str) -> Vector:
-        return self._memo("vector", self._vector, question)
+    async def embed_for_entry(self, question: str) -> Vector:
+        return self._vector(question)
 
-    embed_for_entry = embed_question
+    def _vector(self, question: str) -> Vector:
+        return self._memo("vector", self.reader.vector, question)
 
     def study(self, entry: Entry) -> None:
         """The reader needs no head start."""
@@ -167,7 +169,7 @@ class _MemoryStore(Store):
         found = map(self.held.get, reversed(self._index.by_question.get((scope, question_key), {})))
         return list(islice((entry for entry in found if entry and not entry.query.digests.isdisjoint(digests)), limit))
 
-    async def shares_evidence(self, scope: str, digests: Collection[str], since: float, overlap: float = 0) -> bool:
+    def shares_evidence(self, scope: str, digests: Collection[str], overlap: float) -> bool:
         return any(self._index.entries[row].id in self.held for row in self._sharing(scope, digests, overlap))
 
     async def nearest(
@@ -190,6 +192,11 @@ class _MemoryEntries(Entries):
 
     async def get(self, entry_id: str) -> Entry | None:
         return self.store.held.get(entry_id)
+
+    async def glance(
+        self, entry_id: str, scope: str, question_key: str, digests: Collection[str], since: float, overlap: float
+    ) -> Glance:
+        return Glance(self.recall(entry_id), None, self.store.shares_evidence(scope, digests, overlap))
 
     def put(self, entry: Entry, embed: Any) -> bool:
         """`Caches.keep` stores the entry, for every variant at once."""

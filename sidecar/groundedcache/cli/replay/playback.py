@@ -13,8 +13,8 @@ from click import ClickException
 
 from groundedcache.answers import claims
 from groundedcache.answers.audit.auditor import Auditor
+from groundedcache.answers.finding import Finding
 from groundedcache.answers.gates.profile import Profile
-from groundedcache.answers.lookup import Finding
 from groundedcache.answers.pod_policy import Pod, Policy
 from groundedcache.bundle.model import Bundle
 from groundedcache.cli.replay.caches import Caches, Lookup

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import yaml
 
 from groundedcache.answers.audit.estimate import Estimate, Samples
+from groundedcache.answers.finding import Finding
 from groundedcache.answers.gates.profile import PUBLIC_OVERLAP
 from groundedcache.answers.gates.scorer import fitted
-from groundedcache.answers.lookup import Finding
 from groundedcache.cli.replay.regimes import Case
 from groundedcache.cli.replay.variants import PUBLIC, Variant
 from groundedcache.domain.lost_hits import Loss

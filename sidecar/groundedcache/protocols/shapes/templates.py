@@ -88,7 +88,12 @@ _TIERS = {
 }
 _LAYOUTS = {tier: [_layout(template.name, template) for template in listed] for tier, listed in _TIERS.items()}
 _BUILT_IN = {
-    (tier, role): [(each, each.pattern.hint) for each in layouts if each.pattern and role in each.roles]
+    (tier, role): [
+        (hint, at)
+        for at, each in enumerate(layouts)
+        if each.pattern and role in each.roles
+        for hint in each.pattern.hint
+    ]
     for tier, layouts in _LAYOUTS.items()
     for role in ROLES
 }
@@ -150,9 +155,9 @@ def find_marked(markers: Sequence[Markers], role: str, text: str, limit: int) ->
 def find_built_in(tier: str, role: str, text: str, limit: int, before: int | None = None) -> Reading | None:
     """The layout that starts first wins, and must start by `before`. A later start is in a passage or the question."""
     found: Reading | None = None
-    has = f"\n{text[:before]}".__contains__
-    for layout in (layout for layout, hints in _BUILT_IN[tier, role] if any(map(has, hints))):
-        if other := read(layout, text, limit, found.fit.opened - 1 if found else before):
+    start = f"\n{text[:before]}"
+    for at in sorted({at for hint, at in _BUILT_IN[tier, role] if hint in start}):
+        if other := read(_LAYOUTS[tier][at], text, limit, found.fit.opened - 1 if found else before):
             in_doubt = found and other.region.open_ended
             found = other._replace(region=other.region._replace(ambiguous=True)) if in_doubt else other
         if found and not found.fit.opened:

@@ -59,7 +59,7 @@ _TAKES_WORDS = "say said spell write wrote sing sang mean word song called give 
 _NOT_AN_OBJECT = "".join(rf"(?<!\b{word})" for word in word_set(_TAKES_WORDS)) + r"(?<![:\"'])"
 _TRAILING = re.compile(
     rf"""(?:(?<=[?.!。؟])\ ?|[,、،]\ ?|\ [-–—]+\ )¡?(?:{_GRATITUDE})[.,!?。\ ]*$
-    |{_NOT_AN_OBJECT}\ (?:please|pls|plz|thx|(?:many\ )?thanks|thank\ you)(?:\ in\ advance)?[.!?]*$
+    |(?=\ [pmt]){_NOT_AN_OBJECT}\ (?:please|pls|plz|thx|(?:many\ )?thanks|thank\ you)(?:\ in\ advance)?[.!?]*$
     |(?:(?<=[?.!。])|(?<=thanks)|(?<=you)|(?<=advance)|(?<=please))\ ?(?::-?\)|[🙂😊🙏😀👍]+)$
     |[を、]?(?:教えて(?:ください|下さい|もらえますか|いただけますか|くれますか)?|ご教示ください)[。!?]*$""",
     re.IGNORECASE | re.VERBOSE,

@@ -4,8 +4,10 @@ import asyncio
 
 import pytest
 
+from groundedcache.answers.audit.auditor import PUBLIC_SAMPLE
 from groundedcache.answers.search import MOST_AWAITED_WRITES
 from groundedcache.pipeline.call import Options
+from tests.harness import eventually
 from tests.pipeline.searching import ASKED, OTHERS, PATIENT, PERMITS, REWORDED
 
 pytestmark = pytest.mark.slow
@@ -72,6 +74,20 @@ async def test_the_memory_serves_nothing_that_the_store_would_not(rig, searches,
     options = Options(tenant="other" if cause == "another tenant" else "")
     others = OTHERS if cause == "another passage" else OTHERS[:3]
     assert (await rig.miss("Ask at the desk.", options, **asking(REWORDED, others)))[1] == "no-entry"
+
+
+@pytest.mark.parametrize(("question", "hits"), [(REWORDED, PUBLIC_SAMPLE), ("When is the canteen open?", 0)])
+async def test_a_sample_of_misses_shows_what_public_documents_would_gain(rig, searches, question, hits):
+    for n in range(PUBLIC_SAMPLE - 2):
+        await rig.miss("Yes.", **asking(f"Is room {n} free?", [("rooms.md", f"Room {n} is free.")]))
+    await rig.miss(PERMITS[1], **asking(question, OTHERS[:2]))
+    tuning = rig.active.auditor.tuning
+
+    async def tried():
+        return tuning.public_tried
+
+    assert await eventually(tried, 60) == 1
+    assert (tuning.public_hits, tuning.public_samples.disagreed) == (hits, 0)
 
 
 async def test_a_lone_caller_is_not_shed(rig, backlog):

@@ -167,7 +167,7 @@ class Flights:
 
         After False the caller must `lead` without waiting for anything, or every twin would take the same turn.
         """
-        if not (twins := self.twins.get(_name(plan))):
+        if not self.twins or not (twins := self.twins.get(_name(plan))):
             return False
         form, clock = _form(plan), self._runtime.clock
         arrived, twins.waiting = clock(), twins.waiting + 1

@@ -95,11 +95,12 @@ class Auditor:
 
         async def try_public(look_up: Callable[[], Awaitable[Finding]]) -> None:
             found = await look_up()
-            if found.entry:
-                self.tuning.public_samples += Samples.of(
-                    await self._models.agree(query.question, found.entry.answer, fresh)
-                )
-            self.tuning.public_tried += found.reason is not Reason.OVERLOADED
+            # Few looks find an entry, and the first test for small talk takes seconds, so that test comes second.
+            with suppress(ModelError, OverloadedError):
+                if found.entry and not await self._models.says_nothing(query.question):
+                    agreed = await self._models.agree(query.question, found.entry.answer, fresh)
+                    self.tuning.public_samples += Samples.of(agreed)
+                self.tuning.public_tried += found.reason is not Reason.OVERLOADED
 
         async def compare(entry: Entry, score: float) -> None:
             self.tuning.compared(score, await self._models.agree(query.question, entry.answer, fresh))
@@ -109,7 +110,7 @@ class Auditor:
         if miss.if_public:
             self.tuning.public_misses += 1
             if self.tuning.public_misses % PUBLIC_SAMPLE == 0 and self._models.admission.is_idle:
-                self._near_misses.start(self._sampled(query, try_public, miss.if_public))
+                self._near_misses.start(try_public(miss.if_public))
 
     def forget(self, since: float) -> None:
         """The fresh answers that are held against entries made before then are dropped."""

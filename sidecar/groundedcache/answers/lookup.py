@@ -24,7 +24,7 @@ from groundedcache.store.base import Glance, StoreError
 from groundedcache.store.records import Vector
 from groundedcache.telemetry import attributes, tracing
 
-SEARCH_SECONDS = 3
+SHARED_STORE_SECONDS = 3
 REMEMBERED_PASSES = 10_000
 
 
@@ -103,8 +103,11 @@ class Answers:
         return entry
 
     async def _or_miss(self, lookup: Awaitable[Finding]) -> Finding:
+        """Each wait in a lookup has its own time limit, but for the queue to a shared store."""
         try:
-            async with asyncio.timeout(SEARCH_SECONDS + self._policy.verifier_budget):
+            if not self.entries.store.shared:
+                return await lookup
+            async with asyncio.timeout(SHARED_STORE_SECONDS + self._policy.verifier_budget):
                 return await lookup
         except StoreError:
             return Finding(Reason.STORE_UNAVAILABLE)

@@ -28,7 +28,7 @@ Permit = Callable[[bool], AbstractContextManager[object]]
 REMEMBERED_WORDINGS = 10_000
 MOST_AWAITED_WRITES = 8
 """With more entries on their way to the store, the CPU is short, and only one lookup at a time waits and scores."""
-CATCH_UP_SECONDS = 0.5
+WRITE_SECONDS, CATCH_UP_SECONDS = 3, 0.5
 
 
 class Search:
@@ -85,15 +85,14 @@ class Search:
 
         A lookup that is shed misses, and so adds a write. If none waited, a backlog would keep itself up.
         """
-        written = partial(self._entries.settle, partial(self.is_candidate, key))
-        if not self._is_behind:
-            return await written()
-        with permit(True):
-            return await asyncio.wait_for(written(), CATCH_UP_SECONDS)
+        if self._entries.pending:
+            with permit(True) if self._is_behind else nullcontext():
+                async with asyncio.timeout(CATCH_UP_SECONDS if self._is_behind else WRITE_SECONDS):
+                    await self._entries.settle(partial(self.is_candidate, key))
 
     async def _same_question(self, key: Key, limit: int, glance: Glance, permit: Permit) -> list[Entry]:
         """An entry that is still in memory spares a retyped question the round trip to the store."""
-        recent = self._entries.recall(self.wordings.get(key.wording, ""))
+        recent = self._entries.recall(self.wordings[key.wording]) if key.wording in self.wordings else None
         if recent and recent.scope == key.scope and recent.id != key.id and recent.created >= self.since:
             return [recent]
         if glance.same_question is False:

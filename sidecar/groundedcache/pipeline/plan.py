@@ -272,7 +272,8 @@ def _with_key(plan: Plan, split: Split, query: Query, *parts: str) -> Plan:
     rest = scoped(split.rest, call.body, policy.ignored_fields)
     scope = digest(policy.identity, call.dialect.route, call.options.tenant, rest, *parts)
     left_out = (split.query.ignored, *ignored_values(call.body, policy.ignored_fields), *plan.caller.ignored)
-    query = replace(query, asker=Asker.of(call.options.tenant, call.body), ignored="\n".join(filter(None, left_out)))
+    asker, ignored = Asker.of(call.options.tenant, call.body), "\n".join(filter(None, left_out))
+    query = Query(query.question, query.evidence, asker, ignored, query.open_ended)
     return replace(plan, key=Key(scope, query, split.exact_only or len(query.question) > LONGEST_QUESTION), rest=rest)
 
 

@@ -6,7 +6,8 @@ from click.testing import CliRunner
 
 from groundedcache.cli import main
 from groundedcache.models.embedder import Embedder
-from groundedcache.models.folder import EMBEDDER, ModelError
+from groundedcache.models.encoder import open_session
+from groundedcache.models.folder import EMBEDDER, ModelError, opened
 
 
 @pytest.fixture(scope="module")
@@ -47,3 +48,9 @@ def test_a_folder_that_cannot_be_written_is_a_clear_error(tmp_path):
     (tmp_path / "file").touch()
     result = CliRunner().invoke(main, ["models", "download"], env={"GROUNDEDCACHE_MODELS": str(tmp_path / "file")})
     assert result.exit_code == 1 and "cannot download ibm-granite/" in result.output
+
+
+def test_a_helper_thread_changes_no_number():
+    ids = [0, *range(500, 600), 2]
+    with opened(EMBEDDER) as folder:
+        assert (open_session(folder, helpers=1)(ids) == open_session(folder)(ids)).all()

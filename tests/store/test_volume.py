@@ -12,26 +12,26 @@ from tests.harness import Sidecar, eventually, policy, rag
 _numbers = count()
 
 
-async def reuses(sidecar, model):
-    """Whether a new answer is reused for a rewording, which only the store can find."""
+async def stores(sidecar, model):
+    """Whether a new answer is found for its question with one more chunk, which only the store can do."""
     number = next(_numbers)
     fact = f"Depot {number} holds {number * 7} crates."
     model.script(fact)
     first = await sidecar.ask(rag(f"How many crates does depot {number} hold?", [fact]))
-    second = await sidecar.ask(rag(f"Hiya lovely people, how many crates does depot {number} hold", [fact]))
+    second = await sidecar.ask(rag(f"How many crates does depot {number} hold?", [fact, "Crates are blue."]))
     assert [(reply.status, reply.text) for reply in (first, second)] == [(200, fact)] * 2
-    return second.outcome == "hit"
+    return second.headers["x-groundedcache-reason"].startswith("evidence-overlap")
 
 
 async def test_files_cut_short_under_traffic_and_a_second_sidecar_cost_no_request(spawn, model, tmp_path):
     sidecar = await spawn(policy(model.url))
-    await eventually(lambda: reuses(sidecar, model))
+    await eventually(lambda: stores(sidecar, model))
     for path in sidecar.data_dir.rglob("*"):
         if path.is_file():
             os.truncate(path, 0)
     for _ in range(10):
-        await reuses(sidecar, model)
-    await eventually(lambda: reuses(sidecar, model))
+        await stores(sidecar, model)
+    await eventually(lambda: stores(sidecar, model))
 
     second = Sidecar(tmp_path / "second")
     second.data_dir = sidecar.data_dir
@@ -43,7 +43,7 @@ async def test_files_cut_short_under_traffic_and_a_second_sidecar_cost_no_reques
         second.stop()
     assert "is in use by another process" in second.log
     assert "Traceback" not in second.log
-    assert await reuses(sidecar, model)
+    assert await stores(sidecar, model)
 
 
 @pytest.mark.slow
@@ -62,9 +62,9 @@ async def test_a_volume_that_is_full_from_the_start_or_later_costs_no_request(sm
         await sidecar.start(policy(model.url))
         for _ in range(2):
             assert "is full" in (await eventually(sidecar.faults))["StoreUnavailable"]
-            assert not await reuses(sidecar, model)
+            assert not await stores(sidecar, model)
             (small_volume / "filler").unlink()
-            await eventually(lambda: reuses(sidecar, model))
+            await eventually(lambda: stores(sidecar, model))
             await eventually(healthy)
             fill()
     finally:
